@@ -1,0 +1,84 @@
+//! What the gateway wants to say, before and after a platform renders it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, UserId};
+
+/// A message of any length. Only a `Span::Mention` may notify anyone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub spans: Vec<Span>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub buttons: Vec<Button>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Span {
+    /// A model's words.
+    Markdown(String),
+    /// Shown as it is written: no character in it is markup.
+    Text(String),
+    Bold(String),
+    /// One short line to copy, such as an id.
+    Code(String),
+    /// A block of its own in which every character shows.
+    Literal(String),
+    Mention(Mention),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mention {
+    User(UserId, Name),
+    DiscordRole(i64),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Button {
+    pub label: String,
+    /// At most 64 bytes, which is Telegram's limit.
+    pub data: String,
+}
+
+impl Body {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::default().and(Span::Text(text.into()))
+    }
+
+    #[must_use]
+    pub fn and(mut self, span: Span) -> Self {
+        self.spans.push(span);
+        self
+    }
+}
+
+/// As much of a `Body` as fits one message, in its platform's own form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Part {
+    pub text: String,
+    /// For a platform that takes formatting beside the text.
+    pub styles: Vec<Style>,
+    /// Whom this part may notify.
+    pub pings: Vec<Mention>,
+    pub buttons: Vec<Button>,
+}
+
+/// A formatted range of `Part::text`, in UTF-16 units.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Style {
+    pub kind: StyleKind,
+    pub offset: usize,
+    pub length: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum StyleKind {
+    Bold,
+    Italic,
+    Strike,
+    Code,
+    Block { language: Option<String> },
+    Quote,
+    Link(String),
+}

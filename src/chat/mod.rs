@@ -1,0 +1,17 @@
+//! The vocabulary of a chat: ids, senders, messages and untrusted text. No I/O.
+
+mod body;
+mod command;
+mod event;
+mod ids;
+mod place;
+mod platform;
+pub mod text;
+
+pub use body::{Body, Button, Mention, Part, Span, Style, StyleKind};
+pub use command::CommandName;
+pub use event::{Answer, Command, Incoming, Press, Quote};
+pub use ids::{Address, Badge, ChatId, MessageId, Network, UserId};
+pub use place::{Audience, Place, PlaceKind, Sender, SenderKind};
+pub use platform::{Envelope, Inbox, LookupFailed, NotStored, Platform, SendError, Stopped};
+pub use text::{Name, Untrusted};

@@ -1,0 +1,69 @@
+//! Who is speaking, and where.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Badge, ChatId, Name, UserId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sender {
+    /// For a Telegram anonymous admin or channel, the id of the chat that they speak as.
+    pub id: UserId,
+    pub name: Name,
+    pub kind: SenderKind,
+    /// `None` where the event does not say; ask `Platform::badges` then.
+    pub badges: Option<Vec<Badge>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SenderKind {
+    Person,
+    Bot,
+    Webhook,
+    Anonymous,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub address: Address,
+    pub kind: PlaceKind,
+    /// The Discord server.
+    pub guild: Option<i64>,
+    /// The group's or channel's title, never a thread's own, which any member can set.
+    pub title: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlaceKind {
+    Dm,
+    /// A group or channel, or one of its public threads and topics.
+    Group,
+    PrivateThread,
+}
+
+impl Place {
+    pub fn is_dm(&self) -> bool {
+        self.kind == PlaceKind::Dm
+    }
+
+    pub fn audience(&self) -> Audience {
+        let chat = self.address.chat;
+        match self.kind {
+            PlaceKind::PrivateThread => Audience(ChatId { id: self.address.channel(), ..chat }),
+            PlaceKind::Dm | PlaceKind::Group => Audience(chat),
+        }
+    }
+}
+
+/// Everyone who can read a session. It comes only from a `Place`, so no argument can name one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Audience(ChatId);
+
+impl fmt::Display for Audience {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

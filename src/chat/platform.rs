@@ -1,0 +1,91 @@
+//! The two faces between the core and a platform. An adapter translates and decides nothing.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::{
+    Address, Answer, Badge, Body, ChatId, Command, Incoming, MessageId, Network, Part, Place,
+    Press, Sender, UserId,
+};
+
+#[async_trait]
+pub trait Platform: Send + Sync {
+    fn network(&self) -> Network;
+
+    /// Hands events to `inbox` in arrival order, reconnecting as needed, until the future is
+    /// dropped. It returns only for a fault that trying again cannot mend.
+    async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped;
+
+    /// Splits `body` into messages with nothing lost, and puts its buttons on the last. The same
+    /// body always gives the same parts, and a blank one gives none.
+    fn render(&self, body: &Body) -> Vec<Part>;
+
+    /// One paced attempt. The outbox does the retrying.
+    async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError>;
+
+    /// Replaces text and buttons. An edit that changes nothing succeeds.
+    async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError>;
+
+    async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError>;
+
+    /// Shows the bot as typing for about five seconds. Failures do not matter.
+    async fn typing(&self, at: Address);
+
+    /// The badges that `user` holds in `place` now. Someone who has left holds none.
+    async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed>;
+
+    /// The people who run `chat`, where the platform has no way to mention them all at once.
+    async fn admins(&self, _chat: ChatId) -> Result<Vec<Sender>, LookupFailed> {
+        Ok(Vec::new())
+    }
+}
+
+/// The core as an adapter sees it. `Ok` means stored or deliberately ignored, and only then may
+/// the adapter confirm the event. Handing over the same event twice is harmless.
+#[async_trait]
+pub trait Inbox: Send + Sync {
+    async fn message(&self, message: Incoming) -> Result<(), NotStored>;
+
+    /// The core itself posts the answer to a typed command, and returns `Accepted` for it.
+    async fn command(&self, command: Command) -> Result<Answer, NotStored>;
+
+    /// Returns a short line for the presser alone, which may be empty.
+    async fn press(&self, press: Press) -> Result<String, NotStored>;
+}
+
+pub struct Envelope {
+    pub to: Address,
+    /// It is sent all the same if that message is gone.
+    pub reply_to: Option<MessageId>,
+    /// The same for every attempt at one part, and at most 25 characters.
+    pub nonce: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SendError {
+    /// It did not take effect and may later: a 429, a 5xx, or no connection.
+    #[error("{reason}")]
+    Busy { reason: String, retry_after: Option<Duration> },
+    /// It may have taken effect: the request left, and no answer came.
+    #[error("{0}")]
+    Unknown(String),
+    /// It never will.
+    #[error("{0}")]
+    Rejected(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct LookupFailed(pub String);
+
+/// The database cannot be written. The adapter keeps the event and offers it again.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NotStored(pub String);
+
+/// Why a platform gave up, with the remedy.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Stopped(pub String);

@@ -1,0 +1,120 @@
+//! The tables that say whom doorkeep talks to: platforms, models and MCP servers.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::values::{Listed, WebUrl, duration, literal_url};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct TelegramConfig {
+    pub token_env: String,
+    pub api_url: WebUrl,
+    pub chats: Listed,
+    pub pace: bool,
+}
+
+impl Default for TelegramConfig {
+    fn default() -> Self {
+        Self {
+            token_env: "TELEGRAM_BOT_TOKEN".into(),
+            api_url: literal_url("https://api.telegram.org"),
+            chats: Listed::default(),
+            pace: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct DiscordConfig {
+    pub token_env: String,
+    pub api_url: WebUrl,
+    pub guilds: Listed,
+    pub auto_thread: bool,
+    pub pace: bool,
+}
+
+impl Default for DiscordConfig {
+    fn default() -> Self {
+        Self {
+            token_env: "DISCORD_BOT_TOKEN".into(),
+            api_url: literal_url("https://discord.com/api/v10"),
+            guilds: Listed::default(),
+            auto_thread: false,
+            pace: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct ModelConfig {
+    pub api: Api,
+    pub url: Option<WebUrl>,
+    pub name: String,
+    pub key_env: Option<String>,
+    pub context_tokens: u32,
+    /// The longest answer. Left out, the server decides.
+    pub max_tokens: Option<u32>,
+    pub temperature: Option<f64>,
+    /// The longest silence from the server, before or within an answer.
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Duration,
+}
+
+impl Default for ModelConfig {
+    fn default() -> Self {
+        Self {
+            api: Api::Openai,
+            url: None,
+            name: String::new(),
+            key_env: None,
+            context_tokens: 32_768,
+            max_tokens: None,
+            temperature: None,
+            timeout: Duration::from_secs(120),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Api {
+    Openai,
+    Builtin,
+}
+
+/// It has either a `command` or a `url`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct McpConfig {
+    pub command: Vec<String>,
+    /// Plain values for the command's environment.
+    pub env: BTreeMap<String, String>,
+    /// Variables whose values are secrets, handed on to the command.
+    pub secret_env: Vec<String>,
+    pub url: Option<WebUrl>,
+    /// The variable that holds a bearer token for `url`.
+    pub key_env: Option<String>,
+    pub trusted: bool,
+    /// For one call.
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Duration,
+}
+
+impl Default for McpConfig {
+    fn default() -> Self {
+        Self {
+            command: Vec::new(),
+            env: BTreeMap::new(),
+            secret_env: Vec::new(),
+            url: None,
+            key_env: None,
+            trusted: false,
+            timeout: Duration::from_secs(120),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What a model is sent, before any wire format.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// User messages are never adjacent, and each tool call is followed by its result.
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    pub tools: Vec<Arc<ToolSpec>>,
+    pub system: String,
+    pub messages: Vec<Message>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Message {
+    User { text: String },
+    Assistant { text: String, calls: Vec<ToolCall>, opaque: Option<Opaque> },
+    Tool { call_id: String, text: String, failed: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ToolSpec {
+    /// Letters, digits, `_` and `-`, 64 at most.
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema for an object.
+    pub schema: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    /// Minted by the back end: nine letters and digits, which every provider accepts.
+    pub id: String,
+    pub name: String,
+    /// As the model wrote them, so perhaps not JSON.
+    pub arguments: String,
+}
+
+/// What a provider wants back with its tool calls, such as reasoning or a signature.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opaque {
+    /// The model that made it. No other is shown it.
+    pub origin: String,
+    pub fields: Map<String, Value>,
+}

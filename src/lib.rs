@@ -1,0 +1,11 @@
+//! A gateway that puts an AI agent into chats whose members do not all trust each other.
+
+mod backend;
+mod chat;
+mod config;
+mod context;
+mod gate;
+mod net;
+mod platform;
+mod token;
+mod tools;

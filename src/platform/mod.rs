@@ -1,0 +1,1 @@
+//! Adapters. They translate and deliver, and decide nothing.

@@ -1,0 +1,60 @@
+//! What every tool has in common.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use crate::chat::Untrusted;
+use crate::context::ToolSpec;
+use crate::gate::{Arguments, Permit};
+
+#[async_trait]
+pub trait Tool: Send + Sync {
+    fn spec(&self) -> &Arc<ToolSpec>;
+
+    /// Rewrites arguments that fit the schema into the one form that rules and cards see.
+    fn normalise(&self, _arguments: &mut Arguments) -> Result<(), ToolError> {
+        Ok(())
+    }
+
+    async fn run(&self, permit: Permit) -> Result<Output, ToolError>;
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub text: Untrusted,
+    /// Nobody in the chat vouches for the text, so it counts as an outside voice.
+    pub outside: bool,
+}
+
+/// A failure in the few words that let a model do better.
+#[derive(Debug)]
+pub struct ToolError {
+    /// What was being done, such as `open` or `connect`.
+    pub step: &'static str,
+    pub cause: Untrusted,
+    pub hint: &'static str,
+    pub retry: Retry,
+    /// As for `Output`: the cause holds words from outside.
+    pub outside: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retry {
+    MayHelp,
+    Useless,
+    /// The call may have taken effect.
+    OutcomeUnknown,
+}
+
+impl ToolError {
+    pub fn new(step: &'static str, cause: impl ToString, hint: &'static str) -> Self {
+        let cause = Untrusted::new(cause.to_string());
+        Self { step, cause, hint, retry: Retry::Useless, outside: false }
+    }
+
+    #[must_use]
+    pub fn retry(self, retry: Retry) -> Self {
+        Self { retry, ..self }
+    }
+}
