@@ -38,6 +38,11 @@ commands! {
     Deny "deny" Some(("id", true)), "Deny a waiting call";
     Pending "pending" None, "List the calls that wait for approval";
     Run "run" Some(("call", true)), "Ask for a tool directly: TOOL key=value";
+    Solo "solo" Some(("text", true)), "Ask without the conversation, so that only your words count";
+    Grants "grants" None, "List what is allowed for an hour";
+    Revoke "revoke" Some(("id", true)), "End such an allowance";
+    Pause "pause" None, "Stop all tools, everywhere";
+    Resume "resume" None, "Let tools run again";
 }
 
 impl CommandName {

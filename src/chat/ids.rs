@@ -59,6 +59,11 @@ impl Address {
         }
     }
 
+    /// Whether `inner` is this place, or a thread or topic of it.
+    pub fn covers(self, inner: Self) -> bool {
+        self.same_place(inner) || (self.thread.is_none() && self.chat == inner.chat)
+    }
+
     /// The id that Discord's API takes.
     pub fn channel(self) -> i64 {
         self.thread.unwrap_or(self.chat.id)

@@ -16,6 +16,13 @@ pub struct Sender {
     pub badges: Option<Vec<Badge>>,
 }
 
+impl Sender {
+    /// For people to read. The id tells namesakes apart.
+    pub fn caption(&self) -> String {
+        format!("{} ({})", self.name.as_str(), self.id)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SenderKind {

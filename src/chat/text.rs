@@ -72,12 +72,13 @@ pub fn is_line_break(c: char) -> bool {
     )
 }
 
-/// Writes each invisible character, and each space but the plain one, as `\u{…}`.
+/// Writes each invisible character, and each space but the plain one, as `⟨U+202E⟩`. The marks that
+/// stand for something else are spelled too, so that no two texts look alike.
 pub fn spell_out(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        if c != ' ' && (is_invisible(c) || c.is_whitespace()) {
-            let _ = write!(out, "\\u{{{:X}}}", u32::from(c));
+        if c != ' ' && (is_invisible(c) || c.is_whitespace() || matches!(c, '⟨' | '↵')) {
+            let _ = write!(out, "⟨U+{:04X}⟩", u32::from(c));
         } else {
             out.push(c);
         }
@@ -169,6 +170,6 @@ mod tests {
 
     #[test]
     fn spelling_out_shows_what_a_font_hides() {
-        assert_eq!(spell_out("a b\u{202E}\u{A0}北"), r"a b\u{202E}\u{A0}北");
+        assert_eq!(spell_out("a b\u{202E}\u{A0}北"), "a b⟨U+202E⟩⟨U+00A0⟩北");
     }
 }

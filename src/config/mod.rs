@@ -1,9 +1,17 @@
 //! The operator's files, parsed and validated once.
 
+mod load;
+mod mistake;
 mod peers;
 mod secrets;
+mod settings;
+pub mod text_file;
+mod validate;
 mod values;
 
+pub use load::{Config, Purpose};
+pub use mistake::ConfigError;
 pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 pub use secrets::Secrets;
+pub use settings::{AnswerMode, Limits, Settings};
 pub use values::{Listed, WebUrl};

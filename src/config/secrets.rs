@@ -1,15 +1,91 @@
-//! The values of the variables that the config names.
+//! The values of the variables that the config names, from the environment or a `.env`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use secrecy::SecretString;
 
+use super::text_file;
+use crate::policy::Masker;
+
 #[derive(Clone, Debug, Default)]
-pub struct Secrets(pub(super) BTreeMap<String, SecretString>);
+pub struct Secrets(BTreeMap<String, SecretString>);
 
 impl Secrets {
-    /// Loading a config fails unless every variable that it names is here.
+    /// Takes each of `variables` from the environment, or else from `env_file`.
+    pub(super) fn read<'a>(
+        env_file: &Path,
+        variables: impl Iterator<Item = &'a str>,
+    ) -> Result<Self, String> {
+        let text = if env_file.exists() { text_file::read(env_file)? } else { String::new() };
+        let file = parse_env(&text).map_err(|cause| format!("{}: {cause}", env_file.display()))?;
+        let found = variables.filter_map(|name| {
+            let set = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+            let in_file = file.get(name).or_else(|| file.get(&name.to_uppercase())).or_else(|| {
+                file.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+            });
+            let value = set.as_deref().or(in_file.map(String::as_str))?.trim();
+            (!value.is_empty()).then(|| (name.to_owned(), value.into()))
+        });
+        Ok(Self(found.collect()))
+    }
+
+    /// Loading a config fails unless every variable that it needs is here.
     pub fn get(&self, variable: &str) -> Option<&SecretString> {
         self.0.get(variable)
+    }
+
+    pub(super) fn masker(&self) -> Masker {
+        Masker::new(self.0.values())
+    }
+}
+
+pub(super) fn is_variable_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// `NAME=value` lines. Unlike the dotenv crates it expands no `$`, which a key may hold, and its
+/// errors never repeat a line.
+pub fn parse_env(text: &str) -> Result<BTreeMap<String, String>, String> {
+    let mut values = BTreeMap::new();
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let pair = line.strip_prefix("export ").unwrap_or(line).split_once('=');
+        let Some((name, value)) = pair.filter(|(name, _)| is_variable_name(name.trim())) else {
+            return Err(format!("line {number} is not of the form NAME=value"));
+        };
+        let value = unquote(value.trim())
+            .ok_or_else(|| format!("line {number} opens a quotation mark and does not close it"))?;
+        values.insert(name.trim().to_owned(), value.to_owned());
+    }
+    Ok(values)
+}
+
+fn unquote(value: &str) -> Option<&str> {
+    for marks in [&['"', '“', '”'], &['\'', '‘', '’']] {
+        if let Some(inner) = value.strip_prefix(marks) {
+            return inner.split_once(marks).map(|(inner, _)| inner);
+        }
+    }
+    value.split(" #").next().map(str::trim)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_reads_the_same_however_it_is_typed() {
+        for line in ["K=a$b=", " K = a$b= # mine", "export K='a$b='", "K=“a$b=”", "K=\"a$b=\" # x"] {
+            assert_eq!(parse_env(line).unwrap()["K"], "a$b=", "{line}");
+        }
+    }
+
+    #[test]
+    fn an_error_names_the_line_and_not_its_text() {
+        assert_eq!(parse_env("\nhunter2").unwrap_err(), "line 2 is not of the form NAME=value");
     }
 }

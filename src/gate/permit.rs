@@ -1,28 +1,44 @@
 //! Proof that the gate let one call through.
 
-use serde_json::{Map, Value};
-
+use super::{Arguments, Event, audit};
 use crate::chat::Place;
+use crate::store::{CallState, Db, Result, StoredCall};
 
-pub type Arguments = Map<String, Value>;
-
+/// Holds the call that it permits. Only the gate makes one, only once the claim is on the disk,
+/// and running a tool uses it up.
+#[derive(Debug)]
 pub struct Permit {
-    tool: String,
-    arguments: Arguments,
-    place: Place,
+    call: StoredCall,
 }
 
 impl Permit {
+    pub(super) fn new(claimed: StoredCall) -> Self {
+        Self { call: claimed }
+    }
+
     pub fn tool(&self) -> &str {
-        &self.tool
+        &self.call.tool
     }
 
     pub fn arguments(&self) -> &Arguments {
-        &self.arguments
+        &self.call.arguments
     }
 
     /// Where the call was asked for, which sets its audience.
     pub fn place(&self) -> &Place {
-        &self.place
+        &self.call.place
     }
+
+    pub fn call(&self) -> &StoredCall {
+        &self.call
+    }
+}
+
+/// Records how a running call ended: `Done`, `Failed` or `Unknown`.
+pub fn finish(db: &Db<'_>, call: &StoredCall, outcome: Event) -> Result<()> {
+    let state = if outcome == Event::Unknown { CallState::Unknown } else { CallState::Done };
+    if db.move_call(call, CallState::Running, state)? {
+        audit::call(db, call, outcome, None, "")?;
+    }
+    Ok(())
 }

@@ -1,0 +1,155 @@
+//! The gateway's own words to people, in each language that it speaks.
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Language {
+    #[default]
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "zh-Hans", alias = "zh-hans", alias = "zh-CN", alias = "zh-cn")]
+    Simplified,
+    #[serde(rename = "zh-Hant", alias = "zh-hant", alias = "zh-TW", alias = "zh-tw")]
+    Traditional,
+}
+
+impl Language {
+    pub fn say(self, phrase: Phrase) -> &'static str {
+        let [english, simplified, traditional] = phrase.translations();
+        match self {
+            Self::English => english,
+            Self::Simplified => simplified,
+            Self::Traditional => traditional,
+        }
+    }
+
+    /// Puts `values` in place of each `{}`, in order.
+    pub fn fill(self, phrase: Phrase, values: &[&str]) -> String {
+        let values = values.iter().copied().chain(std::iter::repeat(""));
+        self.say(phrase).split("{}").zip(values).flat_map(<[&str; 2]>::from).collect()
+    }
+}
+
+macro_rules! phrases {
+    ($($name:ident $english:literal $simplified:literal $traditional:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Phrase { $($name),* }
+
+        impl Phrase {
+            #[cfg(test)]
+            const ALL: &[Self] = &[$(Self::$name),*];
+
+            fn translations(self) -> [&'static str; 3] {
+                match self { $(Self::$name => [$english, $simplified, $traditional]),* }
+            }
+        }
+    };
+}
+
+phrases! {
+    // Cards
+    CardTitle "Approval needed" "需要批准" "需要核准"
+    CardClosedTitle "Tool call" "工具调用" "工具呼叫"
+    CardRequester "Requested by: {}" "请求人：{}" "請求人：{}"
+    CardTool "Tool: " "工具：" "工具："
+    CardVoices "Also in the prompt: {}" "提示词中还有：{}" "提示詞中還有：{}"
+    CardMoreVoices "{} and {} more" "{}，另有 {} 位" "{}，另有 {} 位"
+    CardOutside "outside text" "外部文本" "外部文字"
+    CardApprovers "May approve: {}" "可批准：{}" "可核准：{}"
+    CardRequesterConfirms "the requester" "请求人本人" "請求人本人"
+    CardQuorum "{} ({} people)" "{}（需 {} 人）" "{}（需 {} 人）"
+    CardNotRequester "{}, but not the requester" "{}，请求人除外" "{}，請求人除外"
+    CardAndAlso "; and also " "；以及" "；以及"
+    CardSoFar "Approved so far by: {}" "目前已批准：{}" "目前已核准：{}"
+    CardExpiry "Expires: {}" "到期时间：{}" "到期時間：{}"
+    CardApproved "✅ Approved by {}" "✅ 已由 {} 批准" "✅ 已由 {} 核准"
+    CardGranted "✅ Approved by {}, and allowed for 1 hour" "✅ 已由 {} 批准，1 小时内不再询问" "✅ 已由 {} 核准，1 小時內不再詢問"
+    CardDenied "❌ Denied by {}" "❌ 已由 {} 拒绝" "❌ 已由 {} 拒絕"
+    CardCancelled "❌ Cancelled by {}" "❌ 已由 {} 取消" "❌ 已由 {} 取消"
+    CardExpired "⌛ Expired, and did not run" "⌛ 已过期，未执行" "⌛ 已過期，未執行"
+    CardRefused "❌ Not run: {}" "❌ 未执行：{}" "❌ 未執行：{}"
+    ButtonApprove "Approve" "批准" "核准"
+    ButtonDeny "Deny" "拒绝" "拒絕"
+    ButtonGrant "Allow for 1 hour" "允许 1 小时" "允許 1 小時"
+    CardSentOn "That needs approval, so I have asked the approvers. You will hear back here."
+        "这需要批准，我已转给审批人，结果会在这里告诉你。" "這需要核准，我已轉給審核人，結果會在這裡告訴你。"
+    CardJoined "That same call is already waiting for approval." "同一个调用已在等待批准。" "同一個呼叫已在等待核准。"
+    RequestExpired "Nobody approved {} in time, so it did not run." "{} 未能及时获得批准，因此没有执行。" "{} 未能及時獲得核准，因此沒有執行。"
+
+    // Presses
+    PressApproved "Approved." "已批准。" "已核准。"
+    PressCounted "Counted. It needs another approver." "已记录，还需要其他审批人。" "已記錄，還需要其他審核人。"
+    PressDenied "Denied." "已拒绝。" "已拒絕。"
+    PressNotYours "You may not decide this one." "你无权决定此请求。" "你無權決定此請求。"
+    PressStale "No such call is waiting here. See /pending." "这里没有这个等待中的调用，请查看 /pending。" "這裡沒有這個等待中的呼叫，請查看 /pending。"
+    PressNoGrant "This call cannot be allowed for an hour. Approve it once instead." "此调用不能允许一小时，请改为批准一次。" "此呼叫不能允許一小時，請改為核准一次。"
+    PressUnverified "Roles could not be checked just now. Please try again." "暂时无法核实身份，请重试。" "暫時無法確認身分，請重試。"
+
+    // Why a call did not run
+    NotRun "{} did not run: {}" "{} 未执行：{}" "{} 未執行：{}"
+    WhyNoRule "no rule allows it." "没有规则允许此操作。" "沒有規則允許此操作。"
+    WhyDenyRule "a rule forbids it." "有规则禁止此操作。" "有規則禁止此操作。"
+    WhyUnverified "the requester's roles could not be checked." "无法核实请求人的身份。" "無法確認請求人的身分。"
+    WhyPaused "all tools are paused until an admin sends /resume." "所有工具已暂停，需管理员发送 /resume。" "所有工具已暫停，需管理員傳送 /resume。"
+    WhySecret "its arguments hold a secret." "参数中含有密钥。" "參數中含有金鑰。"
+    WhyTooLong "its arguments are too long to show on a card." "参数太长，无法在卡片上完整显示。" "參數太長，無法在卡片上完整顯示。"
+    WhyTooManyPending "the requester has too many calls waiting for approval." "请求人等待批准的调用过多。" "請求人等待核准的呼叫過多。"
+    WhyNoApprovalsChat "it needs someone else's approval, and no chat is set up for requests made in private."
+        "需要他人批准，但未设置接收私聊请求的群。" "需要他人核准，但未設定接收私訊請求的群組。"
+    WhyUndeliverable "its approval card could not be delivered." "批准卡片无法送达。" "核准卡片無法送達。"
+    WhyToolChanged "the tool has changed or is gone." "该工具已变更或不存在。" "該工具已變更或不存在。"
+    OutcomeUnknown "{} was cut off while it ran: outcome unknown. It will not be run again, so check whether it took effect."
+        "{} 在执行中被打断：结果未知。它不会再次执行，请自行确认是否已生效。" "{} 在執行中被打斷：結果未知。它不會再次執行，請自行確認是否已生效。"
+    RunDone "{} returned:" "{} 返回：" "{} 回傳："
+    RunFailed "{} failed:" "{} 失败：" "{} 失敗："
+
+    // Turns and limits
+    ModelFailed "I could not get an answer from the model. Please try again in a moment." "模型暂时没有回应，请稍后再试。" "模型暫時沒有回應，請稍後再試。"
+    ModelOverflow "That is more than the model can read at once. Send less, or start afresh with /new."
+        "内容超出了模型一次能读的长度。请缩短，或用 /new 重新开始。" "內容超出了模型一次能讀的長度。請縮短，或用 /new 重新開始。"
+    ModelSaidNothing "The model gave no answer. Please try again." "模型没有给出回答，请重试。" "模型沒有給出回答，請重試。"
+    CutShort "(The answer was cut off at the model's length limit.)" "（回答达到模型的长度上限，已被截断。）" "（回答達到模型的長度上限，已被截斷。）"
+    TooFast "You are sending faster than I may answer, so I will skip some of your messages. Please wait a minute."
+        "你发得太快了，我会跳过部分消息。请等一分钟。" "你傳得太快了，我會略過部分訊息。請等一分鐘。"
+    OutOfTokens "You have used up today's allowance. It renews at midnight UTC." "你今天的额度已用完，将于 UTC 零点恢复。" "你今天的額度已用完，將於 UTC 零點恢復。"
+    QueueFull "Too many messages are waiting here, so I will skip some. Please try again shortly."
+        "这里排队的消息太多，我会跳过一些，请稍后再试。" "這裡排隊的訊息太多，我會略過一些，請稍後再試。"
+    TooManyRounds "I stopped after {} rounds of tool calls. Ask again if I should go on." "调用工具 {} 轮后我已停下，如需继续请再告诉我。" "呼叫工具 {} 輪後我已停下，如需繼續請再告訴我。"
+
+    // Commands
+    HelpIntro "I am {}. Mention me, or reply to me, to talk. Commands:" "我是 {}。@我或回复我即可对话。命令：" "我是 {}。@我或回覆我即可對話。指令："
+    NeedsRole "/{} needs the role: {}" "/{} 需要以下身份：{}" "/{} 需要以下身分：{}"
+    Usage "Usage: {}" "用法：{}" "用法：{}"
+    NewSession "Started a clean conversation." "已开始新的对话。" "已開始新的對話。"
+    Stopped "Stopped." "已停止。" "已停止。"
+    NothingToStop "Nothing is in progress." "当前没有进行中的任务。" "目前沒有進行中的工作。"
+    WhoamiYou "You: " "你：" "你："
+    WhoamiChat "This chat: " "本会话：" "本對話："
+    WhoamiServer "This server: " "本服务器：" "本伺服器："
+    WhoamiRoles "Roles: {}" "身份：{}" "身分：{}"
+    NothingPending "Nothing is waiting for approval here." "这里没有等待批准的调用。" "這裡沒有等待核准的呼叫。"
+    PendingLine " {} for {}, until {}" " {}，请求人 {}，有效至 {}" " {}，請求人 {}，有效至 {}"
+    NoGrants "Nothing is allowed for an hour here." "这里没有一小时许可。" "這裡沒有一小時許可。"
+    Revoked "Revoked." "已撤销。" "已撤銷。"
+    NoSuchGrant "You have no such allowance to revoke here. See /grants." "这里没有你可以撤销的这项许可，请查看 /grants。" "這裡沒有你可以撤銷的這項許可，請查看 /grants。"
+    Paused "All tools are paused, in every chat, until /resume." "所有会话中的工具均已暂停，直到 /resume。" "所有對話中的工具均已暫停，直到 /resume。"
+    Resumed "Tools can run again." "工具已恢复。" "工具已恢復。"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_translation_takes_the_same_values() {
+        for phrase in Phrase::ALL {
+            let [english, others @ ..] = phrase.translations().map(|it| it.matches("{}").count());
+            assert_eq!(others, [english; 2], "{phrase:?}");
+        }
+    }
+
+    #[test]
+    fn a_value_is_never_read_as_a_placeholder() {
+        assert_eq!(Language::English.fill(Phrase::CardMoreVoices, &["{}", "2"]), "{} and 2 more");
+    }
+}

@@ -1,0 +1,98 @@
+//! From a path to a config that is known to be sound.
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use super::mistake::Mistake;
+use super::{ConfigError, Secrets, Settings, text_file, validate};
+use crate::context::{estimate_tokens, system_prompt};
+use crate::identity::Persona;
+use crate::policy::Masker;
+
+/// What a config is loaded for, which decides the secrets that it must have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Serve,
+    /// Models and tools, but no platform.
+    Rehearse,
+    /// Only the config and the database are read.
+    Inspect,
+}
+
+/// The settings, with everything that they point to read in.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub settings: Settings,
+    /// Where the file is, and so what its paths are relative to.
+    pub folder: PathBuf,
+    pub persona: Persona,
+    pub secrets: Secrets,
+    pub masker: Masker,
+}
+
+impl Deref for Config {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.settings
+    }
+}
+
+impl Config {
+    pub fn load(file: &Path, purpose: Purpose) -> Result<Self, ConfigError> {
+        let source = text_file::read(file)
+            .map_err(|cause| ConfigError(format!("{cause}\nName the config file with --config.")))?;
+        Self::parse(file, &source, purpose)
+    }
+
+    /// As `load`, for `source` as if it were in `file`.
+    pub fn parse(file: &Path, source: &str, purpose: Purpose) -> Result<Self, ConfigError> {
+        let report = |mistakes: &[Mistake]| ConfigError::new(file, source, mistakes);
+        let mut settings: Settings =
+            toml::from_str(source).map_err(|error| report(&[Mistake::from_toml(&error, source)]))?;
+        let file = std::path::absolute(file).map_err(|error| ConfigError(error.to_string()))?;
+        let folder = file.parent().unwrap_or(&file).to_owned();
+        settings.data_dir = folder.join(&settings.data_dir);
+
+        let mut mistakes = validate::mistakes(&settings);
+        let variables = validate::variables(&settings);
+        let secrets = Secrets::read(&folder.join(".env"), variables.iter().map(|it| it.name))
+            .map_err(ConfigError)?;
+        let needed = variables.iter().filter(|variable| match purpose {
+            Purpose::Serve => true,
+            Purpose::Rehearse => !variable.for_platform,
+            Purpose::Inspect => false,
+        });
+        mistakes.extend(needed.filter(|it| secrets.get(it.name).is_none()).map(|it| it.missing()));
+
+        match read_persona(&settings, &folder) {
+            Ok(persona) if mistakes.is_empty() => {
+                Ok(Self { masker: secrets.masker(), settings, folder, persona, secrets })
+            }
+            persona => {
+                mistakes.extend(persona.err());
+                Err(report(&mistakes))
+            }
+        }
+    }
+}
+
+/// The persona reaches the model whole, or there is no start.
+fn read_persona(settings: &Settings, folder: &Path) -> Result<Persona, Mistake> {
+    let keys = ["persona", "file"];
+    let text = settings.persona.file.as_ref().map(|file| text_file::read(&folder.join(file)));
+    let text = text.transpose().map_err(|cause| {
+        Mistake::at(&keys, cause, "mend that file or its path, which is relative to the config")
+    })?;
+    let persona = Persona::new(settings.persona.name.trim().to_owned(), &text.unwrap_or_default());
+    let size = estimate_tokens(&system_prompt(&persona));
+    let window = settings.all_models().map(|(_, model)| model.context_tokens as usize).min();
+    match window {
+        Some(window) if size > window / 2 && !persona.text.is_empty() => Err(Mistake::at(
+            &keys,
+            format!("the persona takes about {size} tokens, over half of a window of {window}"),
+            "it is never cut, so shorten it or raise `context_tokens`",
+        )),
+        _ => Ok(persona),
+    }
+}

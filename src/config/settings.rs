@@ -1,0 +1,187 @@
+//! The config file as it is written, and the questions that it answers.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::values::duration;
+use super::{DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
+use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
+use crate::policy::{ADMIN, EVERYONE, Policy, Roster};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    #[serde(default = "default_data_dir")]
+    pub data_dir: PathBuf,
+    #[serde(default)]
+    pub language: Language,
+    pub persona: PersonaConfig,
+    pub model: ModelConfig,
+    #[serde(default)]
+    pub models: BTreeMap<String, ModelConfig>,
+    pub telegram: Option<TelegramConfig>,
+    pub discord: Option<DiscordConfig>,
+    #[serde(default)]
+    pub roles: Roster,
+    #[serde(default)]
+    pub access: Access,
+    #[serde(default)]
+    pub commands: BTreeMap<CommandName, Vec<String>>,
+    #[serde(default)]
+    pub chats: BTreeMap<Address, ChatConfig>,
+    #[serde(default)]
+    pub mcp: BTreeMap<String, McpConfig>,
+    #[serde(default)]
+    pub rules: Policy,
+    #[serde(default)]
+    pub approvals: Approvals,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+fn default_data_dir() -> PathBuf {
+    "data".into()
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PersonaConfig {
+    pub name: String,
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Access {
+    pub group: Vec<String>,
+    pub dm: Vec<String>,
+    pub blocked: Vec<String>,
+    /// The other bots and webhooks that are heard.
+    pub bots: Vec<UserId>,
+}
+
+impl Default for Access {
+    fn default() -> Self {
+        let (group, dm) = (vec![EVERYONE.into()], vec![ADMIN.into()]);
+        Self { group, dm, blocked: Vec::new(), bots: Vec::new() }
+    }
+}
+
+/// A key that a thread's table leaves out is taken from its chat's.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChatConfig {
+    pub listen: Option<bool>,
+    pub answer: Option<AnswerMode>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AnswerMode {
+    Addressed,
+    Always,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Approvals {
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Duration,
+    pub chat: Option<Address>,
+}
+
+impl Default for Approvals {
+    fn default() -> Self {
+        Self { timeout: Duration::from_secs(15 * 60), chat: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Limits {
+    pub messages_per_minute: Limit,
+    pub tokens_per_day: Limit,
+    pub pending_approvals: Limit,
+    pub queued_turns: Limit,
+    pub tool_rounds: Limit,
+    pub concurrent_turns: Limit,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            messages_per_minute: Limit(10),
+            tokens_per_day: Limit(1_000_000),
+            pending_approvals: Limit(5),
+            queued_turns: Limit(100),
+            tool_rounds: Limit(20),
+            concurrent_turns: Limit(16),
+        }
+    }
+}
+
+/// Zero turns it off.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Limit(u32);
+
+impl Limit {
+    pub fn get(self) -> Option<std::num::NonZeroU32> {
+        std::num::NonZeroU32::new(self.0)
+    }
+
+    pub fn is_reached_by(self, used: impl TryInto<u32>) -> bool {
+        self.0 != 0 && used.try_into().unwrap_or(u32::MAX) >= self.0
+    }
+}
+
+impl Settings {
+    /// Whether `place` is listed. Who may use a DM is a matter of `access`.
+    pub fn serves(&self, place: &Place) -> bool {
+        let chat = place.address.chat;
+        place.is_dm()
+            || match chat.network {
+                Network::Telegram => self.telegram.as_ref().is_some_and(|it| it.chats.contains(chat.id)),
+                Network::Discord => (self.discord.as_ref().zip(place.guild))
+                    .is_some_and(|(it, guild)| it.guilds.contains(guild)),
+                Network::Local => true,
+            }
+    }
+
+    pub fn hears(&self, sender: &Sender) -> bool {
+        match sender.kind {
+            SenderKind::Person | SenderKind::Anonymous => true,
+            SenderKind::Bot | SenderKind::Webhook => self.access.bots.contains(&sender.id),
+        }
+    }
+
+    /// The roles that may address the bot in `place`.
+    pub fn speakers(&self, place: &Place) -> &[String] {
+        if place.is_dm() { &self.access.dm } else { &self.access.group }
+    }
+
+    /// One key of `[chats]`, from the thread's own table or else its chat's.
+    pub fn chat<'a, T>(&'a self, at: Address, key: impl Fn(&'a ChatConfig) -> Option<T>) -> Option<T> {
+        let mut tables = vec![at, at.chat.into()];
+        if at.chat.network == Network::Discord {
+            // A Discord thread's id is enough to name it.
+            tables.insert(1, crate::chat::ChatId { id: at.channel(), ..at.chat }.into());
+        }
+        tables.iter().find_map(|address| self.chats.get(address).and_then(&key))
+    }
+
+    /// Who may use `command` where it affects other people.
+    pub fn command_roles(&self, command: CommandName) -> Vec<String> {
+        use CommandName::{New, Pause, Resume, Revoke, Stop};
+        let default = if matches!(command, New | Stop | Pause | Resume | Revoke) { ADMIN } else { EVERYONE };
+        self.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
+    }
+
+    /// `[model]`, then each of `[models]`, with the path of its table.
+    pub(super) fn all_models(&self) -> impl Iterator<Item = (Vec<&str>, &ModelConfig)> {
+        let named = self.models.iter().map(|(name, model)| (vec!["models", name.as_str()], model));
+        std::iter::once((vec!["model"], &self.model)).chain(named)
+    }
+}

@@ -1,0 +1,171 @@
+//! The mistakes that show only when keys are read together.
+
+use super::mistake::{Mistake, suggest};
+use super::secrets::is_variable_name;
+use super::{Api, McpConfig, ModelConfig, Settings};
+use crate::chat::{Address, Name, Network};
+use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
+
+pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
+    let mut review = Review { settings, found: Vec::new() };
+    review.persona();
+    for (table, model) in settings.all_models() {
+        review.model(&table, model);
+    }
+    review.roles();
+    for (name, server) in &settings.mcp {
+        review.mcp(name, server);
+    }
+    for (index, rule) in settings.rules.rules().iter().enumerate() {
+        review.rule(&index.to_string(), rule);
+    }
+    if let Some(chat) = settings.approvals.chat {
+        review.destination(&["approvals", "chat"], chat);
+    }
+    review.found
+}
+
+/// A variable that the config names, and where.
+pub(super) struct Variable<'a> {
+    pub name: &'a str,
+    pub keys: Vec<&'a str>,
+    pub for_platform: bool,
+}
+
+pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
+    let mut found = Vec::new();
+    let tokens = [
+        ("telegram", settings.telegram.as_ref().map(|it| &it.token_env)),
+        ("discord", settings.discord.as_ref().map(|it| &it.token_env)),
+    ];
+    for (table, name) in tokens {
+        found.extend(name.map(|name| Variable { name, keys: vec![table, "token_env"], for_platform: true }));
+    }
+    let mut add = |name, keys| found.push(Variable { name, keys, for_platform: false });
+    for (table, model) in settings.all_models() {
+        model.key_env.iter().for_each(|name| add(name, [&table[..], &["key_env"]].concat()));
+    }
+    for (server, it) in &settings.mcp {
+        it.key_env.iter().for_each(|name| add(name, vec!["mcp", server, "key_env"]));
+        it.secret_env.iter().for_each(|name| add(name, vec!["mcp", server, "secret_env"]));
+    }
+    found
+}
+
+impl Variable<'_> {
+    pub fn missing(&self) -> Mistake {
+        let name = self.name;
+        if !is_variable_name(name) {
+            let remedy = "put the secret in a .env file beside the config, as NAME=value, and NAME here";
+            return Mistake::at(&self.keys, "this must be the name of a variable, not its value", remedy);
+        }
+        let remedy = format!("set it in the environment, or add {name}=... to a .env file beside the config");
+        Mistake::at(&self.keys, format!("the variable {name} is not set"), remedy)
+    }
+}
+
+struct Review<'a> {
+    settings: &'a Settings,
+    found: Vec<Mistake>,
+}
+
+impl Review<'_> {
+    fn require(&mut self, holds: bool, keys: &[&str], cause: &str, remedy: &str) {
+        if !holds {
+            self.found.push(Mistake::at(keys, cause, remedy));
+        }
+    }
+
+    fn persona(&mut self) {
+        let name = self.settings.persona.name.trim();
+        let plain = name.chars().any(char::is_alphanumeric) && Name::new(name).as_str() == name;
+        let remedy = "write up to 64 visible characters on one line, without double quotes";
+        self.require(plain, &["persona", "name"], "the agent needs a plain name", remedy);
+    }
+
+    fn model(&mut self, table: &[&str], model: &ModelConfig) {
+        let key = |key| [table, &[key]].concat();
+        if model.api == Api::Openai {
+            let remedy = "add the server's address, such as url = \"http://127.0.0.1:8080/v1\"";
+            self.require(model.url.is_some(), table, "the model has no `url`", remedy);
+            let remedy = "add the name that the server knows it by, such as name = \"qwen3\"";
+            self.require(!model.name.trim().is_empty(), table, "the model has no `name`", remedy);
+        }
+        let remedy = "give the size of the model's window, 1024 or more";
+        self.require(model.context_tokens >= 1024, &key("context_tokens"), "the window is too small", remedy);
+        let fits = model.max_tokens.is_none_or(|most| most > 0 && most <= model.context_tokens / 2);
+        let remedy = "set it between 1 and half of `context_tokens`, so that the prompt has room";
+        self.require(fits, &key("max_tokens"), "`max_tokens` does not fit the window", remedy);
+    }
+
+    fn roles(&mut self) {
+        let settings = self.settings;
+        for name in settings.roles.names() {
+            let plain = name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
+            let free = plain && !name.is_empty() && name != EVERYONE && name != OUTSIDE;
+            let remedy = "`everyone` and `outside` are built in; use other letters, digits, `_` or `-`";
+            self.require(free, &["roles", name], &format!("a role cannot be named `{name}`"), remedy);
+        }
+        self.known_roles(&["access", "group"], &settings.access.group);
+        self.known_roles(&["access", "dm"], &settings.access.dm);
+        self.known_roles(&["access", "blocked"], &settings.access.blocked);
+        for (command, roles) in &settings.commands {
+            self.known_roles(&["commands", command.as_str()], roles);
+        }
+    }
+
+    /// A misspelt role would quietly turn a `deny` or an `except` off.
+    fn known_roles(&mut self, keys: &[&str], roles: &[String]) {
+        let known = || self.settings.roles.names().chain([EVERYONE, OUTSIDE, ADMIN]);
+        for role in roles.iter().filter(|role| known().all(|name| name != *role)) {
+            let remedy = format!("{} Or define it under [roles].", suggest(role, known()));
+            self.found.push(Mistake::at(keys, format!("there is no role `{role}`"), remedy));
+        }
+    }
+
+    fn destination(&mut self, keys: &[&str], to: Address) {
+        let on = match to.chat.network {
+            Network::Discord => self.settings.discord.is_some(),
+            Network::Telegram => self.settings.telegram.is_some(),
+            Network::Local => false,
+        };
+        let cause = format!("{to} is on a platform that is turned off");
+        self.require(on, keys, &cause, "add that platform's table, or name another chat");
+    }
+
+    fn mcp(&mut self, name: &str, server: &McpConfig) {
+        let keys = ["mcp", name];
+        let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let fits = plain && (1..=32).contains(&name.len()) && !name.contains("__") && !name.ends_with('_');
+        let remedy = "use up to 32 letters, digits, `-` and single `_` between them";
+        self.require(fits, &keys, &format!("`{name}` cannot begin a tool's name"), remedy);
+        let remedy = "give either command = [\"program\", \"argument\"] or url = \"https://...\"";
+        let one = server.command.is_empty() == server.url.is_some();
+        self.require(one, &keys, "an MCP server needs one way to reach it", remedy);
+    }
+
+    fn rule(&mut self, index: &str, rule: &Rule) {
+        let key = |key| ["rules", index, key];
+        for (name, empty) in [
+            ("tools", rule.tools.is_empty()),
+            ("roles", rule.roles.is_empty()),
+            ("chats", rule.chats.as_ref().is_some_and(Vec::is_empty)),
+        ] {
+            let cause = format!("`{name}` is empty, so the rule matches nothing");
+            self.require(!empty, &key(name), &cause, "list at least one, or remove the rule");
+        }
+        self.known_roles(&key("roles"), &rule.roles);
+        self.known_roles(&key("except"), &rule.except);
+        let approvers = rule.approvers.as_deref().unwrap_or_default();
+        self.known_roles(&key("approvers"), approvers);
+        if rule.action == Action::Ask {
+            let remedy = "add the roles that may approve, such as approvers = [\"admin\"]";
+            self.require(!approvers.is_empty(), &key("action"), "an `ask` rule needs `approvers`", remedy);
+            self.require(rule.quorum != Some(0), &key("quorum"), "`quorum` is zero", "use 1 or more");
+        } else {
+            let unused = rule.approvers.is_some() || rule.quorum.is_some() || rule.self_approve.is_some();
+            let cause = "`approvers`, `quorum` and `self_approve` mean nothing unless the rule asks";
+            self.require(!unused, &key("action"), cause, "remove them, or write action = \"ask\"");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Sizes in tokens, estimated, since each model counts its own way.
+
+use super::{Message, Prompt, ToolSpec};
+
+/// What a chat template adds to each message.
+const MESSAGE_OVERHEAD: usize = 4;
+
+/// Errs on the high side: 3.5 ASCII characters to a token, and a token for any other character.
+pub fn estimate_tokens(text: &str) -> usize {
+    if text.is_ascii() {
+        return (text.len() * 2).div_ceil(7);
+    }
+    let ascii = text.bytes().filter(u8::is_ascii).count();
+    (ascii * 2).div_ceil(7) + text.chars().count() - ascii
+}
+
+impl Message {
+    pub fn text(&self) -> &str {
+        match self {
+            Self::User { text } | Self::Assistant { text, .. } | Self::Tool { text, .. } => text,
+        }
+    }
+
+    pub fn tokens(&self) -> usize {
+        let calls = match self {
+            Self::Assistant { calls, .. } => calls.as_slice(),
+            Self::User { .. } | Self::Tool { .. } => &[],
+        };
+        let call_tokens = calls.iter().map(|call| {
+            MESSAGE_OVERHEAD + estimate_tokens(&call.name) + estimate_tokens(&call.arguments)
+        });
+        MESSAGE_OVERHEAD + estimate_tokens(self.text()) + call_tokens.sum::<usize>()
+    }
+}
+
+impl ToolSpec {
+    pub fn tokens(&self) -> usize {
+        let parts = [&self.name, &self.description, &self.schema.to_string()];
+        MESSAGE_OVERHEAD + parts.iter().map(|part| estimate_tokens(part)).sum::<usize>()
+    }
+}
+
+impl Prompt {
+    pub fn tokens(&self) -> usize {
+        estimate_tokens(&self.system)
+            + self.tools.iter().map(|tool| tool.tokens()).sum::<usize>()
+            + self.messages.iter().map(Message::tokens).sum::<usize>()
+    }
+}

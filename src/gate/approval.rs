@@ -1,0 +1,178 @@
+//! A press on a card, and the permit that may follow it. `/approve` and `/deny` come here too.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::submit::{bar, rule, settles_alone};
+use super::{Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, withdraw};
+use crate::chat::{Phrase, Place};
+use crate::config::Config;
+use crate::policy::{Decision, Member};
+use crate::store::{CallState, Card, Db, Grant, Result, StoredCall};
+
+const GRANT: Duration = Duration::from_secs(3600);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Approve,
+    /// Approve, and do not ask again for an hour.
+    Grant,
+    Deny,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PressResult {
+    Approved,
+    Counted,
+    Denied,
+    NotYours,
+    NotGrantable,
+    Unverified,
+    Stale,
+}
+
+impl PressResult {
+    pub fn phrase(self) -> Phrase {
+        match self {
+            Self::Approved => Phrase::PressApproved,
+            Self::Counted => Phrase::PressCounted,
+            Self::Denied => Phrase::PressDenied,
+            Self::NotYours => Phrase::PressNotYours,
+            Self::NotGrantable => Phrase::PressNoGrant,
+            Self::Unverified => Phrase::PressUnverified,
+            Self::Stale => Phrase::PressStale,
+        }
+    }
+}
+
+/// One press on one pending call.
+struct Ballot<'a> {
+    config: &'a Config,
+    presser: &'a Member,
+    place: &'a Place,
+    call: StoredCall,
+    card: Card,
+}
+
+impl Gate {
+    /// `presser` has the roles that they hold in `place` at this moment.
+    pub async fn press(&self, config: &Config, id: &str, choice: Choice, presser: &Member, place: &Place) -> Result<PressResult> {
+        let Some(before) = self.store.read(|db| pending_in(db, id, place))? else {
+            return Ok(PressResult::Stale);
+        };
+        // Everyone that the decision rests on is looked up again, not only the presser.
+        let requester = self.directory.refresh(config, &before.place, &before.requester).await;
+        let mut earlier = Vec::new();
+        for approver in &before.approvers {
+            earlier.push(self.directory.refresh(config, place, approver).await);
+        }
+        let unsure = [presser, &requester].into_iter().chain(&earlier).any(|it| it.roles.is_unverified());
+        if unsure && choice != Choice::Deny {
+            return Ok(PressResult::Unverified);
+        }
+        self.store.write(|db| {
+            let Some(mut call) = pending_in(db, id, place)? else { return Ok(PressResult::Stale) };
+            let Some(card) = call.card.clone() else { return Ok(PressResult::Stale) };
+            if card.expires_at <= Timestamp::now() {
+                return withdraw(db, config, &call, &Withdrawal::Expired).map(|()| PressResult::Stale);
+            }
+            if !unsure {
+                call.requester = requester;
+                for approver in &mut call.approvers {
+                    if let Some(now) = earlier.iter().find(|it| it.id() == approver.id()) {
+                        approver.clone_from(now);
+                    }
+                }
+            }
+            Ballot { config, presser, place, call, card }.cast(db, choice)
+        })
+    }
+
+    /// Claims an approved call. `current` is what its tool makes of the stored arguments today.
+    /// There is no permit if the call was claimed before, or may no longer run.
+    pub fn redeem(&self, config: &Config, call: StoredCall, current: Option<&Proposal>) -> Result<Option<Permit>> {
+        let claimed = self.store.write_synced(|db| {
+            let unchanged = current.is_some_and(|it| (&it.tool, &it.arguments) == (&call.tool, &call.arguments));
+            let refusal = match rule(config, &call).decision {
+                Decision::Deny(denial) => Some(Refusal::Policy(denial)),
+                _ if !unchanged => Some(Refusal::ToolChanged),
+                Decision::Allow | Decision::Ask(_) => bar(db, config, &call)?,
+            };
+            match refusal {
+                Some(refusal) => withdraw(db, config, &call, &Withdrawal::Refused(refusal)).map(|()| false),
+                None => db.move_call(&call, CallState::Approved, CallState::Running),
+            }
+        })?;
+        Ok(claimed.then(|| Permit::new(call)))
+    }
+}
+
+fn pending_in(db: &Db<'_>, id: &str, place: &Place) -> Result<Option<StoredCall>> {
+    let here = |call: &StoredCall| call.card.as_ref().is_some_and(|it| it.at.same_place(place.address));
+    Ok(db.call(id, CallState::Pending)?.filter(here))
+}
+
+impl Ballot<'_> {
+    fn cast(mut self, db: &Db<'_>, choice: Choice) -> Result<PressResult> {
+        let ruling = rule(self.config, &self.call);
+        if let Decision::Ask(needs) = &ruling.decision {
+            self.card.needs.clone_from(needs);
+            self.call.rules = ruling.rules;
+        }
+        let (presser, requester) = (self.presser, self.call.requester.id());
+        let needs = || self.card.needs.iter();
+        let entitled = match choice {
+            Choice::Deny => presser.id() == requester || needs().any(|it| it.names(presser, requester)),
+            Choice::Approve | Choice::Grant => needs().any(|it| it.counts(presser, requester)),
+        };
+        if !entitled {
+            audit::call(db, &self.call, Event::PressRefused, Some(presser), "")?;
+            return Ok(PressResult::NotYours);
+        }
+        let withdrawal = match (choice, ruling.decision) {
+            (Choice::Deny, _) => Withdrawal::Denied(presser),
+            (_, Decision::Deny(denial)) => Withdrawal::Refused(Refusal::Policy(denial)),
+            _ => return self.approve(db, choice == Choice::Grant),
+        };
+        withdraw(db, self.config, &self.call, &withdrawal).map(|()| PressResult::Denied)
+    }
+
+    fn approve(self, db: &Db<'_>, and_grant: bool) -> Result<PressResult> {
+        let Self { config, presser, place, mut call, card } = self;
+        if and_grant && !(card.grantable && settles_alone(config, presser, &call, &card.needs)) {
+            return Ok(PressResult::NotGrantable);
+        }
+        let requester = call.requester.id();
+        call.approvers.retain(|it| {
+            let still_counts = card.needs.iter().any(|need| need.counts(it, requester));
+            still_counts && it.id() != presser.id() && !it.roles.has_any(&config.access.blocked)
+        });
+        call.approvers.push(presser.clone());
+        call.card = Some(card.clone());
+        if !card.needs.iter().all(|need| need.is_met(&call.approvers, requester)) {
+            db.move_call(&call, CallState::Pending, CallState::Pending)?;
+            db.revise_post(card.post, &card::open(config.language, &call, &card))?;
+            return audit::call(db, &call, Event::Endorsed, Some(presser), "").map(|()| PressResult::Counted);
+        }
+        db.move_call(&call, CallState::Pending, CallState::Approved)?;
+        audit::call(db, &call, Event::Approved, Some(presser), "")?;
+        if and_grant {
+            db.add_grant(&Grant {
+                id: call.id.clone(),
+                session: call.place.address,
+                requester: call.requester.sender.clone(),
+                tool: call.tool.clone(),
+                arguments: call.arguments.clone(),
+                grantor: presser.clone(),
+                granted_in: place.clone(),
+                expires_at: Timestamp::now().saturating_add(GRANT).unwrap_or(Timestamp::MAX),
+            })?;
+            audit::call(db, &call, Event::Granted, Some(presser), "")?;
+        }
+        let phrase = if and_grant { Phrase::CardGranted } else { Phrase::CardApproved };
+        let ending = config.language.fill(phrase, &[&card::captions(&call.approvers)]);
+        db.finish_post(card.post, &card::closed(config.language, &call, &card, ending))?;
+        Ok(PressResult::Approved)
+    }
+}

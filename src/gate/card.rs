@@ -1,0 +1,138 @@
+//! An approval card, written from the stored call and from nothing else.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Arguments, Choice};
+use crate::chat::text::spell_out;
+use crate::chat::{Body, Button, Language, Phrase, Span};
+use crate::policy::{Approvers, Member, Need};
+use crate::store::{Card, StoredCall};
+
+const MOST_CHARS: usize = 16_000;
+const NAMED_VOICES: usize = 5;
+const BUTTONS: [(Choice, &str, Phrase); 3] = [
+    (Choice::Approve, "approve", Phrase::ButtonApprove),
+    (Choice::Deny, "deny", Phrase::ButtonDeny),
+    (Choice::Grant, "grant", Phrase::ButtonGrant),
+];
+
+/// The choice and the call's id in a button's data.
+pub fn parse_button(data: &str) -> Option<(Choice, &str)> {
+    let (verb, id) = data.split_once(':')?;
+    BUTTONS.iter().find(|(_, known, _)| *known == verb).map(|(choice, ..)| (*choice, id))
+}
+
+pub fn clock(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%d %H:%M UTC").to_string()
+}
+
+pub(super) fn can_show(arguments: &Arguments) -> bool {
+    literal(arguments).chars().count() <= MOST_CHARS
+}
+
+pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
+    let needs: Vec<_> = card.needs.iter().map(|need| describe(language, need)).collect();
+    let approvers = language.fill(Phrase::CardApprovers, &[&needs.join(language.say(Phrase::CardAndAlso))]);
+    let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
+    for ping in &card.pings {
+        body = body.and(Span::Text(" ".into())).and(Span::Mention(ping.clone()));
+    }
+    if !call.approvers.is_empty() {
+        let so_far = language.fill(Phrase::CardSoFar, &[&captions(&call.approvers)]);
+        body = body.and(Span::Text(format!("\n{so_far}")));
+    }
+    let expiry = language.fill(Phrase::CardExpiry, &[&clock(card.expires_at)]);
+    body = body.and(Span::Text(format!("\n{expiry}\n"))).and(Span::Code(format!("/approve {}", call.id)));
+    let offered = BUTTONS.iter().filter(|(choice, ..)| card.grantable || *choice != Choice::Grant);
+    body.buttons = offered
+        .map(|(_, verb, label)| Button { label: language.say(*label).into(), data: format!("{verb}:{}", call.id) })
+        .collect();
+    body
+}
+
+/// The same details, with `ending` in place of the buttons.
+pub(super) fn closed(language: Language, call: &StoredCall, card: &Card, ending: String) -> Body {
+    details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending))
+}
+
+pub(super) fn captions(people: &[Member]) -> String {
+    people.iter().map(|person| person.sender.caption()).collect::<Vec<_>>().join(", ")
+}
+
+fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) -> Body {
+    let requester = language.fill(Phrase::CardRequester, &[&call.requester.sender.caption()]);
+    let mut body = Body::default()
+        .and(Span::Bold(language.say(title).into()))
+        .and(Span::Text(format!("\n{requester}\n{}", language.say(Phrase::CardTool))))
+        .and(Span::Code(call.tool.clone()))
+        .and(if call.arguments.is_empty() { Span::Text("\n".into()) } else { Span::Literal(literal(&call.arguments)) });
+    // Away from its own chat a card shows only the call.
+    if let Some(voices) = other_voices(language, call).filter(|_| card.at == call.place.address) {
+        body = body.and(Span::Text(language.fill(Phrase::CardVoices, &[&voices]) + "\n"));
+    }
+    body
+}
+
+/// One argument to each line that is not indented, so that a value cannot pose as another key.
+fn literal(arguments: &Arguments) -> String {
+    let line = |(key, value): (&String, &Value)| {
+        let plain = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let key = if plain { key.clone() } else { spell_out(&Value::from(key.as_str()).to_string()) };
+        let value = match value {
+            Value::String(text) => {
+                format!("\"{}\"", text.split('\n').map(spell_out).collect::<Vec<_>>().join("↵\n  "))
+            }
+            other => spell_out(&other.to_string()),
+        };
+        // A run of backticks would end the block on Discord.
+        format!("{key}: {value}").replace("``", "⟨U+0060⟩⟨U+0060⟩")
+    };
+    arguments.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn other_voices(language: Language, call: &StoredCall) -> Option<String> {
+    let mut met = BTreeSet::from([Some(call.requester.id())]);
+    // The newest first, and outside text before anyone.
+    let mut others: Vec<_> = call.voices.iter().rev().filter(|voice| met.insert(voice.id())).collect();
+    others.sort_by_key(|voice| voice.speaker.is_some());
+    let names = others.iter().take(NAMED_VOICES).map(|voice| match &voice.speaker {
+        Some((_, name)) => name.as_str(),
+        None => language.say(Phrase::CardOutside),
+    });
+    let names = names.collect::<Vec<_>>().join(", ");
+    match others.len() {
+        0 => None,
+        1..=NAMED_VOICES => Some(names),
+        all => Some(language.fill(Phrase::CardMoreVoices, &[&names, &(all - NAMED_VOICES).to_string()])),
+    }
+}
+
+fn describe(language: Language, need: &Need) -> String {
+    let mut text = match &need.approvers {
+        Approvers::Roles(roles) => roles.join(" / "),
+        Approvers::Requester => language.say(Phrase::CardRequesterConfirms).to_owned(),
+    };
+    if need.quorum > 1 {
+        text = language.fill(Phrase::CardQuorum, &[&text, &need.quorum.to_string()]);
+    }
+    if need.self_approve { text } else { language.fill(Phrase::CardNotRequester, &[&text]) }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn nothing_in_an_argument_is_hidden_or_poses_as_another() {
+        let arguments = json!({"a": "x\"\nb: \"y\u{202E}```", "c d": [1, "\u{200B}"]});
+        assert_eq!(
+            literal(arguments.as_object().unwrap()),
+            "a: \"x\"↵\n  b: \"y⟨U+202E⟩⟨U+0060⟩⟨U+0060⟩`\"\n\"c d\": [1,\"⟨U+200B⟩\"]"
+        );
+    }
+}

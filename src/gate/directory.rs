@@ -1,0 +1,98 @@
+//! The platforms that are on, and what they say of people's roles.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::chat::{Address, Badge, ChatId, Mention, Name, Network, Place, Platform, Sender, SenderKind};
+use crate::config::Config;
+use crate::policy::{Approvers, Holder, Member, Need};
+use crate::store::StoredCall;
+
+const MOST_PINGS: usize = 20;
+
+pub struct Directory(HashMap<Network, Arc<dyn Platform>>);
+
+impl Directory {
+    pub fn new(platforms: &[Arc<dyn Platform>]) -> Self {
+        Self(platforms.iter().map(|it| (it.network(), Arc::clone(it))).collect())
+    }
+
+    pub fn platform(&self, at: Address) -> Option<&Arc<dyn Platform>> {
+        self.0.get(&at.chat.network)
+    }
+
+    /// `sender` with their roles in `place`. If a look-up fails the roles are marked unverified,
+    /// and then no tool runs on their word.
+    pub async fn member(&self, config: &Config, place: &Place, sender: Sender) -> Member {
+        let matter = sender.kind == SenderKind::Person && config.roles.uses_badges_in(place);
+        let badges = match (&sender.badges, self.platform(place.address)) {
+            _ if !matter => Some(Vec::new()),
+            (Some(badges), _) => Some(badges.clone()),
+            (None, Some(platform)) => (platform.badges(place, sender.id).await)
+                .inspect_err(|error| tracing::warn!(user = %sender.id, %error, "cannot look up roles"))
+                .ok(),
+            (None, None) => None,
+        };
+        let roles = config.roles.roles_of(&sender, badges.as_deref().unwrap_or_default());
+        let roles = if badges.is_some() { roles } else { roles.unverified() };
+        Member { sender: Sender { badges: None, ..sender }, roles }
+    }
+
+    /// The same person with the roles that they hold now.
+    pub async fn refresh(&self, config: &Config, place: &Place, member: &Member) -> Member {
+        self.member(config, place, Sender { badges: None, ..member.sender.clone() }).await
+    }
+
+    /// Whom a card in `at` should notify: those who can approve it there, and nobody else.
+    pub(super) async fn approvers(&self, config: &Config, at: Address, call: &StoredCall, needs: &[Need]) -> Vec<Mention> {
+        let requester = &call.requester.sender;
+        let mut pings = Vec::new();
+        for need in needs {
+            let mut found = Vec::new();
+            match &need.approvers {
+                Approvers::Requester => found.push(Mention::User(requester.id, requester.name.clone())),
+                Approvers::Roles(roles) => {
+                    for &holder in roles.iter().flat_map(|role| config.roles.holders(role)) {
+                        found.extend(self.mentions(holder, at, call).await);
+                    }
+                }
+            }
+            for mention in found {
+                let barred = !need.self_approve && matches!(mention, Mention::User(id, _) if id == requester.id);
+                if !barred && !pings.iter().any(|known| is_same(known, &mention)) {
+                    pings.push(mention);
+                }
+            }
+        }
+        pings.truncate(MOST_PINGS);
+        pings
+    }
+
+    async fn mentions(&self, holder: Holder, at: Address, call: &StoredCall) -> Vec<Mention> {
+        let chat = at.chat;
+        match holder {
+            Holder::User(id) if id.network == chat.network => {
+                let mut speakers = call.voices.iter().filter_map(|voice| voice.speaker.as_ref());
+                let known = speakers.rfind(|(speaker, _)| *speaker == id).map(|(_, name)| name.clone());
+                vec![Mention::User(id, known.unwrap_or_else(|| Name::new(&id.id.to_string())))]
+            }
+            Holder::Badge(Badge::DiscordRole(role)) if chat.network == Network::Discord => {
+                vec![Mention::DiscordRole(role)]
+            }
+            Holder::Badge(Badge::TelegramAdmin(id)) if chat == (ChatId { network: Network::Telegram, id }) => {
+                let Some(platform) = self.platform(at) else { return Vec::new() };
+                let admins = platform.admins(chat).await.unwrap_or_default().into_iter();
+                let people = admins.filter(|admin| admin.kind == SenderKind::Person);
+                people.map(|admin| Mention::User(admin.id, admin.name)).collect()
+            }
+            Holder::User(_) | Holder::Badge(_) => Vec::new(),
+        }
+    }
+}
+
+fn is_same(a: &Mention, b: &Mention) -> bool {
+    match (a, b) {
+        (Mention::User(a, _), Mention::User(b, _)) => a == b,
+        _ => a == b,
+    }
+}

@@ -1,0 +1,42 @@
+//! Why a call did not run.
+
+use crate::chat::{Language, Phrase};
+use crate::policy::Denial;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    Policy(Denial),
+    Paused,
+    HoldsSecret,
+    TooLongToShow,
+    TooManyPending,
+    NoApprovalsChat,
+    Undeliverable,
+    ToolChanged,
+    /// The tool does not exist, or the arguments do not fit it.
+    Invalid(String),
+}
+
+impl Refusal {
+    pub fn explain(&self, language: Language) -> String {
+        let phrase = match self {
+            Self::Policy(Denial::NoRule) => Phrase::WhyNoRule,
+            Self::Policy(Denial::Rule) => Phrase::WhyDenyRule,
+            Self::Policy(Denial::Unverified) => Phrase::WhyUnverified,
+            Self::Paused => Phrase::WhyPaused,
+            Self::HoldsSecret => Phrase::WhySecret,
+            Self::TooLongToShow => Phrase::WhyTooLong,
+            Self::TooManyPending => Phrase::WhyTooManyPending,
+            Self::NoApprovalsChat => Phrase::WhyNoApprovalsChat,
+            Self::Undeliverable => Phrase::WhyUndeliverable,
+            Self::ToolChanged => Phrase::WhyToolChanged,
+            Self::Invalid(reason) => return reason.clone(),
+        };
+        language.say(phrase).to_owned()
+    }
+
+    /// In the words of the audit log and of the model.
+    pub fn reason(&self) -> String {
+        self.explain(Language::English)
+    }
+}

@@ -1,0 +1,204 @@
+//! A call arrives at the gate, and leaves with a permit, a card or a refusal.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Arguments, Event, Gate, Permit, Refusal, audit, card};
+use crate::chat::text::{first_chars, shorten};
+use crate::chat::{Address, Body, Phrase, SenderKind};
+use crate::config::Config;
+use crate::policy::{ADMIN, Approvers, Call, Decision, Member, Need, Ruling};
+use crate::store::{CallState, Card, Db, NewPost, Origin, Result, StoredCall, Turn};
+use crate::token;
+
+const ID_LENGTH: usize = 10;
+/// How much of a refused call's arguments the audit log keeps.
+const REFUSED_CHARS: usize = 16_000;
+
+/// A call that fits its tool's schema, with its arguments in normal form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    pub tool: String,
+    pub arguments: Arguments,
+}
+
+#[derive(Debug)]
+pub enum Verdict {
+    Run(Box<Permit>),
+    /// It is on a card.
+    Wait,
+    Refuse(Refusal),
+}
+
+impl Gate {
+    pub async fn submit(&self, config: &Config, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<Verdict> {
+        let mut call = self.store.read(|db| stored(db, turn, origin, proposal))?;
+        let ruling = rule(config, &call);
+        call.rules = ruling.rules;
+        if let Some(refusal) = self.store.read(|db| bar(db, config, &call))? {
+            return self.refuse(config, call, refusal);
+        }
+        match ruling.decision {
+            Decision::Deny(denial) => self.refuse(config, call, Refusal::Policy(denial)),
+            Decision::Allow => self.allow(config, call, ""),
+            Decision::Ask(needs) => match self.grantor(config, &call, &needs).await? {
+                Some(grantor) => {
+                    call.approvers.push(grantor);
+                    self.allow(config, call, "under a grant")
+                }
+                None => self.ask(config, call, needs).await,
+            },
+        }
+    }
+
+    /// Logs a call that never became a `Proposal`.
+    pub fn turn_away(&self, config: &Config, turn: &Turn, origin: Origin, mut attempt: Proposal, why: Refusal) -> Result<Verdict> {
+        attempt.tool = first_chars(&config.masker.mask(&attempt.tool), 64).to_owned();
+        let call = self.store.read(|db| stored(db, turn, origin, attempt))?;
+        self.refuse(config, call, why)
+    }
+
+    fn refuse(&self, config: &Config, mut call: StoredCall, refusal: Refusal) -> Result<Verdict> {
+        let arguments = Value::from(call.arguments.clone());
+        let text = arguments.to_string();
+        if config.masker.finds_in(&arguments) || text.len() > REFUSED_CHARS {
+            let kept = shorten(&config.masker.mask(&text), REFUSED_CHARS).into_owned();
+            call.arguments = Arguments::from_iter([("(masked or cut)".to_owned(), kept.into())]);
+        }
+        let reason = refusal.reason();
+        self.store.write(|db| audit::call(db, &call, Event::Refused, None, &config.masker.mask(&reason)))?;
+        Ok(Verdict::Refuse(refusal))
+    }
+
+    fn allow(&self, config: &Config, call: StoredCall, reason: &str) -> Result<Verdict> {
+        // `/pause` may have come while roles were being looked up.
+        let claimed = self.store.write_synced(|db| {
+            if db.is_paused()? {
+                return Ok(false);
+            }
+            db.add_call(&call, CallState::Running)?;
+            audit::call(db, &call, Event::Allowed, None, reason).map(|()| true)
+        })?;
+        if claimed { Ok(Verdict::Run(Permit::new(call).into())) } else { self.refuse(config, call, Refusal::Paused) }
+    }
+
+    /// Whoever granted this very call, if they could still approve it alone.
+    async fn grantor(&self, config: &Config, call: &StoredCall, needs: &[Need]) -> Result<Option<Member>> {
+        for grant in self.store.read(|db| db.grants())? {
+            let same = (grant.session, grant.requester.id, &grant.tool, &grant.arguments)
+                == (call.place.address, call.requester.id(), &call.tool, &call.arguments);
+            if same {
+                let grantor = self.directory.refresh(config, &grant.granted_in, &grant.grantor).await;
+                let stands = self.store.read(|db| db.grants())?.iter().any(|it| it.id == grant.id);
+                if stands && settles_alone(config, &grantor, call, needs) {
+                    return Ok(Some(grantor));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    async fn ask(&self, config: &Config, mut call: StoredCall, needs: Vec<Need>) -> Result<Verdict> {
+        if !card::can_show(&call.arguments) {
+            return self.refuse(config, call, Refusal::TooLongToShow);
+        }
+        let Some(at) = card_place(config, &call, &needs) else {
+            return self.refuse(config, call, Refusal::NoApprovalsChat);
+        };
+        let in_dm = call.place.is_dm() && at == call.place.address;
+        let pings = if in_dm { Vec::new() } else { self.directory.approvers(config, at, &call, &needs).await };
+        let refusal = self.store.write(|db| {
+            let mut mine = db.calls(CallState::Pending)?;
+            mine.retain(|it| it.requester.id() == call.requester.id());
+            if let Some(twin) = mine.iter().find(|it| is_repeat(it, &call)) {
+                audit::call(db, twin, Event::Joined, None, "")?;
+                return tell(db, config, &call, Phrase::CardJoined).map(|()| None);
+            }
+            if db.is_paused()? {
+                return Ok(Some(Refusal::Paused));
+            }
+            if config.limits.pending_approvals.is_reached_by(mine.len()) {
+                return Ok(Some(Refusal::TooManyPending));
+            }
+            let head = NewPost { to: at, reply_to: None, transcript: Some(call.transcript) };
+            let card = Card {
+                at,
+                post: db.open_post(head, &Body::default())?,
+                grantable: needs.iter().all(|need| need.quorum == 1),
+                needs,
+                pings,
+                expires_at: Timestamp::now().saturating_add(config.approvals.timeout).unwrap_or(Timestamp::MAX),
+            };
+            db.revise_post(card.post, &card::open(config.language, &call, &card))?;
+            call.card = Some(card);
+            db.add_call(&call, CallState::Pending)?;
+            if at != call.place.address {
+                tell(db, config, &call, Phrase::CardSentOn)?;
+            }
+            audit::call(db, &call, Event::Asked, None, "").map(|()| None)
+        })?;
+        refusal.map_or(Ok(Verdict::Wait), |refusal| self.refuse(config, call, refusal))
+    }
+}
+
+fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<StoredCall> {
+    Ok(StoredCall {
+        id: token::random(ID_LENGTH),
+        tool: proposal.tool,
+        arguments: proposal.arguments,
+        requester: turn.request.requester.clone(),
+        place: turn.request.place.clone(),
+        message: turn.request.message,
+        transcript: turn.transcript,
+        turn: turn.id,
+        origin,
+        voices: db.voices(turn.transcript)?,
+        rules: Vec::new(),
+        approvers: Vec::new(),
+        card: None,
+    })
+}
+
+/// What the policy says of `call` now.
+pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
+    let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
+    let mut ruling = config.rules.decide(&call.requester.roles, &call.voices, judged);
+    // A bot or an anonymous sender has no finger to confirm with.
+    if let (Decision::Ask(needs), false) = (&mut ruling.decision, call.requester.sender.kind == SenderKind::Person) {
+        for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
+            need.approvers = Approvers::Roles(vec![ADMIN.to_owned()]);
+        }
+    }
+    ruling
+}
+
+/// What stops a call whatever the rules say and whoever approves.
+pub(super) fn bar(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<Option<Refusal>> {
+    Ok(if db.is_paused()? {
+        Some(Refusal::Paused)
+    } else if call.requester.roles.has_any(&config.access.blocked) {
+        Some(Refusal::Policy(crate::policy::Denial::Rule))
+    } else if config.masker.finds_in(&call.arguments.clone().into()) {
+        Some(Refusal::HoldsSecret)
+    } else {
+        None
+    })
+}
+
+pub(super) fn settles_alone(config: &Config, person: &Member, call: &StoredCall, needs: &[Need]) -> bool {
+    !person.roles.has_any(&config.access.blocked)
+        && needs.iter().all(|need| need.is_met(std::slice::from_ref(person), call.requester.id()))
+}
+
+fn card_place(config: &Config, call: &StoredCall, needs: &[Need]) -> Option<Address> {
+    let stays = !call.place.is_dm() || settles_alone(config, &call.requester, call, needs);
+    if stays { Some(call.place.address) } else { config.approvals.chat }
+}
+
+fn is_repeat(pending: &StoredCall, call: &StoredCall) -> bool {
+    (pending.place.address, &pending.tool, &pending.arguments) == (call.place.address, &call.tool, &call.arguments)
+}
+
+fn tell(db: &Db<'_>, config: &Config, call: &StoredCall, phrase: Phrase) -> Result<()> {
+    db.post(NewPost::notice(call.place.address, call.message), &Body::text(config.language.say(phrase)))
+}

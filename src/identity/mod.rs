@@ -1,0 +1,5 @@
+//! Who the agent is. No I/O.
+
+mod persona;
+
+pub use persona::Persona;

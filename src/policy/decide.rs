@@ -1,0 +1,158 @@
+//! The pure function behind the gate.
+
+use serde::Deserialize;
+
+use super::{Action, Approvers, Arguments, Need, Roles, Rule, Voice};
+use crate::chat::Address;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Policy(Vec<Rule>);
+
+/// A call whose arguments fit the tool's schema and are in normal form.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub chat: Address,
+    pub tool: &'a str,
+    pub arguments: &'a Arguments,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub decision: Decision,
+    /// The rules that set it, counted from 1 in the order of the config.
+    pub rules: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decision {
+    Allow,
+    /// Each must be met.
+    Ask(Vec<Need>),
+    Deny(Denial),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Denial {
+    NoRule,
+    Rule,
+    Unverified,
+}
+
+impl Policy {
+    pub fn rules(&self) -> &[Rule] {
+        &self.0
+    }
+
+    pub fn decide(&self, requester: &Roles, voices: &[Voice], call: Call<'_>) -> Ruling {
+        let mut ruling = self.judge(requester, call);
+        let could_run_it = |voice: &Voice| self.judge(&voice.roles, call).decision == Decision::Allow;
+        if ruling.decision == Decision::Allow && !voices.iter().all(could_run_it) {
+            ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
+        }
+        ruling
+    }
+
+    /// Whether anyone at all could be permitted `tool` in `chat`.
+    pub fn could_permit(&self, chat: Address, tool: &str) -> bool {
+        let rules = || self.0.iter().filter(|rule| rule.covers(chat, tool));
+        rules().any(|rule| rule.action != Action::Deny)
+            && !rules().any(|rule| rule.action == Action::Deny && rule.is_unconditional())
+    }
+
+    /// The rules that match, each with its number.
+    pub fn matching<'a>(
+        &'a self,
+        roles: &'a Roles,
+        call: Call<'a>,
+    ) -> impl Iterator<Item = (usize, &'a Rule)> {
+        (1..).zip(&self.0).filter(move |(_, rule)| {
+            rule.covers(call.chat, call.tool) && rule.applies_to(roles) && rule.fits(call.arguments)
+        })
+    }
+
+    fn judge(&self, roles: &Roles, call: Call<'_>) -> Ruling {
+        if roles.is_unverified() {
+            return Ruling { decision: Decision::Deny(Denial::Unverified), rules: Vec::new() };
+        }
+        let mut matched: Vec<_> = self.matching(roles, call).collect();
+        let strictest = matched.iter().map(|(_, rule)| rule.action).max();
+        matched.retain(|(_, rule)| Some(rule.action) == strictest);
+        let decision = match strictest {
+            None => Decision::Deny(Denial::NoRule),
+            Some(Action::Deny) => Decision::Deny(Denial::Rule),
+            Some(Action::Ask) => Decision::Ask(matched.iter().map(|(_, it)| it.need()).collect()),
+            Some(Action::Allow) => Decision::Allow,
+        };
+        Ruling { decision, rules: matched.iter().map(|(number, _)| *number).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[track_caller]
+    fn check(rules: Value, voices: &[Voice], door: Value, expected: &str) {
+        let policy: Policy = serde_json::from_value(rules).unwrap();
+        let arguments = Arguments::from_iter([("door".to_owned(), door)]);
+        let call = Call { chat: "telegram:-1/5".parse().unwrap(), tool: "unlock", arguments: &arguments };
+        let found = match policy.decide(&Roles::of(["admin"]), voices, call).decision {
+            Decision::Allow => "allow".to_owned(),
+            Decision::Ask(needs) if needs[0].approvers == Approvers::Requester => "confirm".into(),
+            Decision::Ask(needs) => format!("ask {}", needs.len()),
+            Decision::Deny(_) => "deny".into(),
+        };
+        assert_eq!(found, expected);
+    }
+
+    fn rule(action: &str, mut more: Value) -> Value {
+        more["tools"] = json!(["un*"]);
+        more["action"] = json!(action);
+        more
+    }
+
+    #[test]
+    fn the_strictest_match_stands_and_none_denies() {
+        let [allow, ask, deny] = ["allow", "ask", "deny"].map(|it| rule(it, json!({})));
+        check(json!([]), &[], json!("a"), "deny");
+        check(json!([ask, allow, ask]), &[], json!("a"), "ask 2");
+        check(json!([allow, deny, ask]), &[], json!("a"), "deny");
+    }
+
+    #[test]
+    fn a_pattern_takes_the_whole_value_and_doubt_counts_against_the_call() {
+        let allow = json!([rule("allow", json!({"args": {"door": "a|b"}}))]);
+        check(allow.clone(), &[], json!("b"), "allow");
+        for door in [json!("ab"), json!("a\n"), json!(["a"]), json!(null)] {
+            check(allow.clone(), &[], door, "deny");
+        }
+        let deny = json!([rule("allow", json!({})), rule("deny", json!({"args": {"door": "7|x.*"}}))]);
+        check(deny.clone(), &[], json!(70), "allow");
+        for door in [json!(7), json!(7.0), json!("x\ny"), json!({})] {
+            check(deny.clone(), &[], door, "deny");
+        }
+    }
+
+    #[test]
+    fn a_pattern_cannot_break_out_of_its_anchors() {
+        let rules = json!([rule("allow", json!({"args": {"door": "a)|(b"}}))]);
+        assert!(serde_json::from_value::<Policy>(rules).is_err());
+    }
+
+    #[test]
+    fn allow_stands_only_if_it_does_for_every_voice() {
+        let public = json!([rule("allow", json!({"except": ["outside"]}))]);
+        let guest = Voice { speaker: None, roles: Roles::of([]) };
+        check(public.clone(), std::slice::from_ref(&guest), json!("a"), "allow");
+        check(public, &[guest, Voice::outside()], json!("a"), "confirm");
+    }
+
+    #[test]
+    fn a_topic_inherits_its_chats_rules() {
+        for (chat, expected) in [("telegram:-1", "allow"), ("telegram:-1/6", "deny")] {
+            check(json!([rule("allow", json!({"chats": [chat]}))]), &[], json!("a"), expected);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Roles, rules, voices, and the one decision that they add up to. No I/O.
+
+mod decide;
+mod need;
+mod roles;
+mod rule;
+mod secrets;
+mod voice;
+
+pub use decide::{Call, Decision, Denial, Policy, Ruling};
+pub use need::{Approvers, Need};
+pub use roles::{ADMIN, EVERYONE, Holder, Member, OUTSIDE, Roles, Roster};
+pub use rule::{Action, Arguments, Rule};
+pub use secrets::Masker;
+pub use voice::Voice;

@@ -1,0 +1,32 @@
+//! Anyone whose words are in a prompt, and so may be steering the model.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Member, OUTSIDE, Roles};
+use crate::chat::{Name, UserId};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Voice {
+    /// `None` for outside text.
+    pub speaker: Option<(UserId, Name)>,
+    /// As they were when the words were said.
+    pub roles: Roles,
+}
+
+impl Voice {
+    /// A fetched page, a forward, a file, or the output of a server that is not trusted.
+    pub fn outside() -> Self {
+        Self { speaker: None, roles: Roles::of([OUTSIDE]) }
+    }
+
+    pub fn id(&self) -> Option<UserId> {
+        self.speaker.as_ref().map(|(id, _)| *id)
+    }
+}
+
+impl From<&Member> for Voice {
+    fn from(member: &Member) -> Self {
+        let speaker = Some((member.id(), member.sender.name.clone()));
+        Self { speaker, roles: member.roles.clone() }
+    }
+}

@@ -1,0 +1,99 @@
+//! Tool calls that were let through or put on a card.
+
+use jiff::Timestamp;
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
+
+use super::json::{Json, json, now};
+use super::{Db, PostId, Result, TranscriptId, TurnId, Wake};
+use crate::chat::{Address, Mention, MessageId, Place};
+use crate::policy::{Arguments, Member, Need, Voice};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallState {
+    Pending,
+    Approved,
+    Denied,
+    Expired,
+    Running,
+    Done,
+    Unknown,
+}
+
+impl CallState {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Approved => "approved",
+            Self::Denied => "denied",
+            Self::Expired => "expired",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredCall {
+    pub id: String,
+    pub tool: String,
+    pub arguments: Arguments,
+    pub requester: Member,
+    pub place: Place,
+    /// The message that led to it.
+    pub message: Option<MessageId>,
+    pub transcript: TranscriptId,
+    pub turn: TurnId,
+    pub origin: Origin,
+    pub voices: Vec<Voice>,
+    /// The numbers of the rules that decided.
+    pub rules: Vec<usize>,
+    /// Distinct people, in the order that they pressed.
+    pub approvers: Vec<Member>,
+    pub card: Option<Card>,
+}
+
+/// Who made the call, and so who hears how it ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Model,
+    /// A person, with `/run`.
+    Command,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Card {
+    pub at: Address,
+    pub post: PostId,
+    pub needs: Vec<Need>,
+    pub pings: Vec<Mention>,
+    pub grantable: bool,
+    pub expires_at: Timestamp,
+}
+
+impl Db<'_> {
+    pub fn add_call(&self, call: &StoredCall, state: CallState) -> Result<()> {
+        let values = params![call.id, state.as_str(), now(), Json(call)];
+        self.wake(Wake::Calls);
+        self.run("INSERT INTO calls VALUES (?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// Returns whether the call was still in the state `from`. This is what makes each step once.
+    pub fn move_call(&self, call: &StoredCall, from: CallState, to: CallState) -> Result<bool> {
+        let sql = "UPDATE calls SET state = ?, call = ? WHERE id = ? AND state = ?";
+        self.wake(Wake::Calls);
+        Ok(self.run(sql, params![to.as_str(), Json(call), call.id, from.as_str()])? > 0)
+    }
+
+    pub fn call(&self, id: &str, state: CallState) -> Result<Option<StoredCall>> {
+        let sql = "SELECT call FROM calls WHERE id = ? AND state = ?";
+        self.one(sql, [id, state.as_str()], |row| json(row, 0))
+    }
+
+    /// Oldest first.
+    pub fn calls(&self, state: CallState) -> Result<Vec<StoredCall>> {
+        self.all("SELECT call FROM calls WHERE state = ? ORDER BY rowid", [state.as_str()], |row| json(row, 0))
+    }
+}

@@ -1,0 +1,183 @@
+//! Opening the database, and transactions on it.
+
+use std::cell::RefCell;
+use std::fs::{DirBuilder, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use rusqlite_migration::{M, Migrations};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use super::{Lane, Result};
+use crate::chat::Address;
+
+const FILE: &str = "doorkeep.db";
+/// Append only: a released migration never changes.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/001_core.sql")];
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot use the data folder {}: {source}; check its permissions, or change `data_dir`", folder.display())]
+    Folder { folder: PathBuf, source: std::io::Error },
+    #[error("another doorkeep process is already running on {}; stop it, or give this one its own `data_dir`", .0.display())]
+    InUse(PathBuf),
+    #[error(
+        "{} was written by a newer release (format {found}; this one reads up to {}); upgrade doorkeep, or restore a backup",
+        file.display(), MIGRATIONS.len()
+    )]
+    Newer { file: PathBuf, found: u32 },
+    #[error("cannot open {}: {cause}; if it is damaged, restore a backup", file.display())]
+    Open { file: PathBuf, cause: String },
+    #[error("the database failed: {0}; check that its disk has room and is writable")]
+    Sql(#[from] rusqlite::Error),
+}
+
+/// Work that a commit has made ready.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wake {
+    Turns(Lane),
+    Posts(Address),
+    Calls,
+}
+
+pub struct Store {
+    connection: Mutex<Connection>,
+    wakes: UnboundedSender<Wake>,
+    /// The system releases it however the process ends.
+    _lock: File,
+}
+
+impl Store {
+    /// Opens the data folder for the one process that may serve from it.
+    pub fn open(folder: &Path) -> Result<(Self, UnboundedReceiver<Wake>)> {
+        let lock = lock(folder)?;
+        let connection = Mutex::new(connect(&folder.join(FILE))?);
+        let (wakes, woken) = unbounded_channel();
+        Ok((Self { connection, wakes, _lock: lock }, woken))
+    }
+
+    pub fn read<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        work(&Db::new(&self.connection.lock()))
+    }
+
+    /// One transaction, which outlives the process. A power cut may undo the last few.
+    pub fn write<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        self.transact(&self.connection.lock(), work)
+    }
+
+    /// One transaction that is on the disk when this returns.
+    pub fn write_synced<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        let connection = self.connection.lock();
+        connection.pragma_update(None, "synchronous", "FULL")?;
+        let result = self.transact(&connection, work);
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
+        result
+    }
+
+    fn transact<T>(&self, connection: &Connection, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        let db = Db::new(connection);
+        db.run("BEGIN IMMEDIATE", [])?;
+        let value = work(&db)?;
+        db.run("COMMIT", [])?;
+        for wake in db.wakes.take() {
+            // Nobody listens while shutting down; the next start finds the work.
+            let _ = self.wakes.send(wake);
+        }
+        Ok(value)
+    }
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let failed = |source| StoreError::Folder { folder: folder.to_owned(), source };
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(failed)?;
+    let lock = File::create(folder.join("doorkeep.lock")).map_err(failed)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.to_owned())),
+        Err(TryLockError::Error(source)) => Err(failed(source)),
+    }
+}
+
+fn connect(file: &Path) -> Result<Connection> {
+    let failed = |cause: &dyn ToString| StoreError::Open { file: file.to_owned(), cause: cause.to_string() };
+    let mut connection = Connection::open(file).map_err(|it| failed(&it))?;
+    connection.busy_timeout(Duration::from_secs(5))?;
+    connection.set_prepared_statement_cache_capacity(64);
+    let found: u32 = connection
+        .pragma_query_value(None, "user_version", |row| row.get(0))
+        .map_err(|it| failed(&it))?;
+    if found as usize > MIGRATIONS.len() {
+        return Err(StoreError::Newer { file: file.to_owned(), found });
+    }
+    connection
+        .execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+             PRAGMA journal_size_limit = 8388608; PRAGMA secure_delete = ON;",
+        )
+        .map_err(|it| failed(&it))?;
+    let migrations = Migrations::new(MIGRATIONS.iter().map(|sql| M::up(sql)).collect());
+    migrations.to_latest(&mut connection).map_err(|it| failed(&it))?;
+    Ok(connection)
+}
+
+/// The database for the length of one read or one transaction. Each table's file adds its queries.
+pub struct Db<'a> {
+    connection: &'a Connection,
+    wakes: RefCell<Vec<Wake>>,
+}
+
+impl<'a> Db<'a> {
+    fn new(connection: &'a Connection) -> Self {
+        Self { connection, wakes: RefCell::default() }
+    }
+
+    pub(super) fn wake(&self, wake: Wake) {
+        self.wakes.borrow_mut().push(wake);
+    }
+
+    /// Returns how many rows changed.
+    pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+    }
+
+    /// Returns the new row's id.
+    pub(super) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.connection.prepare_cached(sql)?.insert(params)?)
+    }
+
+    pub(super) fn one<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    pub(super) fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    pub(super) fn count(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.one(sql, params, |row| row.get(0))?.unwrap_or(0))
+    }
+}
+
+impl Drop for Db<'_> {
+    /// Undoes a transaction that an error or a panic left open.
+    fn drop(&mut self) {
+        if !self.connection.is_autocommit() {
+            let _ = self.connection.execute_batch("ROLLBACK");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Turns that wait or run.
+
+use rusqlite::{Row, params};
+use serde::{Deserialize, Serialize};
+
+use super::json::{Json, json, stored_as_inner};
+use super::{Db, PostId, Result, TranscriptId, Wake};
+use crate::chat::{Address, MessageId, Place, UserId};
+use crate::context::Entry;
+use crate::policy::{Arguments, Member, Voice};
+use crate::token;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TurnId(i64);
+
+/// The turns of one lane run one at a time, in order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lane(String);
+stored_as_inner!(TurnId, Lane);
+
+impl Lane {
+    pub fn of_session(session: Address) -> Self {
+        Self(session.to_string())
+    }
+
+    /// For a request that waits behind nothing.
+    pub fn beside(session: Address) -> Self {
+        Self(format!("{session}#{}", token::random(8)))
+    }
+}
+
+/// Who asks for what, and where the answer goes. It is fixed on arrival.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub requester: Member,
+    pub place: Place,
+    /// The message that it came in, which answers reply to.
+    pub message: Option<MessageId>,
+    /// Those that `work` brings into the transcript.
+    pub voices: Vec<Voice>,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    /// Add this to the transcript, and have the model respond.
+    Answer(Entry),
+    /// Only add it.
+    Record(Entry),
+    /// Put a person's own call to the gate.
+    Run { tool: String, arguments: Arguments },
+}
+
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub id: TurnId,
+    pub transcript: TranscriptId,
+    /// An earlier attempt got as far as its first step.
+    pub started: bool,
+    /// A post of its own that is not final yet.
+    pub draft: Option<PostId>,
+    pub request: Request,
+}
+
+impl Turn {
+    /// Where its entries go.
+    pub fn page(&self) -> (TranscriptId, TurnId) {
+        (self.transcript, self.id)
+    }
+}
+
+fn turn(row: &Row<'_>) -> rusqlite::Result<Turn> {
+    Ok(Turn { id: row.get(0)?, transcript: row.get(1)?, started: row.get(2)?, draft: row.get(3)?, request: json(row, 4)? })
+}
+
+impl Db<'_> {
+    pub fn enqueue(&self, lane: Lane, transcript: TranscriptId, request: &Request) -> Result<()> {
+        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, request) VALUES (?, ?, ?, ?, ?)";
+        let counted = matches!(request.work, Work::Answer(Entry::Said(_)));
+        self.run(sql, params![lane, request.requester.id(), counted, transcript, Json(request)])?;
+        self.wake(Wake::Turns(lane));
+        Ok(())
+    }
+
+    pub fn next_turn(&self, lane: &Lane) -> Result<Option<Turn>> {
+        let sql = "SELECT id, transcript, started, draft, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";
+        self.one(sql, [lane], turn)
+    }
+
+    pub fn turn(&self, id: TurnId) -> Result<Option<Turn>> {
+        self.one("SELECT id, transcript, started, draft, request FROM inbox WHERE id = ?", [id], turn)
+    }
+
+    pub fn busy_lanes(&self) -> Result<Vec<Lane>> {
+        self.all("SELECT lane FROM inbox GROUP BY lane ORDER BY min(id)", [], |row| row.get(0))
+    }
+
+    /// How many messages wait behind the turn at the head of `lane`.
+    pub fn waiting_turns(&self, lane: &Lane) -> Result<i64> {
+        let sql = "SELECT count(*) FROM inbox WHERE lane = ?1 AND counted
+                   AND id > (SELECT min(id) FROM inbox WHERE lane = ?1)";
+        self.count(sql, [lane])
+    }
+
+    /// The newest waiting turn of whoever has the most, if that is at least two more than `rival`.
+    pub fn greediest_turn(&self, lane: &Lane, rival: UserId) -> Result<Option<Turn>> {
+        let sql = "WITH waiting AS (SELECT id, requester FROM inbox WHERE lane = ?1 AND counted AND NOT started)
+                   SELECT max(id) FROM waiting GROUP BY requester
+                   HAVING count(*) > 1 + (SELECT count(*) FROM waiting WHERE requester = ?2)
+                   ORDER BY count(*) DESC LIMIT 1";
+        self.one(sql, params![lane, rival], |row| row.get(0))?.map_or(Ok(None), |id| self.turn(id))
+    }
+
+    pub fn start_turn(&self, (transcript, id): (TranscriptId, TurnId)) -> Result<()> {
+        self.run("UPDATE inbox SET started = 1, transcript = ? WHERE id = ?", params![transcript, id]).map(drop)
+    }
+
+    pub fn end_turn(&self, id: TurnId) -> Result<()> {
+        self.run("DELETE FROM inbox WHERE id = ?", [id]).map(drop)
+    }
+
+    /// Whether nothing is left to do but wait for people.
+    pub fn is_idle(&self) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM inbox)
+                   OR EXISTS (SELECT 1 FROM outbox WHERE shown_revision < revision)
+                   OR EXISTS (SELECT 1 FROM calls WHERE state IN ('approved', 'running'))";
+        Ok(self.count(sql, [])? == 0)
+    }
+}

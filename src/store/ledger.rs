@@ -1,0 +1,64 @@
+//! Small facts: what has been seen, what has been spent, and whether tools are paused.
+
+use rusqlite::params;
+
+use super::json::now;
+use super::{Db, Result, TranscriptId};
+use crate::chat::{Address, ChatId, MessageId, Network, UserId};
+
+const DAY: i64 = 24 * 3600 * 1000;
+/// Far longer than either platform offers an event again.
+const REMEMBERED: i64 = 30 * DAY;
+
+/// What a message's id is unique within.
+fn channel(at: Address) -> Address {
+    match at.chat.network {
+        Network::Discord => ChatId { id: at.channel(), ..at.chat }.into(),
+        Network::Telegram | Network::Local => at.chat.into(),
+    }
+}
+
+impl Db<'_> {
+    /// Returns whether the message is new. `from` is the transcript behind one of our own.
+    pub fn see(&self, at: Address, message: MessageId, from: Option<TranscriptId>) -> Result<bool> {
+        let sql = "INSERT OR IGNORE INTO seen VALUES (?, ?, ?, ?)";
+        Ok(self.run(sql, params![channel(at), message, from, now()])? > 0)
+    }
+
+    pub fn source_of(&self, at: Address, ours: MessageId) -> Result<Option<TranscriptId>> {
+        let sql = "SELECT transcript FROM seen WHERE channel = ? AND message = ?";
+        Ok(self.one(sql, params![channel(at), ours], |row| row.get(0))?.flatten())
+    }
+
+    /// Tokens since midnight UTC.
+    pub fn spent_today(&self, person: UserId) -> Result<i64> {
+        let sql = "SELECT tokens FROM spending WHERE day = ? AND person = ?";
+        self.count(sql, params![now() / DAY, person])
+    }
+
+    pub fn spend(&self, person: UserId, tokens: u64) -> Result<()> {
+        let sql = "INSERT INTO spending VALUES (?1, ?2, ?3)
+                   ON CONFLICT DO UPDATE SET tokens = tokens + ?3";
+        let tokens = u32::try_from(tokens).unwrap_or(u32::MAX);
+        self.run(sql, params![now() / DAY, person, tokens]).map(drop)
+    }
+
+    pub fn is_paused(&self) -> Result<bool> {
+        Ok(self.count("SELECT count(*) FROM meta WHERE key = 'paused' AND value = '1'", [])? > 0)
+    }
+
+    pub fn set_paused(&self, paused: bool) -> Result<()> {
+        let value = if paused { "1" } else { "0" };
+        self.run("INSERT OR REPLACE INTO meta VALUES ('paused', ?)", [value]).map(drop)
+    }
+
+    /// Drops bookkeeping that has served its purpose.
+    pub fn tidy(&self) -> Result<()> {
+        let long_ago = now() - REMEMBERED;
+        self.run("DELETE FROM seen WHERE at < ?", [long_ago])?;
+        self.run("DELETE FROM spending WHERE day < ?", [long_ago / DAY])?;
+        self.run("DELETE FROM grants WHERE expires_at < ?", [now()])?;
+        let finished = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown') AND at < ?";
+        self.run(finished, [long_ago]).map(drop)
+    }
+}

@@ -1,0 +1,24 @@
+//! All SQL, and the migrations.
+//!
+//! Calls are synchronous. With WAL a commit takes tens of microseconds, less than a hop to another
+//! thread, and a transaction that cannot span an `await` is easy to reason about.
+
+mod audit;
+mod calls;
+mod database;
+mod grants;
+mod inbox;
+mod json;
+mod ledger;
+mod outbox;
+mod transcripts;
+
+pub use audit::AuditRow;
+pub use calls::{CallState, Card, Origin, StoredCall};
+pub use database::{Db, Store, StoreError, Wake};
+pub use grants::Grant;
+pub use inbox::{Lane, Request, Turn, TurnId, Work};
+pub use outbox::{NewPost, Post, PostId, Shown};
+pub use transcripts::{Standing, Transcript, TranscriptId};
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;

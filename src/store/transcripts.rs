@@ -1,0 +1,118 @@
+//! Transcripts, their entries, and the voices in them.
+
+use rusqlite::{Row, params};
+use serde::{Deserialize, Serialize};
+
+use super::json::{Json, json, now, stored_as_inner};
+use super::{Db, Result, TurnId};
+use crate::chat::{Address, MessageId, Place};
+use crate::context::{Author, Entry};
+use crate::identity::Persona;
+use crate::policy::Voice;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TranscriptId(i64);
+stored_as_inner!(TranscriptId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// The one that a session's messages go to.
+    Current,
+    Closed,
+    /// One request's own, as for `/solo`.
+    Side,
+}
+
+#[derive(Clone, Debug)]
+pub struct Transcript {
+    pub id: TranscriptId,
+    pub standing: Standing,
+    /// The fingerprint of the persona that it was begun under.
+    pub persona: String,
+    /// As it was at the start, so that a new title does not break the prefix cache.
+    pub place: Place,
+    pub opener: Author,
+}
+
+fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
+    let standing = match row.get_ref(1)?.as_str()? {
+        "current" => Standing::Current,
+        "side" => Standing::Side,
+        _ => Standing::Closed,
+    };
+    Ok(Transcript { id: row.get(0)?, standing, persona: row.get(2)?, place: json(row, 3)?, opener: json(row, 4)? })
+}
+
+impl Db<'_> {
+    pub fn transcript(&self, id: TranscriptId) -> Result<Transcript> {
+        let sql = "SELECT id, standing, persona, place, opener FROM transcripts WHERE id = ?";
+        Ok(self.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+
+    pub fn current_transcript(&self, session: Address) -> Result<Option<TranscriptId>> {
+        let sql = "SELECT id FROM transcripts WHERE session = ? AND standing = 'current'";
+        self.one(sql, [session], |row| row.get(0))
+    }
+
+    /// The session's current transcript, begun now if it has none.
+    pub fn ensure_transcript(&self, place: &Place, opener: &Author, persona: &Persona) -> Result<TranscriptId> {
+        match self.current_transcript(place.address)? {
+            Some(id) => Ok(id),
+            None => self.begin_transcript("current", place, opener, persona),
+        }
+    }
+
+    pub fn side_transcript(&self, place: &Place, opener: &Author, persona: &Persona) -> Result<TranscriptId> {
+        self.begin_transcript("side", place, opener, persona)
+    }
+
+    fn begin_transcript(&self, standing: &str, place: &Place, opener: &Author, persona: &Persona) -> Result<TranscriptId> {
+        let sql = "INSERT INTO transcripts (session, audience, standing, persona, place, opener, started_at)
+                   VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let (session, audience) = (place.address, place.audience());
+        let values = params![session, audience, standing, persona.fingerprint(), Json(place), Json(opener), now()];
+        self.insert(sql, values).map(TranscriptId)
+    }
+
+    /// The session's next message begins a new one. This one is kept.
+    pub fn close_transcript(&self, session: Address) -> Result<()> {
+        let sql = "UPDATE transcripts SET standing = 'closed' WHERE session = ? AND standing = 'current'";
+        self.run(sql, [session]).map(drop)
+    }
+
+    /// Adds an entry, and the voices that come in with it.
+    pub fn append(
+        &self,
+        (transcript, turn): (TranscriptId, TurnId),
+        message: Option<MessageId>,
+        entry: &Entry,
+        voices: &[Voice],
+    ) -> Result<()> {
+        let sql = "INSERT INTO entries (transcript, turn, message, at, entry) VALUES (?, ?, ?, ?, ?)";
+        let id = self.insert(sql, params![transcript, turn, message, now(), Json(entry)])?;
+        for voice in voices {
+            self.run("INSERT OR IGNORE INTO voices VALUES (?, ?, ?)", params![transcript, Json(voice), id])?;
+        }
+        Ok(())
+    }
+
+    /// The last `most` entries, oldest first.
+    pub fn entries(&self, transcript: TranscriptId, most: u32) -> Result<Vec<Entry>> {
+        let sql = "SELECT entry FROM entries WHERE transcript = ? ORDER BY id DESC LIMIT ?";
+        let mut entries = self.all(sql, params![transcript, most], |row| json(row, 0))?;
+        entries.reverse();
+        Ok(entries)
+    }
+
+    /// What an unfinished turn has added so far.
+    pub fn entries_of_turn(&self, transcript: TranscriptId, turn: TurnId) -> Result<Vec<Entry>> {
+        let sql = "SELECT entry FROM entries WHERE transcript = ? AND turn = ? ORDER BY id";
+        self.all(sql, params![transcript, turn], |row| json(row, 0))
+    }
+
+    /// Everyone behind the transcript's prompt, in the order that they joined it.
+    pub fn voices(&self, transcript: TranscriptId) -> Result<Vec<Voice>> {
+        let sql = "SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry";
+        self.all(sql, [transcript], |row| json(row, 0))
+    }
+}
