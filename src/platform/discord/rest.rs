@@ -1,0 +1,213 @@
+//! Every REST request. serenity's own client heeds either rate limits or another address, never
+//! both, so this one serves in tests and in production alike.
+
+use reqwest::header::{AUTHORIZATION, CONTENT_LENGTH, HeaderValue};
+use reqwest::{Client, Method, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use crate::chat::text::shorten;
+use crate::chat::{SendError, Stopped};
+use crate::config::{DiscordConfig, WebUrl};
+use crate::platform::pace::{Budget, Holds, Scope};
+use crate::platform::request::{self, Reply};
+
+/// Discord's firewall asks for this form.
+const USER_AGENT: &str = concat!("DiscordBot (doorkeep, ", env!("CARGO_PKG_VERSION"), ")");
+
+pub struct Rest {
+    client: Client,
+    root: WebUrl,
+    token: SecretString,
+    token_env: String,
+    authorization: HeaderValue,
+    budgets: Option<Budgets>,
+    holds: Holds,
+    /// Repeated 401s get the whole address banned.
+    unauthorized: CancellationToken,
+}
+
+/// Shares of a bot's 50 requests a second. Each channel's own limit comes in the headers.
+struct Budgets {
+    needed: Budget<()>,
+    optional: Budget<()>,
+}
+
+pub struct Route {
+    name: &'static str,
+    method: Method,
+    /// The channel, server or interaction that Discord counts the request against.
+    major: i64,
+    path: String,
+}
+
+impl Route {
+    pub fn new(name: &'static str, method: Method, major: i64, path: String) -> Self {
+        Self { name, method, major, path }
+    }
+
+    pub fn channel(name: &'static str, method: Method, channel: i64, rest: &str) -> Self {
+        Self::new(name, method, channel, format!("channels/{channel}{rest}"))
+    }
+
+    fn bucket(&self) -> Scope {
+        Scope::Route(self.name, self.major)
+    }
+
+    fn scopes(&self) -> [Scope; 2] {
+        [self.bucket(), Scope::Chat(self.major)]
+    }
+
+    /// These carry a token of their own, and are outside the bot's global limit.
+    fn answers_interaction(&self) -> bool {
+        self.path.starts_with("interactions/") || self.path.starts_with("webhooks/")
+    }
+}
+
+pub struct Failure {
+    /// Discord's own error code, or 0.
+    pub code: u32,
+    pub error: SendError,
+}
+
+impl From<SendError> for Failure {
+    fn from(error: SendError) -> Self {
+        Self { code: 0, error }
+    }
+}
+
+impl From<Failure> for SendError {
+    fn from(failure: Failure) -> Self {
+        failure.error
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Refusal {
+    code: u32,
+    message: String,
+    retry_after: Option<f64>,
+    global: bool,
+}
+
+impl Rest {
+    pub fn new(config: &DiscordConfig, token: SecretString) -> Result<Self, Stopped> {
+        let token = token.expose_secret().trim().trim_start_matches("Bot ");
+        let header = HeaderValue::try_from(format!("Bot {token}")).ok();
+        let mut authorization = header.filter(|_| !token.is_empty()).ok_or_else(|| {
+            Stopped(format!(
+                "{} does not hold a Discord token; copy it from the Developer Portal's Bot page",
+                config.token_env
+            ))
+        })?;
+        authorization.set_sensitive(true);
+        let budgets =
+            || Budgets { needed: Budget::new(40 * 60, 4), optional: Budget::new(3 * 60, 3) };
+        Ok(Self {
+            client: request::client(&config.api_url)?,
+            root: config.api_url.clone(),
+            token: token.into(),
+            token_env: config.token_env.clone(),
+            authorization,
+            budgets: config.pace.then(budgets),
+            holds: Holds::default(),
+            unauthorized: CancellationToken::new(),
+        })
+    }
+
+    pub fn token(&self) -> &SecretString {
+        &self.token
+    }
+
+    pub fn bad_token(&self) -> Stopped {
+        Stopped(format!(
+            "Discord does not accept the token in {}; make a new one with Reset Token on the \
+             Developer Portal's Bot page",
+            self.token_env
+        ))
+    }
+
+    /// Ends once any request has got a 401.
+    pub async fn unauthorized(&self) {
+        self.unauthorized.cancelled().await;
+    }
+
+    pub async fn fetch<T: DeserializeOwned>(
+        &self,
+        route: &Route,
+        body: Option<&Value>,
+    ) -> Result<T, Failure> {
+        let answer = self.request(route, body).await?;
+        serde_json::from_slice(&answer).map_err(|error| request::unreadable(&error).into())
+    }
+
+    /// One paced attempt.
+    pub async fn request(&self, route: &Route, body: Option<&Value>) -> Result<Vec<u8>, Failure> {
+        if !route.answers_interaction() {
+            if let Some(budgets) = &self.budgets {
+                budgets.needed.take(()).await;
+            }
+            self.holds.pass(&route.scopes()).await?;
+        }
+        self.exchange(route, body, Scope::Chat(route.major)).await
+    }
+
+    /// For a request that can be left out: it never waits, and its 429 holds only its own kind.
+    pub async fn if_free(&self, route: &Route) {
+        let affordable =
+            || self.budgets.as_ref().is_none_or(|it| it.optional.try_take(&()).is_ok());
+        if self.holds.remaining(&route.scopes()).is_none() && affordable() {
+            let _ = self.exchange(route, None, route.bucket()).await;
+        }
+    }
+
+    async fn exchange(
+        &self,
+        route: &Route,
+        body: Option<&Value>,
+        on_429: Scope,
+    ) -> Result<Vec<u8>, Failure> {
+        if self.unauthorized.is_cancelled() {
+            return Err(SendError::Rejected(self.bad_token().0).into());
+        }
+        let mut request = self.client.request(route.method.clone(), self.root.join(&route.path));
+        request = request.header(reqwest::header::USER_AGENT, USER_AGENT);
+        if !route.answers_interaction() {
+            request = request.header(AUTHORIZATION, self.authorization.clone());
+        }
+        let reply = Reply::to(match body {
+            Some(body) => request.json(body),
+            None if route.method == Method::POST => request.header(CONTENT_LENGTH, 0),
+            None => request,
+        })
+        .await?;
+
+        if reply.header("x-ratelimit-remaining") == Some("0")
+            && let Some(wait) = reply.header_seconds("x-ratelimit-reset-after")
+        {
+            self.holds.hold(route.bucket(), wait);
+        }
+        if reply.status.is_success() {
+            return Ok(reply.body);
+        }
+        if reply.status == StatusCode::UNAUTHORIZED && !route.answers_interaction() {
+            self.unauthorized.cancel();
+            return Err(SendError::Rejected(self.bad_token().0).into());
+        }
+        // A 429 that is not JSON comes from the firewall, and is about everything.
+        let Refusal { code, message, retry_after, global } = serde_json::from_slice(&reply.body)
+            .unwrap_or_else(|_| Refusal { global: true, ..Refusal::default() });
+        let retry_after = reply.retry_after(retry_after);
+        if let Some(wait) = retry_after {
+            let global = global || reply.header("x-ratelimit-global").is_some();
+            self.holds.hold(if global { Scope::Everything } else { on_429 }, wait);
+        }
+        let reason =
+            format!("Discord answered {} (code {code}): {}", reply.status, shorten(&message, 300));
+        Err(Failure { code, error: request::refusal(reply.status, reason, retry_after) })
+    }
+}

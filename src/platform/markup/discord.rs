@@ -1,0 +1,168 @@
+//! Discord reads Markdown itself. What it needs is tables as code, and whole fences in each part.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Tag};
+
+use super::split::{cut, is_blank, reach, slice};
+use super::{escape, is_language, parse, table, with_buttons};
+use crate::chat::text::utf16_len;
+use crate::chat::{Body, Mention, Part, Span};
+
+pub const LIMIT: usize = 2000;
+/// With less room than this, a block that does not fit begins in the next message.
+const WORTH_STARTING: usize = LIMIT / 4;
+
+/// A stretch of prose, or the inside of one code block.
+#[derive(Default)]
+struct Block {
+    /// For code, its language, which may be empty.
+    fence: Option<String>,
+    text: String,
+    /// Ranges that a cut must not enter.
+    whole: Vec<Range<usize>>,
+    pings: Vec<(usize, Mention)>,
+}
+
+#[derive(Default)]
+struct Blocks {
+    done: Vec<Block>,
+    last: Block,
+}
+
+pub fn render(body: &Body) -> Vec<Part> {
+    let mut blocks = Blocks::default();
+    body.spans.iter().for_each(|span| blocks.span(span));
+    let mut parts = Vec::new();
+    let mut part = Part::default();
+    for block in blocks.done.iter().chain([&blocks.last]) {
+        pack(block, &mut part, &mut parts);
+    }
+    parts.push(part);
+    parts.retain(|part| !part.text.is_empty());
+    with_buttons(parts, body)
+}
+
+/// Adds `block` to `part`, moving each part that fills up to `parts`.
+fn pack(block: &Block, part: &mut Part, parts: &mut Vec<Part>) {
+    let (open, close) = match &block.fence {
+        Some(language) => (format!("```{language}\n"), "\n```"),
+        None => (String::new(), ""),
+    };
+    let text = &block.text;
+    let mut start = 0;
+    while start < text.len() {
+        let joint = if part.text.is_empty() { "" } else { "\n" };
+        let used = utf16_len(&part.text) + joint.len() + open.len() + close.len();
+        let room = LIMIT.saturating_sub(used);
+        let edge = reach(text, start, room);
+        if edge == text.len() || room >= WORTH_STARTING {
+            let end = cut(text, start..edge, &block.whole);
+            let piece = slice(text, start..end).trim_matches('\n');
+            let piece = if block.fence.is_some() { piece } else { piece.trim_end() };
+            if !is_blank(piece) {
+                part.text.extend([joint, &open, piece, close]);
+            }
+            let pings = block.pings.split_at(block.pings.partition_point(|it| it.0 < start)).1;
+            part.pings.extend(pings.iter().take_while(|it| it.0 < end).map(|it| it.1.clone()));
+            start = end;
+        }
+        if start < text.len() {
+            parts.push(std::mem::take(part));
+        }
+    }
+}
+
+impl Blocks {
+    fn span(&mut self, span: &Span) {
+        match span {
+            Span::Markdown(source) => self.markdown(source),
+            Span::Text(text) => self.push(&escape::text(text)),
+            Span::Bold(text) | Span::Code(text) if is_blank(text) => self.push(text),
+            Span::Bold(text) => self.push_whole(&format!("**{}**", escape::text(text))),
+            Span::Code(text) if utf16_len(text) < WORTH_STARTING => {
+                self.push_whole(&escape::inline_code(text));
+            }
+            Span::Code(text) | Span::Literal(text) => self.code_block(text),
+            Span::Mention(mention) => {
+                self.last.pings.push((self.last.text.len(), mention.clone()));
+                self.push_whole(&match mention {
+                    Mention::User(user, _) => format!("<@{}>", user.id),
+                    Mention::DiscordRole(id) => format!("<@&{id}>"),
+                });
+            }
+        }
+    }
+
+    fn markdown(&mut self, source: &str) {
+        let mut done = 0;
+        if source.contains('|') {
+            let mut events = parse(source);
+            while let Some((event, range)) = events.next() {
+                if let Event::Start(Tag::Table(_)) = event {
+                    self.lines(slice(source, done..range.start));
+                    self.code_block(&table::aligned(source, &mut events));
+                    done = range.end;
+                }
+            }
+        }
+        self.lines(slice(source, done..source.len()));
+    }
+
+    /// Passes Markdown through, and closes a fence that it leaves open.
+    fn lines(&mut self, source: &str) {
+        let mut open_fence = None;
+        for line in source.split_inclusive('\n') {
+            let info = line.trim().trim_start_matches('`');
+            let ticks = line.trim().len() - info.len();
+            match open_fence {
+                Some(opened) if ticks >= opened && info.is_empty() => {
+                    open_fence = None;
+                    self.begin(None);
+                }
+                Some(_) => self.push(line),
+                None if ticks >= 3 && !info.contains('`') => {
+                    open_fence = Some(ticks);
+                    let language = Some(info.trim()).filter(|info| is_language(info));
+                    self.begin(Some(language.unwrap_or_default()));
+                    if language.is_none() && !info.is_empty() {
+                        self.push(&format!("{info}\n"));
+                    }
+                }
+                None => self.push(&paired_fences_as_inline_code(line)),
+            }
+        }
+        if open_fence.is_some() {
+            self.begin(None);
+        }
+    }
+
+    fn code_block(&mut self, text: &str) {
+        self.begin(Some(""));
+        self.push(text);
+        self.begin(None);
+    }
+
+    fn begin(&mut self, fence: Option<&str>) {
+        let next = Block { fence: fence.map(str::to_owned), ..Block::default() };
+        self.done.push(std::mem::replace(&mut self.last, next));
+    }
+
+    fn push(&mut self, text: &str) {
+        escape::push_without_fences(&mut self.last.text, text);
+    }
+
+    fn push_whole(&mut self, text: &str) {
+        let start = self.last.text.len();
+        self.push(text);
+        self.last.whole.push(start..self.last.text.len());
+    }
+}
+
+fn paired_fences_as_inline_code(line: &str) -> Cow<'_, str> {
+    match line.matches("```").count() {
+        count if count > 0 && count % 2 == 0 => line.replace("```", "``").into(),
+        _ => line.into(),
+    }
+}

@@ -1,0 +1,89 @@
+//! Telegram, through the Bot API with long polling.
+
+mod api;
+mod inbound;
+mod outbound;
+mod poll;
+mod wire;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use secrecy::SecretString;
+use serde_json::json;
+
+use self::api::Api;
+use self::outbound::Outbound;
+use super::markup;
+use crate::chat::{
+    Address, Badge, Body, ChatId, Envelope, Inbox, LookupFailed, MessageId, Network, Part, Place,
+    Platform, SendError, Sender, Stopped, UserId,
+};
+use crate::config::TelegramConfig;
+
+pub struct Telegram {
+    api: Arc<Api>,
+    outbound: Outbound,
+}
+
+impl Telegram {
+    pub fn new(config: &TelegramConfig, token: SecretString) -> Result<Self, Stopped> {
+        let api = Arc::new(Api::new(config, token)?);
+        Ok(Self { outbound: Outbound::new(Arc::clone(&api), config.pace), api })
+    }
+
+    async fn administrators(&self, chat: ChatId) -> Result<Vec<wire::Member>, LookupFailed> {
+        // A DM has a person's id, and no administrators.
+        if chat.id > 0 {
+            return Ok(Vec::new());
+        }
+        let params = json!({ "chat_id": chat.id });
+        let members = self.api.call("getChatAdministrators", &params).await;
+        members.map_err(|error| LookupFailed(SendError::from(error).to_string()))
+    }
+}
+
+#[async_trait]
+impl Platform for Telegram {
+    fn network(&self) -> Network {
+        Network::Telegram
+    }
+
+    async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
+        poll::listen(self, &*inbox).await
+    }
+
+    fn render(&self, body: &Body) -> Vec<Part> {
+        markup::telegram::render(body)
+    }
+
+    async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
+        self.outbound.send(envelope, part).await
+    }
+
+    async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError> {
+        self.outbound.edit(at, message, part).await
+    }
+
+    async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
+        self.outbound.delete(at, message).await
+    }
+
+    async fn typing(&self, at: Address) {
+        self.outbound.typing(at).await;
+    }
+
+    async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {
+        let chat = place.address.chat;
+        let is_admin = self.administrators(chat).await?.iter().any(|it| it.user.id == user.id);
+        Ok(Vec::from_iter(is_admin.then_some(Badge::TelegramAdmin(chat.id))))
+    }
+
+    async fn admins(&self, chat: ChatId) -> Result<Vec<Sender>, LookupFailed> {
+        let members = self.administrators(chat).await?;
+        // A mention would give away who an anonymous admin is.
+        let known = members.iter().filter(|it| !it.user.is_bot && !it.is_anonymous);
+        let badges = Some(vec![Badge::TelegramAdmin(chat.id)]);
+        Ok(known.map(|it| inbound::user(&it.user, badges.clone())).collect())
+    }
+}

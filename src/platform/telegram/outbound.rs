@@ -1,0 +1,185 @@
+//! Sends, edits and typing, paced for Telegram's limits.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+
+use super::api::{Api, Failure};
+use super::inbound::GENERAL_TOPIC;
+use super::wire::Sent;
+use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind};
+use crate::platform::markup::telegram::without_mentions;
+use crate::platform::pace::{Budget, Holds, Scope};
+
+const MOST_FORUMS: usize = 4096;
+
+pub struct Outbound {
+    api: Arc<Api>,
+    budgets: Option<Budgets>,
+    holds: Holds,
+    forums: Mutex<HashSet<i64>>,
+}
+
+/// Telegram allows about one message a second in a chat, 20 a minute in a group, and 30 a second.
+struct Budgets {
+    dm: Budget<i64>,
+    group: Budget<i64>,
+    all: Budget<()>,
+}
+
+impl Outbound {
+    pub fn new(api: Arc<Api>, pace: bool) -> Self {
+        let budgets = pace.then(|| Budgets {
+            dm: Budget::new(60, 3),
+            group: Budget::new(17, 3),
+            all: Budget::new(27 * 60, 3),
+        });
+        Self { api, budgets, holds: Holds::default(), forums: Mutex::default() }
+    }
+
+    /// Typing shows in a forum's General topic only if it names that topic.
+    pub fn note_forum(&self, chat: i64) {
+        let mut forums = self.forums.lock();
+        if forums.len() >= MOST_FORUMS {
+            forums.clear();
+        }
+        forums.insert(chat);
+    }
+
+    pub async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
+        let mut params = content(envelope.to, part);
+        if let Some(topic) = envelope.to.thread.filter(|&topic| topic != GENERAL_TOPIC) {
+            params["message_thread_id"] = topic.into();
+        }
+        if let Some(MessageId(id)) = envelope.reply_to {
+            params["reply_parameters"] =
+                json!({ "message_id": id, "allow_sending_without_reply": true });
+        }
+        let sent: Sent = self.write("sendMessage", envelope.to, params, part).await?;
+        Ok(MessageId(sent.message_id))
+    }
+
+    pub async fn edit(
+        &self,
+        at: Address,
+        message: MessageId,
+        part: &Part,
+    ) -> Result<(), SendError> {
+        let mut params = content(at, part);
+        params["message_id"] = message.0.into();
+        done_if(self.write("editMessageText", at, params, part).await, "message is not modified")
+    }
+
+    pub async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
+        let params = json!({ "chat_id": at.chat.id, "message_id": message.0 });
+        done_if(self.paced("deleteMessage", at, &params).await, "message to delete not found")
+    }
+
+    pub async fn typing(&self, at: Address) {
+        let chat = at.chat.id;
+        let own = Scope::Route("typing", chat);
+        if self.holds.remaining(&[own, Scope::Chat(chat)]).is_some() {
+            return;
+        }
+        let mut params = json!({ "chat_id": chat, "action": "typing" });
+        let general = self.forums.lock().contains(&chat).then_some(GENERAL_TOPIC);
+        if let Some(topic) = at.thread.or(general) {
+            params["message_thread_id"] = topic.into();
+        }
+        let _ = self.heeding::<IgnoredAny>(own, "sendChatAction", &params).await;
+    }
+
+    /// Falls back to plain text, so that a link that Telegram dislikes cannot lose the message.
+    async fn write<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        at: Address,
+        mut params: Value,
+        part: &Part,
+    ) -> Result<T, Failure> {
+        match self.paced(method, at, &params).await {
+            Err(failure) if !part.styles.is_empty() && failure.says(&["entit", "url", "user"]) => {}
+            outcome => return outcome,
+        }
+        tracing::warn!(chat = %at, "Telegram refused a message's formatting; sending it plain");
+        params["text"] = without_mentions(&part.text).into();
+        if let Some(params) = params.as_object_mut() {
+            params.remove("entities");
+        }
+        self.paced(method, at, &params).await
+    }
+
+    async fn paced<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        at: Address,
+        params: &Value,
+    ) -> Result<T, Failure> {
+        let chat = at.chat.id;
+        if let Some(Budgets { dm, group, all }) = &self.budgets {
+            if chat < 0 { group } else { dm }.take(chat).await;
+            all.take(()).await;
+        }
+        self.holds.pass(&[Scope::Chat(chat)]).await.map_err(Failure::Unanswered)?;
+        self.heeding(Scope::Chat(chat), method, params).await
+    }
+
+    async fn heeding<T: DeserializeOwned>(
+        &self,
+        scope: Scope,
+        method: &str,
+        params: &Value,
+    ) -> Result<T, Failure> {
+        let outcome = self.api.call(method, params).await;
+        if let Err(Failure::Refused { retry_after: Some(wait), .. }) = outcome {
+            self.holds.hold(scope, wait);
+        }
+        outcome
+    }
+}
+
+/// Telegram refuses to do what is already so.
+fn done_if(outcome: Result<IgnoredAny, Failure>, phrase: &str) -> Result<(), SendError> {
+    match outcome {
+        Err(failure) if !failure.says(&[phrase]) => Err(failure.into()),
+        _ => Ok(()),
+    }
+}
+
+fn content(at: Address, part: &Part) -> Value {
+    // A preview would fetch a model's URL, and whatever the model put into it.
+    let mut params = json!({
+        "chat_id": at.chat.id,
+        "text": part.text,
+        "link_preview_options": { "is_disabled": true },
+    });
+    if !part.styles.is_empty() {
+        params["entities"] = part.styles.iter().map(entity).collect();
+    }
+    if !part.buttons.is_empty() {
+        let row =
+            part.buttons.iter().map(|it| json!({ "text": it.label, "callback_data": it.data }));
+        params["reply_markup"] = json!({ "inline_keyboard": [row.collect::<Value>()] });
+    }
+    params
+}
+
+fn entity(style: &Style) -> Value {
+    let (kind, detail) = match &style.kind {
+        StyleKind::Bold => ("bold", None),
+        StyleKind::Italic => ("italic", None),
+        StyleKind::Strike => ("strikethrough", None),
+        StyleKind::Code => ("code", None),
+        StyleKind::Block { language } => ("pre", language.as_ref().map(|it| ("language", it))),
+        StyleKind::Quote => ("blockquote", None),
+        StyleKind::Link(url) => ("text_link", Some(("url", url))),
+    };
+    let mut entity = json!({ "type": kind, "offset": style.offset, "length": style.length });
+    if let Some((key, value)) = detail {
+        entity[key] = value.as_str().into();
+    }
+    entity
+}
