@@ -6,7 +6,7 @@
 //! which would stall everything else, and only dropping their runtime ends serenity's tasks.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -18,6 +18,7 @@ use serenity::gateway::{GatewayError, ShardManager, ShardManagerOptions};
 use serenity::http::HttpBuilder;
 use serenity::model::event::Event;
 use serenity::model::gateway::GatewayIntents;
+use serenity::model::id::UserId;
 use tokio::sync::{Mutex, oneshot};
 
 use super::dispatch::Queue;
@@ -78,6 +79,7 @@ async fn locate(rest: &Rest) -> Result<wire::Gateway, Stopped> {
                 tokio::time::sleep(wait).await;
                 backoff.wait().await;
             }
+            Err(_) if rest.is_unauthorized() => return Err(rest.bad_token()),
             Err(SendError::Rejected(reason)) => {
                 return Err(Stopped(format!("cannot find Discord's gateway at api_url: {reason}")));
             }
@@ -122,7 +124,7 @@ async fn shards(
     let (manager, mut fatal) = ShardManager::new(ShardManagerOptions {
         data: Arc::default(),
         event_handlers: Vec::new(),
-        raw_event_handlers: vec![Arc::new(Handler(queue))],
+        raw_event_handlers: vec![Arc::new(Handler { queue, me: OnceLock::new() })],
         shard_index: 0,
         shard_init: count,
         shard_total: count,
@@ -155,14 +157,24 @@ async fn until_stuck(manager: &ShardManager, count: u32) {
     }
 }
 
-struct Handler(Queue);
+struct Handler {
+    queue: Queue,
+    me: OnceLock<UserId>,
+}
 
 #[async_trait]
 impl RawEventHandler for Handler {
     /// It must not wait before the push, or events would overtake each other.
     async fn raw_event(&self, _: Context, event: Event) {
+        // Discord echoes every send and edit, and converting those would be wasted work.
+        match &event {
+            Event::Ready(it) => drop(self.me.set(it.ready.user.id)),
+            Event::MessageCreate(it) if self.me.get() == Some(&it.message.author.id) => return,
+            Event::MessageUpdate(_) => return,
+            _ => {}
+        }
         match serde_json::to_value(&event).and_then(serde_json::from_value) {
-            Ok(event) => self.0.push(event),
+            Ok(event) => self.queue.push(event),
             Err(_) if matters(&event) => tracing::warn!("skipped an unreadable Discord message"),
             Err(_) => {}
         }

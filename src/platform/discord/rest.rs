@@ -131,6 +131,10 @@ impl Rest {
         ))
     }
 
+    pub fn is_unauthorized(&self) -> bool {
+        self.unauthorized.is_cancelled()
+    }
+
     /// Ends once any request has got a 401.
     pub async fn unauthorized(&self) {
         self.unauthorized.cancelled().await;
@@ -171,7 +175,7 @@ impl Rest {
         body: Option<&Value>,
         on_429: Scope,
     ) -> Result<Vec<u8>, Failure> {
-        if self.unauthorized.is_cancelled() {
+        if self.is_unauthorized() {
             return Err(SendError::Rejected(self.bad_token().0).into());
         }
         let mut request = self.client.request(route.method.clone(), self.root.join(&route.path));

@@ -9,9 +9,6 @@ use crate::chat::{
 };
 use crate::platform::typed::{Heard, Typed};
 
-/// A forum's first topic, which is the group itself to us.
-pub const GENERAL_TOPIC: i64 = 1;
-
 pub fn message(message: &Message, me: &Me) -> Option<Heard> {
     let sender = sender(message).filter(|sender| sender.id.id != me.id)?;
     let place = place(message, &sender)?;
@@ -86,9 +83,9 @@ fn place(message: &Message, sender: &Sender) -> Option<Place> {
     Some(Place { address: Address { chat, thread: topic(message) }, kind, guild: None, title })
 }
 
-/// A chain of replies has a thread id too, and is no topic.
+/// A chain of replies has a thread id too, and is no topic. A forum's General topic has none.
 fn topic(message: &Message) -> Option<i64> {
-    message.message_thread_id.filter(|&id| message.is_topic_message && id != GENERAL_TOPIC)
+    message.message_thread_id.filter(|_| message.is_topic_message)
 }
 
 /// What an inline bot wrote is no more the sender's own than a forward is.

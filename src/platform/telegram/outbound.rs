@@ -8,12 +8,13 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
 use super::api::{Api, Failure};
-use super::inbound::GENERAL_TOPIC;
 use super::wire::Sent;
 use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind};
 use crate::platform::markup::telegram::without_mentions;
 use crate::platform::pace::{Budget, Holds, Scope};
 
+/// Only typing takes this id. Messages to and from General have none.
+const GENERAL_TOPIC: i64 = 1;
 const MOST_FORUMS: usize = 4096;
 
 pub struct Outbound {
@@ -51,7 +52,7 @@ impl Outbound {
 
     pub async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
         let mut params = content(envelope.to, part);
-        if let Some(topic) = envelope.to.thread.filter(|&topic| topic != GENERAL_TOPIC) {
+        if let Some(topic) = envelope.to.thread {
             params["message_thread_id"] = topic.into();
         }
         if let Some(MessageId(id)) = envelope.reply_to {
