@@ -1,16 +1,26 @@
 //! Models, one wire format a file.
 
+mod model;
+mod openai;
+
 use std::time::Duration;
 
 use async_trait::async_trait;
 
 use crate::context::{Opaque, Prompt, ToolCall};
 
+pub use model::Model;
+
 /// Told the whole text so far each time that it grows. After a retry it starts again from nothing.
 pub type Progress<'a> = &'a mut (dyn FnMut(&str) + Send);
 
 #[async_trait]
 pub trait Backend: Send + Sync {
+    /// Slow set-up that is better done before the first turn than during it.
+    async fn prepare(&self) -> Result<(), ModelError> {
+        Ok(())
+    }
+
     /// One attempt. Dropping the future abandons it.
     async fn complete(
         &self,
@@ -50,4 +60,15 @@ pub enum ModelError {
     Overflow(String),
     #[error("{0}")]
     Permanent(String),
+}
+
+impl ModelError {
+    fn transient(reason: impl Into<String>) -> Self {
+        Self::Transient { reason: reason.into(), retry_after: None }
+    }
+}
+
+/// A server's own ids may be missing, repeated, or refused by the next server to see them.
+fn mint_call(name: String, arguments: String) -> ToolCall {
+    ToolCall { id: crate::token::random(9), name, arguments }
 }

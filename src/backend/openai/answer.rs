@@ -1,0 +1,244 @@
+//! Chunks put together into one answer. Every field is optional, since dialects differ.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
+
+use super::failure::Failure;
+use crate::backend::{Completion, Progress, Usage, mint_call};
+use crate::context::Opaque;
+
+/// The opaque field that holds each call's `extra_content`, by our id for the call.
+pub const CALL_EXTRAS: &str = "call_extras";
+const MAX_CALLS: usize = 128;
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+#[derive(Deserialize)]
+struct Chunk {
+    choices: Option<Vec<Choice>>,
+    usage: Option<WireUsage>,
+    error: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    delta: Option<Delta>,
+    message: Option<Delta>,
+    finish_reason: Option<String>,
+    error: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct Delta {
+    /// A string, or a list of parts.
+    content: Option<Value>,
+    refusal: Option<String>,
+    tool_calls: Option<Vec<CallDelta>>,
+    reasoning_content: Option<Value>,
+    reasoning: Option<Value>,
+    reasoning_text: Option<Value>,
+    extra_content: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct CallDelta {
+    index: Option<i64>,
+    id: Option<String>,
+    function: Option<FunctionDelta>,
+    extra_content: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+struct FunctionDelta {
+    name: Option<String>,
+    /// A piece of JSON text, or the whole object.
+    arguments: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct WireUsage {
+    prompt_tokens: Option<u64>,
+    completion_tokens: Option<u64>,
+    prompt_tokens_details: Option<PromptDetails>,
+}
+
+#[derive(Deserialize)]
+struct PromptDetails {
+    cached_tokens: Option<u64>,
+}
+
+#[derive(Default)]
+struct Call {
+    index: Option<i64>,
+    id: Option<String>,
+    name: String,
+    arguments: String,
+    extra: Option<Value>,
+}
+
+impl Call {
+    fn is_whole(&self) -> bool {
+        self.arguments.trim_end().ends_with('}')
+            && serde_json::from_str::<IgnoredAny>(&self.arguments).is_ok()
+    }
+}
+
+#[derive(Default)]
+pub struct Answer {
+    text: String,
+    calls: Vec<Call>,
+    opaque: Map<String, Value>,
+    usage: Option<Usage>,
+    finish_reason: Option<String>,
+}
+
+impl Answer {
+    pub fn is_finished(&self) -> bool {
+        self.finish_reason.is_some()
+    }
+
+    /// Takes one chunk of a stream.
+    pub fn take(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure> {
+        let chunk: Chunk = serde_json::from_str(json).map_err(|error| {
+            let kind = if error.is_eof() { Failure::Broken } else { Failure::Malformed };
+            kind(error.to_string())
+        })?;
+        if let Some(error) = &chunk.error {
+            return Err(Failure::within_answer(error));
+        }
+        if let Some(usage) = chunk.usage
+            && let Some(input) = usage.prompt_tokens
+        {
+            let cached = usage.prompt_tokens_details.and_then(|it| it.cached_tokens).unwrap_or(0);
+            self.usage =
+                Some(Usage { input, cached, output: usage.completion_tokens.unwrap_or(0) });
+        }
+        let Some(choice) = chunk.choices.into_iter().flatten().next() else { return Ok(()) };
+        if let Some(error) = &choice.error {
+            return Err(Failure::within_answer(error));
+        }
+        if let Some(reason) = choice.finish_reason.filter(|reason| !reason.is_empty()) {
+            self.finish_reason = Some(reason);
+        }
+        // A `message` after deltas only repeats them.
+        let untouched = self.text.is_empty() && self.calls.is_empty();
+        match choice.delta.or(choice.message.filter(|_| untouched)) {
+            Some(delta) => self.take_delta(delta, progress),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes the answer of a server that did not stream. That it parses shows that it is whole.
+    pub fn take_whole(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure> {
+        self.take(json, progress)?;
+        if !self.is_finished() && self.text.is_empty() && self.calls.is_empty() {
+            return Err(Failure::Malformed(json.into()));
+        }
+        self.finish_reason.get_or_insert_with(|| "stop".into());
+        Ok(())
+    }
+
+    fn take_delta(&mut self, delta: Delta, progress: Progress<'_>) -> Result<(), Failure> {
+        let before = self.text.len();
+        match &delta.content {
+            Some(Value::String(text)) => self.text.push_str(text),
+            Some(Value::Array(parts)) => {
+                let texts = parts.iter().filter(|part| part["type"] == "text");
+                self.text.extend(texts.filter_map(|part| part["text"].as_str()));
+            }
+            _ => {}
+        }
+        self.text.extend(delta.refusal);
+        if self.text.len() > MAX_TEXT_BYTES {
+            return Err(Failure::TooLarge);
+        }
+        if self.text.len() > before {
+            progress(&self.text);
+        }
+        self.keep("reasoning_content", delta.reasoning_content);
+        self.keep("reasoning", delta.reasoning);
+        self.keep("reasoning_text", delta.reasoning_text);
+        self.keep("extra_content", delta.extra_content);
+        delta.tool_calls.into_iter().flatten().try_for_each(|call| self.take_call(call))
+    }
+
+    fn keep(&mut self, field: &str, piece: Option<Value>) {
+        match (self.opaque.get_mut(field), piece) {
+            (Some(Value::String(kept)), Some(Value::String(more))) => kept.push_str(&more),
+            (_, Some(value)) => drop(self.opaque.insert(field.into(), value)),
+            (_, None) => {}
+        }
+    }
+
+    fn take_call(&mut self, delta: CallDelta) -> Result<(), Failure> {
+        let CallDelta { index, id, function, extra_content } = delta;
+        let id = id.filter(|id| !id.is_empty());
+        let function = function.unwrap_or_default();
+        let name = function.name.unwrap_or_default();
+        let arguments = match function.arguments {
+            Some(Value::String(piece)) => piece,
+            Some(whole) => whole.to_string(),
+            None => String::new(),
+        };
+
+        // Indexes are reused and left out, so a new id starts a new call whatever its index.
+        let continued = self.calls.iter().rposition(|call| {
+            (index.is_none() || call.index == index)
+                && (id.is_none() || call.id.is_none() || call.id == id)
+        });
+        // Without distinct ids, a name after whole arguments is all that marks the next call.
+        let continued = continued.filter(|&at| {
+            let call = &self.calls[at];
+            let only_repeats = name == call.name && arguments.is_empty() && id == call.id;
+            name.is_empty() || call.name.is_empty() || only_repeats || !call.is_whole()
+        });
+        let at = continued.unwrap_or(self.calls.len());
+        if at == MAX_CALLS {
+            return Err(Failure::TooLarge);
+        }
+        if continued.is_none() {
+            self.calls.push(Call { index, ..Call::default() });
+        }
+
+        let call = &mut self.calls[at];
+        call.id = call.id.take().or(id);
+        call.extra = extra_content.or(call.extra.take());
+        if call.name != name {
+            call.name.push_str(&name);
+        }
+        call.arguments.push_str(&arguments);
+        if call.name.len() + call.arguments.len() > MAX_TEXT_BYTES {
+            return Err(Failure::TooLarge);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, origin: &str) -> Result<Completion, Failure> {
+        let Self { text, calls, opaque: mut fields, usage, finish_reason } = self;
+        let cut_short = match finish_reason.as_deref() {
+            None => return Err(Failure::Broken("it ended without a finish reason".into())),
+            Some("error") => return Err(Failure::Broken("the server gave up".into())),
+            Some("content_filter") if text.is_empty() => return Err(Failure::Filtered),
+            Some("length" | "model_length" | "max_tokens" | "content_filter" | "abort") => true,
+            Some(_) => false,
+        };
+        if cut_short || calls.is_empty() {
+            return Ok(Completion { text, usage, cut_short, ..Completion::default() });
+        }
+
+        let mut extras = Map::new();
+        let mint = |Call { name, arguments, extra, .. }| {
+            // A tool without parameters is often called with no arguments at all.
+            let call =
+                mint_call(name, if arguments.trim().is_empty() { "{}".into() } else { arguments });
+            extras.extend(extra.map(|extra| (call.id.clone(), extra)));
+            call
+        };
+        let calls = calls.into_iter().map(mint).collect();
+        if !extras.is_empty() {
+            fields.insert(CALL_EXTRAS.into(), extras.into());
+        }
+        let opaque = (!fields.is_empty()).then(|| Opaque { origin: origin.into(), fields });
+        Ok(Completion { text, calls, opaque, usage, cut_short })
+    }
+}

@@ -1,0 +1,133 @@
+//! What went wrong, whether to try again, and what the operator can do.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::backend::ModelError;
+use crate::chat::text::shorten;
+use crate::net;
+
+const QUOTED_CHARS: usize = 300;
+
+/// There is no common code for an overflow, so each family of servers is known by its words.
+const OVERFLOW_WORDS: &[&str] = &[
+    "context_length_exceeded",
+    "exceed_context_size",
+    "exceeds the available context size",
+    "exceeds the context window",
+    "exceeds the maximum number of tokens",
+    "greater than the context length",
+    "input token count",
+    "maximum context length",
+    "maximum prompt length",
+    "prompt is too long",
+    "prompt too long",
+    "reduce the length of the messages",
+];
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("cannot set up HTTPS for the model ({0}); check the system's certificates")]
+    NoClient(String),
+    #[error("cannot reach the model's server ({0}); check that it runs and that `url` is right")]
+    Unreachable(String),
+    #[error("the model's server was silent for too long; if it is only slow, raise `timeout`")]
+    Silent,
+    #[error("the model's answer broke off ({0}); see its server's log")]
+    Broken(String),
+    #[error(
+        "the model's answer is not a chat completion ({0}); check `url`, which often ends in /v1"
+    )]
+    Malformed(String),
+    #[error("the model's answer is too large; set `max_tokens`")]
+    TooLarge,
+    #[error("the provider's content filter withheld the answer; reword the request")]
+    Filtered,
+    /// `status` is `None` for an error that came within an answer and gave none.
+    #[error("the model's server refused")]
+    Refused { status: Option<u16>, body: String, retry_after: Option<Duration> },
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        if error.is_connect() {
+            Self::Unreachable(net::describe(error))
+        } else if error.is_timeout() {
+            Self::Silent
+        } else {
+            Self::Broken(net::describe(error))
+        }
+    }
+}
+
+impl Failure {
+    /// An `error` field that came after HTTP 200.
+    pub fn within_answer(error: &Value) -> Self {
+        let status = ["code", "status"].iter().find_map(|field| {
+            let code = &error[field];
+            let code = code.as_u64().or_else(|| code.as_str()?.parse().ok())?;
+            u16::try_from(code).ok().filter(|code| (400..600).contains(code))
+        });
+        Self::Refused { status, body: error.to_string(), retry_after: None }
+    }
+
+    /// Servers quote the key in their complaints, so it is struck out of all that they say.
+    pub fn explain(self, key: Option<&str>) -> ModelError {
+        let quote = |text: &str| {
+            let text = match key {
+                Some(key) if !key.is_empty() => &text.replace(key, "[key]"),
+                _ => text,
+            };
+            let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+            let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+            shorten(&line, QUOTED_CHARS).into_owned()
+        };
+        match self {
+            Self::Refused { status, ref body, retry_after } => {
+                let said = quote(&message_in(body));
+                let body = body.to_lowercase();
+                if status != Some(429) && OVERFLOW_WORDS.iter().any(|words| body.contains(words)) {
+                    return ModelError::Overflow(said);
+                }
+                let (transient, remedy) = judge(status, &body);
+                let code = status.map(|status| format!(" with HTTP {status}")).unwrap_or_default();
+                let reason = format!("{self}{code} ({said}); {remedy}");
+                if transient {
+                    ModelError::Transient { reason, retry_after }
+                } else {
+                    ModelError::Permanent(reason)
+                }
+            }
+            Self::Malformed(why) => ModelError::Permanent(Self::Malformed(quote(&why)).to_string()),
+            Self::Unreachable(_) | Self::Silent | Self::Broken(_) => {
+                ModelError::transient(self.to_string())
+            }
+            Self::NoClient(_) | Self::TooLarge | Self::Filtered => {
+                ModelError::Permanent(self.to_string())
+            }
+        }
+    }
+}
+
+/// Whether another attempt may succeed, and the remedy.
+fn judge(status: Option<u16>, body: &str) -> (bool, &'static str) {
+    if status == Some(402) || body.contains("insufficient_quota") {
+        return (false, "check the account's credit");
+    }
+    match status {
+        Some(300..=399) => (false, "set `url` to the address that it redirects to"),
+        Some(401 | 403) => (false, "check the key in the variable that `key_env` names"),
+        Some(404 | 405) => (false, "check the model's `name`, and `url`, which often ends in /v1"),
+        Some(429) => (true, "wait, or raise the account's rate limit"),
+        Some(408 | 409 | 500..) | None => (true, "try later, or see the server's log"),
+        Some(_) => (false, "check the model's settings, and that it can call tools"),
+    }
+}
+
+fn message_in(body: &str) -> String {
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let places = ["/error/message", "/0/error/message", "/error", "/message", "/detail", ""];
+    let message = places.iter().find_map(|place| json.pointer(place)?.as_str());
+    message.unwrap_or(if body.trim().is_empty() { "no reason given" } else { body }).to_owned()
+}
