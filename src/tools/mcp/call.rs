@@ -1,0 +1,121 @@
+//! One call to a server's tool, sent at most once.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ClientRequest};
+use rmcp::{Peer, RoleClient, ServiceError};
+use serde_json::{Value, json};
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::result;
+use super::transport::Endpoint;
+use crate::chat::text::shorten;
+use crate::context::ToolSpec;
+use crate::gate::{Arguments, Permit};
+use crate::tools::{Output, Retry, Tool, ToolError};
+
+const RESTART_WAIT: Duration = Duration::from_secs(10);
+const DESCRIPTION_CHARS: usize = 2000;
+
+#[derive(Clone)]
+pub struct Connection {
+    pub peer: Peer<RoleClient>,
+    /// Cancelled by the call that finds it dead.
+    pub lost: CancellationToken,
+}
+
+impl Connection {
+    fn is_open(&self) -> bool {
+        !self.lost.is_cancelled() && !self.peer.is_transport_closed()
+    }
+}
+
+/// What the tools of one server share.
+pub struct Caller {
+    pub endpoint: Arc<Endpoint>,
+    pub connection: watch::Receiver<Option<Connection>>,
+}
+
+impl Caller {
+    pub async fn call(&self, tool: &str, arguments: Arguments) -> Result<Output, ToolError> {
+        let Ok(Some(peer)) = timeout(RESTART_WAIT, self.live_peer()).await else {
+            let cause = "the tool's server is down, so nothing was sent";
+            return Err(ToolError::new("connect", cause, "try later").retry(Retry::MayHelp));
+        };
+        let config = &self.endpoint.config;
+        let outside = !config.trusted;
+        let unknown = |cause: &str| {
+            ToolError::new("call", cause, "find out whether it took effect before calling again")
+                .retry(Retry::OutcomeUnknown)
+        };
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
+        // `call_tool` would send it again for a server that asks for more input.
+        let Ok(answer) = timeout(config.timeout, peer.call_tool_once(request)).await else {
+            return Err(unknown(&format!("the server did not answer in {:?}", config.timeout)));
+        };
+        match answer {
+            Ok(CallToolResponse::Complete(done)) => result::read(done, outside),
+            Ok(_) => Err(unknown("the server wants more input or time, which is not supported")),
+            Err(ServiceError::McpError(refusal)) => Err(result::failure(&refusal.message, outside)),
+            Err(error) => {
+                let detail = self.endpoint.redact(&error.to_string());
+                tracing::warn!(server = self.endpoint.name, "an MCP call broke off: {detail}");
+                Err(unknown("the server was lost in mid-call, or its answer was unreadable"))
+            }
+        }
+    }
+
+    /// `None` once the server has been stopped for good.
+    async fn live_peer(&self) -> Option<Peer<RoleClient>> {
+        let mut watcher = self.connection.clone();
+        loop {
+            let open = watcher.wait_for(|it| it.as_ref().is_some_and(Connection::is_open));
+            let Connection { peer, lost } = open.await.ok()?.clone()?;
+            if self.endpoint.config.url.is_none() {
+                return Some(peer);
+            }
+            // Nothing tells of a web server's death or restart. A ping finds out, and unlike
+            // the call it is safe to repeat.
+            match peer.send_request(ClientRequest::PingRequest(Default::default())).await {
+                Err(ServiceError::TransportSend(_) | ServiceError::TransportClosed) => {
+                    lost.cancel()
+                }
+                _ => return Some(peer),
+            }
+        }
+    }
+}
+
+pub struct McpTool {
+    spec: Arc<ToolSpec>,
+    own_name: String,
+    caller: Arc<Caller>,
+}
+
+impl McpTool {
+    pub fn new(name: String, listed: rmcp::model::Tool, caller: Arc<Caller>) -> Self {
+        let description = listed.description.unwrap_or_default();
+        let description = shorten(&description, DESCRIPTION_CHARS).into_owned();
+        let mut schema = Arc::unwrap_or_clone(listed.input_schema);
+        // Providers refuse the whole request if one schema lacks these.
+        schema.entry("type").or_insert_with(|| json!("object"));
+        schema.entry("properties").or_insert_with(|| json!({}));
+        let spec = Arc::new(ToolSpec { name, description, schema: Value::Object(schema) });
+        Self { spec, own_name: listed.name.into_owned(), caller }
+    }
+}
+
+#[async_trait]
+impl Tool for McpTool {
+    fn spec(&self) -> &Arc<ToolSpec> {
+        &self.spec
+    }
+
+    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
+        self.caller.call(&self.own_name, permit.arguments().clone()).await
+    }
+}

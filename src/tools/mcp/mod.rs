@@ -1,0 +1,59 @@
+//! The tools of an MCP server, which is kept running in the background.
+
+mod call;
+mod names;
+mod result;
+mod supervisor;
+mod transport;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use self::supervisor::{Status, Supervisor};
+use super::Tool;
+use crate::config::{McpConfig, Secrets};
+
+/// How long after the start a turn would rather wait than go without the server's tools.
+const SETTLING: Duration = Duration::from_secs(15);
+
+/// Dropping it stops the server. Its tools do not keep it alive.
+pub struct McpServer {
+    status: watch::Receiver<Status>,
+    settle_by: Instant,
+    _stop: DropGuard,
+}
+
+impl McpServer {
+    /// Returns at once. A command runs in `cwd`.
+    pub fn start(name: &str, config: &McpConfig, secrets: &Secrets, cwd: &Path) -> Arc<Self> {
+        let stop = CancellationToken::new();
+        let (supervisor, status) = Supervisor::new(name, config, secrets, cwd, stop.clone());
+        tokio::spawn(supervisor.run());
+        Arc::new(Self { status, settle_by: Instant::now() + SETTLING, _stop: stop.drop_guard() })
+    }
+
+    /// Waits until the first attempt to connect has ended, or has taken too long.
+    pub async fn settled(&self) {
+        if self.status.borrow().settled || Instant::now() >= self.settle_by {
+            return;
+        }
+        let mut status = self.status.clone();
+        // However the wait ends, `tools` and `fault` tell how things stand.
+        let _ = timeout_at(self.settle_by, status.wait_for(|status| status.settled)).await;
+    }
+
+    /// The last known tools, ordered by name. They stay while the server is down.
+    pub fn tools(&self) -> Vec<Arc<dyn Tool>> {
+        self.status.borrow().tools.clone()
+    }
+
+    /// Why the server is down, for the operator.
+    pub fn fault(&self) -> Option<String> {
+        self.status.borrow().fault.clone()
+    }
+}
