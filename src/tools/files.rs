@@ -43,7 +43,7 @@ impl Action {
         };
         let mut schema = json!({
             "type": "object",
-            "properties": {"path": {"type": "string", "description": "Relative to the workspace"}},
+            "properties": {"path": {"type": "string", "description": "A relative path, such as notes.txt"}},
             "required": required,
             "additionalProperties": false,
         });

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ClientRequest};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ClientRequest, ErrorCode};
 use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use super::result;
 use super::transport::Endpoint;
@@ -19,6 +20,7 @@ use crate::gate::{Arguments, Permit};
 use crate::tools::{Output, Retry, Tool, ToolError};
 
 const RESTART_WAIT: Duration = Duration::from_secs(10);
+const PING_WAIT: Duration = Duration::from_secs(2);
 const DESCRIPTION_CHARS: usize = 2000;
 
 #[derive(Clone)]
@@ -26,11 +28,23 @@ pub struct Connection {
     pub peer: Peer<RoleClient>,
     /// Cancelled by the call that finds it dead.
     pub lost: CancellationToken,
+    /// Keeps a connection that was given up open for the calls still on it.
+    pub _in_use: TaskTrackerToken,
 }
 
 impl Connection {
     fn is_open(&self) -> bool {
         !self.lost.is_cancelled() && !self.peer.is_transport_closed()
+    }
+
+    /// A server that has forgotten the session may refuse in a way that never reaches us.
+    async fn answers_ping(&self) -> bool {
+        let ping = self.peer.send_request(ClientRequest::PingRequest(Default::default()));
+        match timeout(PING_WAIT, ping).await {
+            Ok(Ok(_)) => true,
+            Ok(Err(ServiceError::McpError(error))) => error.code == ErrorCode::METHOD_NOT_FOUND,
+            Ok(Err(_)) | Err(_) => false,
+        }
     }
 }
 
@@ -42,7 +56,7 @@ pub struct Caller {
 
 impl Caller {
     pub async fn call(&self, tool: &str, arguments: Arguments) -> Result<Output, ToolError> {
-        let Ok(Some(peer)) = timeout(RESTART_WAIT, self.live_peer()).await else {
+        let Ok(Some(connection)) = timeout(RESTART_WAIT, self.live_connection()).await else {
             let cause = "the tool's server is down, so nothing was sent";
             return Err(ToolError::new("connect", cause, "try later").retry(Retry::MayHelp));
         };
@@ -54,7 +68,8 @@ impl Caller {
         };
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
         // `call_tool` would send it again for a server that asks for more input.
-        let Ok(answer) = timeout(config.timeout, peer.call_tool_once(request)).await else {
+        let Ok(answer) = timeout(config.timeout, connection.peer.call_tool_once(request)).await
+        else {
             return Err(unknown(&format!("the server did not answer in {:?}", config.timeout)));
         };
         match answer {
@@ -70,23 +85,22 @@ impl Caller {
     }
 
     /// `None` once the server has been stopped for good.
-    async fn live_peer(&self) -> Option<Peer<RoleClient>> {
-        let mut watcher = self.connection.clone();
-        loop {
-            let open = watcher.wait_for(|it| it.as_ref().is_some_and(Connection::is_open));
-            let Connection { peer, lost } = open.await.ok()?.clone()?;
-            if self.endpoint.config.url.is_none() {
-                return Some(peer);
-            }
-            // Nothing tells of a web server's death or restart. A ping finds out, and unlike
-            // the call it is safe to repeat.
-            match peer.send_request(ClientRequest::PingRequest(Default::default())).await {
-                Err(ServiceError::TransportSend(_) | ServiceError::TransportClosed) => {
-                    lost.cancel()
-                }
-                _ => return Some(peer),
-            }
+    async fn live_connection(&self) -> Option<Connection> {
+        let connection = self.open_connection().await?;
+        // Nothing tells of a web server's death or restart. A ping finds out, and unlike the
+        // call it is safe to lose.
+        if self.endpoint.config.url.is_none() || connection.answers_ping().await {
+            return Some(connection);
         }
+        connection.lost.cancel();
+        drop(connection);
+        self.open_connection().await
+    }
+
+    async fn open_connection(&self) -> Option<Connection> {
+        let mut watcher = self.connection.clone();
+        let open = watcher.wait_for(|it| it.as_ref().is_some_and(Connection::is_open));
+        open.await.ok()?.clone()
     }
 }
 

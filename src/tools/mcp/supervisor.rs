@@ -10,6 +10,7 @@ use rmcp::{ClientHandler, Peer, RoleClient};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use super::call::{Caller, Connection, McpTool};
 use super::names;
@@ -112,7 +113,10 @@ impl Supervisor {
     /// Returns, with the reason, when the connection is over.
     async fn serve(&self, service: RunningService<RoleClient, Listener>) -> &'static str {
         let (peer, lost) = (service.peer().clone(), CancellationToken::new());
-        self.connection.send_replace(Some(Connection { peer: peer.clone(), lost: lost.clone() }));
+        let calls = TaskTracker::new();
+        let connection =
+            Connection { peer: peer.clone(), lost: lost.clone(), _in_use: calls.token() };
+        self.connection.send_replace(Some(connection));
         tracing::info!(server = self.endpoint.name, "MCP server is connected");
 
         let list_changed = service.service().list_changed.clone();
@@ -126,9 +130,18 @@ impl Supervisor {
                 sleep(FIRST_PAUSE).await;
             }
         };
+        let mut closed = Box::pin(service.waiting());
         tokio::select! {
-            _ = service.waiting() => "it exited or closed the connection; see its output in the log",
-            () = lost.cancelled() => "it stopped answering; check that it runs",
+            _ = &mut closed => "it exited or closed the connection; see its output in the log",
+            () = lost.cancelled() => {
+                // It may only be busy, so the calls in flight get their time.
+                calls.close();
+                tokio::spawn(async move {
+                    calls.wait().await;
+                    drop(closed);
+                });
+                "it stopped answering; check that it runs"
+            }
             never = follow_changes => never,
         }
     }
