@@ -1,5 +1,7 @@
 //! Models, one wire format a file.
 
+#[cfg(feature = "builtin-model")]
+mod builtin;
 mod model;
 mod openai;
 

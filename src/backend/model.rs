@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+#[cfg(feature = "builtin-model")]
+use super::builtin::{self, Builtin};
 use super::openai::OpenAi;
 use super::{Backend, Completion, ModelError, Progress};
 use crate::config::{Api, ModelConfig, Secrets};
@@ -27,6 +29,13 @@ impl Model {
                 context_tokens: config.context_tokens,
                 backend: Box::new(OpenAi::new(config, secrets)?),
             }),
+            #[cfg(feature = "builtin-model")]
+            Api::Builtin => Ok(Self {
+                name: builtin::NAME.into(),
+                context_tokens: config.context_tokens.min(builtin::CONTEXT_TOKENS),
+                backend: Box::new(Builtin::new(config)),
+            }),
+            #[cfg(not(feature = "builtin-model"))]
             Api::Builtin => Err(ModelError::Permanent(
                 "this build has no built-in model; build it with `cargo build --release \
                  --features builtin-model`, or give the address of a model server"
