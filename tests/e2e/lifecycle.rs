@@ -1,0 +1,66 @@
+//! Starting, refusing to start, stopping, and the log.
+
+use crate::support::*;
+
+on_both!(a_signal_ends_it_cleanly, a_wrong_token_ends_it, no_secret_is_logged_or_shown);
+on!([telegram] a_second_process_on_one_data_folder_is_refused);
+on!([telegram] a_database_from_a_newer_release_is_refused);
+
+const RUN: &[&str] = &["run", "--config", Install::CONFIG];
+
+async fn a_signal_ends_it_cleanly(w: World) {
+    for signal in ["TERM", "INT"] {
+        w.start("").await;
+        w.say(ANN).answered().await;
+        w.install.signal(signal);
+        assert!(w.until("the exit", || w.install.exited()).await.success());
+    }
+}
+
+async fn a_wrong_token_ends_it(mut w: World) {
+    let ((variable, _), wrong) = (w.chat.token(), "900:a.wrong.token-for-tests-only");
+    w.install.env.insert(variable.into(), wrong.into());
+    w.configure("");
+    let refused = w.install.run(RUN, "").await;
+    assert!(matches!(refused.code, Some(1 | 2)), "{refused:?}");
+    assert_has(&refused.output.to_lowercase(), "token");
+    assert_lacks(&refused.output, wrong);
+}
+
+async fn no_secret_is_logged_or_shown(mut w: World) {
+    w.install.env.insert("RUST_LOG".into(), "trace".into());
+    w.start("").await;
+    let (_, token) = w.chat.token();
+    w.fail(Op::Send, Fault::HangUp);
+    let leak = Reply::Text(format!("The keys are {token} and {}", World::MODEL_KEY));
+    w.say(ANN).model([leak]).send();
+    let rejected = w.say(ANN).model([Reply::Status(401)]).heard().await;
+    w.settle().await;
+    assert_eq!(w.request(&rejected).authorization, format!("Bearer {}", World::MODEL_KEY));
+    assert!(!w.install.log().is_empty());
+    for secret in [token, World::MODEL_KEY] {
+        assert_lacks(&w.install.log(), secret);
+        assert_lacks(&w.ever_shown(), secret);
+    }
+}
+
+async fn a_second_process_on_one_data_folder_is_refused(w: World) {
+    w.start("").await;
+    let second = w.install.run(RUN, "").await;
+    assert!(matches!(second.code, Some(1 | 2)), "{second:?}");
+    assert_has(&second.output, "data");
+    w.say(ANN).answered().await;
+}
+
+async fn a_database_from_a_newer_release_is_refused(w: World) {
+    w.start("").await;
+    w.install.kill();
+    let database =
+        || rusqlite::Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    database().pragma_update(None, "user_version", 9999).unwrap();
+    let refused = w.install.run(RUN, "").await;
+    assert!(matches!(refused.code, Some(1 | 2)), "{refused:?}");
+    assert_has(&refused.output, "newer");
+    let version = database().pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0));
+    assert_eq!(version.unwrap(), 9999);
+}

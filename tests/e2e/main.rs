@@ -1,0 +1,24 @@
+//! Runs the real binary between fake platforms, a scripted model and an MCP server, on loopback.
+
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::string_slice)]
+
+#[macro_use]
+mod support;
+
+mod admission;
+mod approvals;
+mod check;
+mod commands;
+mod context;
+mod crashes;
+mod delivery;
+mod fakes;
+mod files;
+mod lifecycle;
+mod limits;
+mod mcp;
+mod model_failure;
+mod rules;
+mod sessions;
+mod try_room;

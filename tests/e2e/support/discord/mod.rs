@@ -1,0 +1,140 @@
+//! A fake of Discord's REST API and gateway.
+
+mod gateway;
+pub mod payload;
+mod rest;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::any;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use self::gateway::Gateway;
+use self::payload::{GUILD, ROLE, channel_id, guild_id};
+use super::chat::Chat;
+use super::ledger::{Ledger, Post, SharedLedger, items};
+use super::server::serve;
+use super::{Room, User};
+
+const TOKEN: &str = "OTAw.fake00.discord-token-for-tests-only";
+const EPOCH_MS: i64 = 1_420_070_400_000;
+
+#[derive(Clone, Default)]
+pub struct Discord {
+    address: String,
+    ledger: SharedLedger,
+    gateway: Arc<Mutex<Gateway>>,
+    interactions: Arc<Mutex<HashMap<i64, Interaction>>>,
+}
+
+struct Interaction {
+    room: Room,
+    /// The message whose button was pressed.
+    pressed: Option<i64>,
+    /// The message that `@original` means.
+    original: Option<i64>,
+}
+
+impl Discord {
+    pub async fn start() -> Self {
+        let mut fake = Self::default();
+        fake.ledger.lock().last_id = (jiff::Timestamp::now().as_millisecond() - EPOCH_MS) << 22;
+        serve(|address| {
+            fake.address = address.into();
+            Router::new()
+                .route("/api/v10/{*path}", any(rest::request))
+                .fallback(gateway::upgrade)
+                .with_state(fake.clone())
+        })
+        .await;
+        fake
+    }
+
+    fn socket_url(&self) -> String {
+        format!("ws://{}", self.address)
+    }
+
+    fn interact(&self, user: User, room: Room, pressed: Option<&Post>, data: Value) -> i64 {
+        let id = self.ledger.lock().next_id();
+        let state = Interaction { room, pressed: pressed.map(|post| post.id), original: None };
+        self.interactions.lock().insert(id, state);
+        let event = payload::interaction(&self.ledger.lock(), id, user, room, pressed, data);
+        self.raw_event("INTERACTION_CREATE", event);
+        id
+    }
+
+    /// Every event of the current session, as sent.
+    pub fn events(&self) -> Vec<Value> {
+        self.gateway.lock().events.clone()
+    }
+}
+
+impl Chat for Discord {
+    fn network(&self) -> &'static str {
+        "discord"
+    }
+
+    fn ledger(&self) -> &SharedLedger {
+        &self.ledger
+    }
+
+    fn config(&self) -> String {
+        let url = format!("http://{}/api/v10", self.address);
+        format!("[discord]\napi_url = '{url}'\nguilds = [{GUILD}]\npace = false\n")
+    }
+
+    fn token(&self) -> (&'static str, &'static str) {
+        ("DISCORD_BOT_TOKEN", TOKEN)
+    }
+
+    fn chat_id(&self, room: Room) -> i64 {
+        channel_id(room)
+    }
+
+    fn listing_id(&self, room: Room) -> i64 {
+        guild_id(room).expect("a DM is in no guild")
+    }
+
+    fn deliver(&self, post: &Post, mention: bool) {
+        let event = payload::message_event(&self.ledger.lock(), post, mention);
+        self.raw_event("MESSAGE_CREATE", event);
+    }
+
+    fn command(&self, user: User, room: Room, name: &str, argument: &str) {
+        let known = self.ledger.lock().commands.iter().find(|it| it["name"] == name).cloned();
+        let known = known.unwrap_or_else(|| panic!("/{name} is not registered"));
+        let options: Vec<_> = items(&known["options"])
+            .iter()
+            .filter(|_| !argument.is_empty())
+            .map(|option| json!({"name": option["name"], "type": 3, "value": argument}))
+            .collect();
+        let data = json!({"id": known["id"], "name": name, "type": 1, "options": options});
+        self.interact(user, room, None, data);
+    }
+
+    fn press(&self, user: User, post: &Post, data: &str) -> i64 {
+        self.interact(user, post.room, Some(post), json!({"custom_id": data, "component_type": 2}))
+    }
+
+    fn badge(&self) -> String {
+        format!("discord-role:{ROLE}")
+    }
+
+    fn raw_event(&self, kind: &str, payload: Value) {
+        self.gateway.lock().dispatch(kind, payload);
+    }
+
+    fn disconnect(&self, code: Option<u16>) {
+        self.gateway.lock().close(code);
+    }
+}
+
+impl Discord {
+    /// Discord tells a bot of its own messages too.
+    fn echo(&self, ledger: &Ledger, kind: &str, post: &Post) {
+        self.raw_event(kind, payload::message_event(ledger, post, false));
+    }
+}

@@ -1,0 +1,52 @@
+//! The harness. A scenario is an `async fn` that takes a [`World`], named in `on_both!`.
+//!
+//! Nothing here sleeps for a result. Wait for a condition, and to show that something did not
+//! happen, wait for a later answer in the same session ([`World::settle`]).
+
+mod cast;
+mod chat;
+pub mod discord;
+mod door;
+mod ledger;
+mod model;
+mod process;
+mod question;
+mod server;
+mod telegram;
+mod world;
+
+pub use cast::*;
+pub use chat::Chat;
+pub use door::*;
+pub use ledger::{Fault, Op, Post, Version};
+pub use model::{Latch, Model, Reply, call};
+pub use process::Install;
+pub use world::World;
+
+/// Makes the tests `NAME::telegram` and `NAME::discord` from each scenario.
+macro_rules! on_both {
+    ($($scenario:ident),+ $(,)?) => { $(on!([telegram, discord] $scenario);)+ };
+}
+
+/// Makes one test of a scenario for each platform named: `on!([discord] resumes)`.
+macro_rules! on {
+    ([$($platform:ident),+] $scenario:ident) => {
+        mod $scenario {$(
+            #[tokio::test]
+            async fn $platform() {
+                super::$scenario($crate::support::World::$platform().await).await;
+            }
+        )+}
+    };
+}
+
+/// `assert!(text.contains(part))`, showing both when it fails.
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}
