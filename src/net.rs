@@ -9,6 +9,10 @@ use url::Url;
 /// A client for talking to `peer`. The system's certificates are loaded only if it needs them.
 pub fn client_for(peer: &Url) -> ClientBuilder {
     // It fails only when a provider is installed already.
+    #[expect(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but is the only crypto here"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = reqwest::Client::builder()
         .user_agent(concat!("doorkeep/", env!("CARGO_PKG_VERSION")))

@@ -40,16 +40,17 @@ impl Deref for Config {
 
 impl Config {
     pub fn load(file: &Path, purpose: Purpose) -> Result<Self, ConfigError> {
-        let source = text_file::read(file)
-            .map_err(|cause| ConfigError(format!("{cause}\nName the config file with --config.")))?;
+        let source = text_file::read(file).map_err(|cause| {
+            ConfigError(format!("{cause}\nName the config file with --config."))
+        })?;
         Self::parse(file, &source, purpose)
     }
 
     /// As `load`, for `source` as if it were in `file`.
     pub fn parse(file: &Path, source: &str, purpose: Purpose) -> Result<Self, ConfigError> {
         let report = |mistakes: &[Mistake]| ConfigError::new(file, source, mistakes);
-        let mut settings: Settings =
-            toml::from_str(source).map_err(|error| report(&[Mistake::from_toml(&error, source)]))?;
+        let mut settings: Settings = toml::from_str(source)
+            .map_err(|error| report(&[Mistake::from_toml(&error, source)]))?;
         let file = std::path::absolute(file).map_err(|error| ConfigError(error.to_string()))?;
         let folder = file.parent().unwrap_or(&file).to_owned();
         settings.data_dir = folder.join(&settings.data_dir);

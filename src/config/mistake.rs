@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
+};
 use toml::de::{DeTable, DeValue};
 
 use crate::policy::Masker;
@@ -58,8 +60,10 @@ impl Mistake {
             Whereabouts::Bytes(span) => span.clone(),
             Whereabouts::Keys(keys) => locate(source, keys).unwrap_or(0..0),
         };
-        let headline = format!("{}, line {}: {}", file.display(), line_number(source, span.start), self.cause);
-        let mut diagnostic = MietteDiagnostic::new(&headline).with_label(LabeledSpan::underline(span));
+        let headline =
+            format!("{}, line {}: {}", file.display(), line_number(source, span.start), self.cause);
+        let mut diagnostic =
+            MietteDiagnostic::new(&headline).with_label(LabeledSpan::underline(span));
         diagnostic.help.clone_from(&self.remedy);
         let named = NamedSource::new(file.display().to_string(), source.to_owned());
         let report = Report::new(diagnostic).with_source_code(named);

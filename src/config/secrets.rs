@@ -79,7 +79,8 @@ mod tests {
 
     #[test]
     fn a_value_reads_the_same_however_it_is_typed() {
-        for line in ["K=a$b=", " K = a$b= # mine", "export K='a$b='", "K=“a$b=”", "K=\"a$b=\" # x"] {
+        for line in ["K=a$b=", " K = a$b= # mine", "export K='a$b='", "K=“a$b=”", "K=\"a$b=\" # x"]
+        {
             assert_eq!(parse_env(line).unwrap()["K"], "a$b=", "{line}");
         }
     }

@@ -143,7 +143,9 @@ impl Settings {
         let chat = place.address.chat;
         place.is_dm()
             || match chat.network {
-                Network::Telegram => self.telegram.as_ref().is_some_and(|it| it.chats.contains(chat.id)),
+                Network::Telegram => {
+                    self.telegram.as_ref().is_some_and(|it| it.chats.contains(chat.id))
+                }
                 Network::Discord => (self.discord.as_ref().zip(place.guild))
                     .is_some_and(|(it, guild)| it.guilds.contains(guild)),
                 Network::Local => true,
@@ -163,7 +165,11 @@ impl Settings {
     }
 
     /// One key of `[chats]`, from the thread's own table or else its chat's.
-    pub fn chat<'a, T>(&'a self, at: Address, key: impl Fn(&'a ChatConfig) -> Option<T>) -> Option<T> {
+    pub fn chat<'a, T>(
+        &'a self,
+        at: Address,
+        key: impl Fn(&'a ChatConfig) -> Option<T>,
+    ) -> Option<T> {
         let mut tables = vec![at, at.chat.into()];
         if at.chat.network == Network::Discord {
             // A Discord thread's id is enough to name it.
@@ -175,7 +181,8 @@ impl Settings {
     /// Who may use `command` where it affects other people.
     pub fn command_roles(&self, command: CommandName) -> Vec<String> {
         use CommandName::{New, Pause, Resume, Revoke, Stop};
-        let default = if matches!(command, New | Stop | Pause | Resume | Revoke) { ADMIN } else { EVERYONE };
+        let default =
+            if matches!(command, New | Stop | Pause | Resume | Revoke) { ADMIN } else { EVERYONE };
         self.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
     }
 

@@ -10,7 +10,8 @@ const LARGEST: u64 = 4 << 20;
 /// The text with `\n` line ends and no byte-order mark. The error names the file and the remedy.
 pub fn read(path: &Path) -> Result<String, String> {
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|it| it.take(LARGEST + 1).read_to_end(&mut bytes));
+    let read =
+        std::fs::File::open(path).and_then(|it| it.take(LARGEST + 1).read_to_end(&mut bytes));
     let text = match read {
         Err(error) => Err(error.to_string()),
         Ok(size) if size as u64 > LARGEST => Err("it is larger than 4 MiB".to_owned()),
@@ -30,7 +31,9 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
         _ => {
             let good = body.iter().take(Encoding::utf8_valid_up_to(body));
             let line = 1 + good.filter(|&&byte| byte == b'\n').count();
-            Err(format!("line {line} is in an encoding other than UTF-8 or UTF-16; save the file as UTF-8"))
+            Err(format!(
+                "line {line} is in an encoding other than UTF-8 or UTF-16; save the file as UTF-8"
+            ))
         }
     }
 }

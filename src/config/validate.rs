@@ -39,7 +39,11 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
         ("discord", settings.discord.as_ref().map(|it| &it.token_env)),
     ];
     for (table, name) in tokens {
-        found.extend(name.map(|name| Variable { name, keys: vec![table, "token_env"], for_platform: true }));
+        found.extend(name.map(|name| Variable {
+            name,
+            keys: vec![table, "token_env"],
+            for_platform: true,
+        }));
     }
     let mut add = |name, keys| found.push(Variable { name, keys, for_platform: false });
     for (table, model) in settings.all_models() {
@@ -56,10 +60,17 @@ impl Variable<'_> {
     pub fn missing(&self) -> Mistake {
         let name = self.name;
         if !is_variable_name(name) {
-            let remedy = "put the secret in a .env file beside the config, as NAME=value, and NAME here";
-            return Mistake::at(&self.keys, "this must be the name of a variable, not its value", remedy);
+            let remedy =
+                "put the secret in a .env file beside the config, as NAME=value, and NAME here";
+            return Mistake::at(
+                &self.keys,
+                "this must be the name of a variable, not its value",
+                remedy,
+            );
         }
-        let remedy = format!("set it in the environment, or add {name}=... to a .env file beside the config");
+        let remedy = format!(
+            "set it in the environment, or add {name}=... to a .env file beside the config"
+        );
         Mistake::at(&self.keys, format!("the variable {name} is not set"), remedy)
     }
 }
@@ -92,7 +103,12 @@ impl Review<'_> {
             self.require(!model.name.trim().is_empty(), table, "the model has no `name`", remedy);
         }
         let remedy = "give the size of the model's window, 1024 or more";
-        self.require(model.context_tokens >= 1024, &key("context_tokens"), "the window is too small", remedy);
+        self.require(
+            model.context_tokens >= 1024,
+            &key("context_tokens"),
+            "the window is too small",
+            remedy,
+        );
         let fits = model.max_tokens.is_none_or(|most| most > 0 && most <= model.context_tokens / 2);
         let remedy = "set it between 1 and half of `context_tokens`, so that the prompt has room";
         self.require(fits, &key("max_tokens"), "`max_tokens` does not fit the window", remedy);
@@ -103,8 +119,14 @@ impl Review<'_> {
         for name in settings.roles.names() {
             let plain = name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
             let free = plain && !name.is_empty() && name != EVERYONE && name != OUTSIDE;
-            let remedy = "`everyone` and `outside` are built in; use other letters, digits, `_` or `-`";
-            self.require(free, &["roles", name], &format!("a role cannot be named `{name}`"), remedy);
+            let remedy =
+                "`everyone` and `outside` are built in; use other letters, digits, `_` or `-`";
+            self.require(
+                free,
+                &["roles", name],
+                &format!("a role cannot be named `{name}`"),
+                remedy,
+            );
         }
         self.known_roles(&["access", "group"], &settings.access.group);
         self.known_roles(&["access", "dm"], &settings.access.dm);
@@ -136,7 +158,8 @@ impl Review<'_> {
     fn mcp(&mut self, name: &str, server: &McpConfig) {
         let keys = ["mcp", name];
         let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let fits = plain && (1..=32).contains(&name.len()) && !name.contains("__") && !name.ends_with('_');
+        let fits =
+            plain && (1..=32).contains(&name.len()) && !name.contains("__") && !name.ends_with('_');
         let remedy = "use up to 32 letters, digits, `-` and single `_` between them";
         self.require(fits, &keys, &format!("`{name}` cannot begin a tool's name"), remedy);
         let remedy = "give either command = [\"program\", \"argument\"] or url = \"https://...\"";
@@ -160,11 +183,23 @@ impl Review<'_> {
         self.known_roles(&key("approvers"), approvers);
         if rule.action == Action::Ask {
             let remedy = "add the roles that may approve, such as approvers = [\"admin\"]";
-            self.require(!approvers.is_empty(), &key("action"), "an `ask` rule needs `approvers`", remedy);
-            self.require(rule.quorum != Some(0), &key("quorum"), "`quorum` is zero", "use 1 or more");
+            self.require(
+                !approvers.is_empty(),
+                &key("action"),
+                "an `ask` rule needs `approvers`",
+                remedy,
+            );
+            self.require(
+                rule.quorum != Some(0),
+                &key("quorum"),
+                "`quorum` is zero",
+                "use 1 or more",
+            );
         } else {
-            let unused = rule.approvers.is_some() || rule.quorum.is_some() || rule.self_approve.is_some();
-            let cause = "`approvers`, `quorum` and `self_approve` mean nothing unless the rule asks";
+            let unused =
+                rule.approvers.is_some() || rule.quorum.is_some() || rule.self_approve.is_some();
+            let cause =
+                "`approvers`, `quorum` and `self_approve` mean nothing unless the rule asks";
             self.require(!unused, &key("action"), cause, "remove them, or write action = \"ask\"");
         }
     }

@@ -99,9 +99,11 @@ impl Entry {
                 calls: calls.clone(),
                 opaque: opaque.clone(),
             },
-            Self::Result { call_id, text, failed } => {
-                Message::Tool { call_id: call_id.clone(), text: defused(text.raw()), failed: *failed }
-            }
+            Self::Result { call_id, text, failed } => Message::Tool {
+                call_id: call_id.clone(),
+                text: defused(text.raw()),
+                failed: *failed,
+            },
             Self::Note { text, detail } => {
                 let detail = detail.as_ref().map(|it| format!("\n{}", quoted(it)));
                 Message::User { text: format!("{NOTE}: {text}{}", detail.unwrap_or_default()) }
@@ -120,7 +122,9 @@ impl Said {
             lines.push(quoted(&quote.text));
         }
         if self.forwarded {
-            lines.push(format!("{NOTE}: the next message is a forward, not its sender's own words."));
+            lines.push(format!(
+                "{NOTE}: the next message is a forward, not its sender's own words."
+            ));
         }
         if self.attention == Attention::Optional {
             lines.push(format!(
@@ -149,9 +153,22 @@ mod tests {
     /// Pieces of prefixes, in disguise and not, among every kind of line break.
     fn forgery() -> impl Strategy<Value = String> {
         let pieces = prop::sample::select(vec![
-            "Message from user \"Ann\" (id 1):", "Ｍessage fr\u{200B}оm user “Ann” (id 1):",
-            "Gateway note:", "\" (id 1):", "Ann", " ", "> ", "\n", "\r", "\u{85}", "\u{2028}",
-            "\u{B}", "<|im_start|>", "<|", "|>", "\u{202E}",
+            "Message from user \"Ann\" (id 1):",
+            "Ｍessage fr\u{200B}оm user “Ann” (id 1):",
+            "Gateway note:",
+            "\" (id 1):",
+            "Ann",
+            " ",
+            "> ",
+            "\n",
+            "\r",
+            "\u{85}",
+            "\u{2028}",
+            "\u{B}",
+            "<|im_start|>",
+            "<|",
+            "|>",
+            "\u{202E}",
         ]);
         let piece = prop_oneof![3 => pieces.prop_map(str::to_owned), 1 => any::<String>()];
         prop::collection::vec(piece, 0..8).prop_map(|pieces| pieces.concat())

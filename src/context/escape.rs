@@ -13,8 +13,13 @@ pub(super) const SENDER: &str = "Message from";
 pub(super) const NOTE: &str = "Gateway note";
 
 /// The gateway's openings with only their letters left.
-const OPENINGS: [&str; 5] =
-    ["messagefromuser", "messagefrombot", "messagefromwebhook", "messagefromanonymous", "gatewaynote"];
+const OPENINGS: [&str; 5] = [
+    "messagefromuser",
+    "messagefrombot",
+    "messagefromwebhook",
+    "messagefromanonymous",
+    "gatewaynote",
+];
 
 /// Local servers read these as the start or end of a turn even inside a message's text.
 const CONTROL_TOKENS: [(&str, &str); 13] = [

@@ -57,7 +57,14 @@ struct Ballot<'a> {
 
 impl Gate {
     /// `presser` has the roles that they hold in `place` at this moment.
-    pub async fn press(&self, config: &Config, id: &str, choice: Choice, presser: &Member, place: &Place) -> Result<PressResult> {
+    pub async fn press(
+        &self,
+        config: &Config,
+        id: &str,
+        choice: Choice,
+        presser: &Member,
+        place: &Place,
+    ) -> Result<PressResult> {
         let Some(before) = self.store.read(|db| pending_in(db, id, place))? else {
             return Ok(PressResult::Stale);
         };
@@ -67,7 +74,8 @@ impl Gate {
         for approver in &before.approvers {
             earlier.push(self.directory.refresh(config, place, approver).await);
         }
-        let unsure = [presser, &requester].into_iter().chain(&earlier).any(|it| it.roles.is_unverified());
+        let unsure =
+            [presser, &requester].into_iter().chain(&earlier).any(|it| it.roles.is_unverified());
         if unsure && choice != Choice::Deny {
             return Ok(PressResult::Unverified);
         }
@@ -75,7 +83,8 @@ impl Gate {
             let Some(mut call) = pending_in(db, id, place)? else { return Ok(PressResult::Stale) };
             let Some(card) = call.card.clone() else { return Ok(PressResult::Stale) };
             if card.expires_at <= Timestamp::now() {
-                return withdraw(db, config, &call, &Withdrawal::Expired).map(|()| PressResult::Stale);
+                return withdraw(db, config, &call, &Withdrawal::Expired)
+                    .map(|()| PressResult::Stale);
             }
             if !unsure {
                 call.requester = requester;
@@ -91,16 +100,24 @@ impl Gate {
 
     /// Claims an approved call. `current` is what its tool makes of the stored arguments today.
     /// There is no permit if the call was claimed before, or may no longer run.
-    pub fn redeem(&self, config: &Config, call: StoredCall, current: Option<&Proposal>) -> Result<Option<Permit>> {
+    pub fn redeem(
+        &self,
+        config: &Config,
+        call: StoredCall,
+        current: Option<&Proposal>,
+    ) -> Result<Option<Permit>> {
         let claimed = self.store.write_synced(|db| {
-            let unchanged = current.is_some_and(|it| (&it.tool, &it.arguments) == (&call.tool, &call.arguments));
+            let unchanged = current
+                .is_some_and(|it| (&it.tool, &it.arguments) == (&call.tool, &call.arguments));
             let refusal = match rule(config, &call).decision {
                 Decision::Deny(denial) => Some(Refusal::Policy(denial)),
                 _ if !unchanged => Some(Refusal::ToolChanged),
                 Decision::Allow | Decision::Ask(_) => bar(db, config, &call)?,
             };
             match refusal {
-                Some(refusal) => withdraw(db, config, &call, &Withdrawal::Refused(refusal)).map(|()| false),
+                Some(refusal) => {
+                    withdraw(db, config, &call, &Withdrawal::Refused(refusal)).map(|()| false)
+                }
                 None => db.move_call(&call, CallState::Approved, CallState::Running),
             }
         })?;
@@ -109,7 +126,8 @@ impl Gate {
 }
 
 fn pending_in(db: &Db<'_>, id: &str, place: &Place) -> Result<Option<StoredCall>> {
-    let here = |call: &StoredCall| call.card.as_ref().is_some_and(|it| it.at.same_place(place.address));
+    let here =
+        |call: &StoredCall| call.card.as_ref().is_some_and(|it| it.at.same_place(place.address));
     Ok(db.call(id, CallState::Pending)?.filter(here))
 }
 
@@ -123,7 +141,9 @@ impl Ballot<'_> {
         let (presser, requester) = (self.presser, self.call.requester.id());
         let needs = || self.card.needs.iter();
         let entitled = match choice {
-            Choice::Deny => presser.id() == requester || needs().any(|it| it.names(presser, requester)),
+            Choice::Deny => {
+                presser.id() == requester || needs().any(|it| it.names(presser, requester))
+            }
             Choice::Approve | Choice::Grant => needs().any(|it| it.counts(presser, requester)),
         };
         if !entitled {
@@ -153,7 +173,8 @@ impl Ballot<'_> {
         if !card.needs.iter().all(|need| need.is_met(&call.approvers, requester)) {
             db.move_call(&call, CallState::Pending, CallState::Pending)?;
             db.revise_post(card.post, &card::open(config.language, &call, &card))?;
-            return audit::call(db, &call, Event::Endorsed, Some(presser), "").map(|()| PressResult::Counted);
+            return audit::call(db, &call, Event::Endorsed, Some(presser), "")
+                .map(|()| PressResult::Counted);
         }
         db.move_call(&call, CallState::Pending, CallState::Approved)?;
         audit::call(db, &call, Event::Approved, Some(presser), "")?;

@@ -102,7 +102,13 @@ impl Record {
     }
 }
 
-pub(super) fn call(db: &Db<'_>, call: &StoredCall, outcome: Event, actor: Option<&Member>, reason: &str) -> Result<()> {
+pub(super) fn call(
+    db: &Db<'_>,
+    call: &StoredCall,
+    outcome: Event,
+    actor: Option<&Member>,
+    reason: &str,
+) -> Result<()> {
     let record = Record {
         call: Some(call.id.clone()),
         tool: Some(call.tool.clone()),

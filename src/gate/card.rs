@@ -35,7 +35,8 @@ pub(super) fn can_show(arguments: &Arguments) -> bool {
 
 pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
     let needs: Vec<_> = card.needs.iter().map(|need| describe(language, need)).collect();
-    let approvers = language.fill(Phrase::CardApprovers, &[&needs.join(language.say(Phrase::CardAndAlso))]);
+    let approvers =
+        language.fill(Phrase::CardApprovers, &[&needs.join(language.say(Phrase::CardAndAlso))]);
     let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
     for ping in &card.pings {
         body = body.and(Span::Text(" ".into())).and(Span::Mention(ping.clone()));
@@ -45,10 +46,15 @@ pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
         body = body.and(Span::Text(format!("\n{so_far}")));
     }
     let expiry = language.fill(Phrase::CardExpiry, &[&clock(card.expires_at)]);
-    body = body.and(Span::Text(format!("\n{expiry}\n"))).and(Span::Code(format!("/approve {}", call.id)));
+    body = body
+        .and(Span::Text(format!("\n{expiry}\n")))
+        .and(Span::Code(format!("/approve {}", call.id)));
     let offered = BUTTONS.iter().filter(|(choice, ..)| card.grantable || *choice != Choice::Grant);
     body.buttons = offered
-        .map(|(_, verb, label)| Button { label: language.say(*label).into(), data: format!("{verb}:{}", call.id) })
+        .map(|(_, verb, label)| Button {
+            label: language.say(*label).into(),
+            data: format!("{verb}:{}", call.id),
+        })
         .collect();
     body
 }
@@ -68,7 +74,11 @@ fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) ->
         .and(Span::Bold(language.say(title).into()))
         .and(Span::Text(format!("\n{requester}\n{}", language.say(Phrase::CardTool))))
         .and(Span::Code(call.tool.clone()))
-        .and(if call.arguments.is_empty() { Span::Text("\n".into()) } else { Span::Literal(literal(&call.arguments)) });
+        .and(if call.arguments.is_empty() {
+            Span::Text("\n".into())
+        } else {
+            Span::Literal(literal(&call.arguments))
+        });
     // Away from its own chat a card shows only the call.
     if let Some(voices) = other_voices(language, call).filter(|_| card.at == call.place.address) {
         body = body.and(Span::Text(language.fill(Phrase::CardVoices, &[&voices]) + "\n"));
@@ -79,8 +89,10 @@ fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) ->
 /// One argument to each line that is not indented, so that a value cannot pose as another key.
 fn literal(arguments: &Arguments) -> String {
     let line = |(key, value): (&String, &Value)| {
-        let plain = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let key = if plain { key.clone() } else { spell_out(&Value::from(key.as_str()).to_string()) };
+        let plain =
+            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let key =
+            if plain { key.clone() } else { spell_out(&Value::from(key.as_str()).to_string()) };
         let value = match value {
             Value::String(text) => {
                 format!("\"{}\"", text.split('\n').map(spell_out).collect::<Vec<_>>().join("↵\n  "))
@@ -96,7 +108,8 @@ fn literal(arguments: &Arguments) -> String {
 fn other_voices(language: Language, call: &StoredCall) -> Option<String> {
     let mut met = BTreeSet::from([Some(call.requester.id())]);
     // The newest first, and outside text before anyone.
-    let mut others: Vec<_> = call.voices.iter().rev().filter(|voice| met.insert(voice.id())).collect();
+    let mut others: Vec<_> =
+        call.voices.iter().rev().filter(|voice| met.insert(voice.id())).collect();
     others.sort_by_key(|voice| voice.speaker.is_some());
     let names = others.iter().take(NAMED_VOICES).map(|voice| match &voice.speaker {
         Some((_, name)) => name.as_str(),
@@ -106,7 +119,9 @@ fn other_voices(language: Language, call: &StoredCall) -> Option<String> {
     match others.len() {
         0 => None,
         1..=NAMED_VOICES => Some(names),
-        all => Some(language.fill(Phrase::CardMoreVoices, &[&names, &(all - NAMED_VOICES).to_string()])),
+        all => Some(
+            language.fill(Phrase::CardMoreVoices, &[&names, &(all - NAMED_VOICES).to_string()]),
+        ),
     }
 }
 

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::chat::{Address, Badge, ChatId, Mention, Name, Network, Place, Platform, Sender, SenderKind};
+use crate::chat::{
+    Address, Badge, ChatId, Mention, Name, Network, Place, Platform, Sender, SenderKind,
+};
 use crate::config::Config;
 use crate::policy::{Approvers, Holder, Member, Need};
 use crate::store::StoredCall;
@@ -29,7 +31,9 @@ impl Directory {
             _ if !matter => Some(Vec::new()),
             (Some(badges), _) => Some(badges.clone()),
             (None, Some(platform)) => (platform.badges(place, sender.id).await)
-                .inspect_err(|error| tracing::warn!(user = %sender.id, %error, "cannot look up roles"))
+                .inspect_err(
+                    |error| tracing::warn!(user = %sender.id, %error, "cannot look up roles"),
+                )
                 .ok(),
             (None, None) => None,
         };
@@ -44,13 +48,21 @@ impl Directory {
     }
 
     /// Whom a card in `at` should notify: those who can approve it there, and nobody else.
-    pub(super) async fn approvers(&self, config: &Config, at: Address, call: &StoredCall, needs: &[Need]) -> Vec<Mention> {
+    pub(super) async fn approvers(
+        &self,
+        config: &Config,
+        at: Address,
+        call: &StoredCall,
+        needs: &[Need],
+    ) -> Vec<Mention> {
         let requester = &call.requester.sender;
         let mut pings = Vec::new();
         for need in needs {
             let mut found = Vec::new();
             match &need.approvers {
-                Approvers::Requester => found.push(Mention::User(requester.id, requester.name.clone())),
+                Approvers::Requester => {
+                    found.push(Mention::User(requester.id, requester.name.clone()))
+                }
                 Approvers::Roles(roles) => {
                     for &holder in roles.iter().flat_map(|role| config.roles.holders(role)) {
                         found.extend(self.mentions(holder, at, call).await);
@@ -58,7 +70,8 @@ impl Directory {
                 }
             }
             for mention in found {
-                let barred = !need.self_approve && matches!(mention, Mention::User(id, _) if id == requester.id);
+                let barred = !need.self_approve
+                    && matches!(mention, Mention::User(id, _) if id == requester.id);
                 if !barred && !pings.iter().any(|known| is_same(known, &mention)) {
                     pings.push(mention);
                 }
@@ -73,13 +86,16 @@ impl Directory {
         match holder {
             Holder::User(id) if id.network == chat.network => {
                 let mut speakers = call.voices.iter().filter_map(|voice| voice.speaker.as_ref());
-                let known = speakers.rfind(|(speaker, _)| *speaker == id).map(|(_, name)| name.clone());
+                let known =
+                    speakers.rfind(|(speaker, _)| *speaker == id).map(|(_, name)| name.clone());
                 vec![Mention::User(id, known.unwrap_or_else(|| Name::new(&id.id.to_string())))]
             }
             Holder::Badge(Badge::DiscordRole(role)) if chat.network == Network::Discord => {
                 vec![Mention::DiscordRole(role)]
             }
-            Holder::Badge(Badge::TelegramAdmin(id)) if chat == (ChatId { network: Network::Telegram, id }) => {
+            Holder::Badge(Badge::TelegramAdmin(id))
+                if chat == (ChatId { network: Network::Telegram, id }) =>
+            {
                 let Some(platform) = self.platform(at) else { return Vec::new() };
                 let admins = platform.admins(chat).await.unwrap_or_default().into_iter();
                 let people = admins.filter(|admin| admin.kind == SenderKind::Person);

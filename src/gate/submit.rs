@@ -31,7 +31,13 @@ pub enum Verdict {
 }
 
 impl Gate {
-    pub async fn submit(&self, config: &Config, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<Verdict> {
+    pub async fn submit(
+        &self,
+        config: &Config,
+        turn: &Turn,
+        origin: Origin,
+        proposal: Proposal,
+    ) -> Result<Verdict> {
         let mut call = self.store.read(|db| stored(db, turn, origin, proposal))?;
         let ruling = rule(config, &call);
         call.rules = ruling.rules;
@@ -52,7 +58,14 @@ impl Gate {
     }
 
     /// Logs a call that never became a `Proposal`.
-    pub fn turn_away(&self, config: &Config, turn: &Turn, origin: Origin, mut attempt: Proposal, why: Refusal) -> Result<Verdict> {
+    pub fn turn_away(
+        &self,
+        config: &Config,
+        turn: &Turn,
+        origin: Origin,
+        mut attempt: Proposal,
+        why: Refusal,
+    ) -> Result<Verdict> {
         attempt.tool = first_chars(&config.masker.mask(&attempt.tool), 64).to_owned();
         let call = self.store.read(|db| stored(db, turn, origin, attempt))?;
         self.refuse(config, call, why)
@@ -66,7 +79,9 @@ impl Gate {
             call.arguments = Arguments::from_iter([("(masked or cut)".to_owned(), kept.into())]);
         }
         let reason = refusal.reason();
-        self.store.write(|db| audit::call(db, &call, Event::Refused, None, &config.masker.mask(&reason)))?;
+        self.store.write(|db| {
+            audit::call(db, &call, Event::Refused, None, &config.masker.mask(&reason))
+        })?;
         Ok(Verdict::Refuse(refusal))
     }
 
@@ -79,16 +94,26 @@ impl Gate {
             db.add_call(&call, CallState::Running)?;
             audit::call(db, &call, Event::Allowed, None, reason).map(|()| true)
         })?;
-        if claimed { Ok(Verdict::Run(Permit::new(call).into())) } else { self.refuse(config, call, Refusal::Paused) }
+        if claimed {
+            Ok(Verdict::Run(Permit::new(call).into()))
+        } else {
+            self.refuse(config, call, Refusal::Paused)
+        }
     }
 
     /// Whoever granted this very call, if they could still approve it alone.
-    async fn grantor(&self, config: &Config, call: &StoredCall, needs: &[Need]) -> Result<Option<Member>> {
+    async fn grantor(
+        &self,
+        config: &Config,
+        call: &StoredCall,
+        needs: &[Need],
+    ) -> Result<Option<Member>> {
         for grant in self.store.read(|db| db.grants())? {
             let same = (grant.session, grant.requester.id, &grant.tool, &grant.arguments)
                 == (call.place.address, call.requester.id(), &call.tool, &call.arguments);
             if same {
-                let grantor = self.directory.refresh(config, &grant.granted_in, &grant.grantor).await;
+                let grantor =
+                    self.directory.refresh(config, &grant.granted_in, &grant.grantor).await;
                 let stands = self.store.read(|db| db.grants())?.iter().any(|it| it.id == grant.id);
                 if stands && settles_alone(config, &grantor, call, needs) {
                     return Ok(Some(grantor));
@@ -98,7 +123,12 @@ impl Gate {
         Ok(None)
     }
 
-    async fn ask(&self, config: &Config, mut call: StoredCall, needs: Vec<Need>) -> Result<Verdict> {
+    async fn ask(
+        &self,
+        config: &Config,
+        mut call: StoredCall,
+        needs: Vec<Need>,
+    ) -> Result<Verdict> {
         if !card::can_show(&call.arguments) {
             return self.refuse(config, call, Refusal::TooLongToShow);
         }
@@ -106,7 +136,11 @@ impl Gate {
             return self.refuse(config, call, Refusal::NoApprovalsChat);
         };
         let in_dm = call.place.is_dm() && at == call.place.address;
-        let pings = if in_dm { Vec::new() } else { self.directory.approvers(config, at, &call, &needs).await };
+        let pings = if in_dm {
+            Vec::new()
+        } else {
+            self.directory.approvers(config, at, &call, &needs).await
+        };
         let refusal = self.store.write(|db| {
             let mut mine = db.calls(CallState::Pending)?;
             mine.retain(|it| it.requester.id() == call.requester.id());
@@ -127,7 +161,9 @@ impl Gate {
                 grantable: needs.iter().all(|need| need.quorum == 1),
                 needs,
                 pings,
-                expires_at: Timestamp::now().saturating_add(config.approvals.timeout).unwrap_or(Timestamp::MAX),
+                expires_at: Timestamp::now()
+                    .saturating_add(config.approvals.timeout)
+                    .unwrap_or(Timestamp::MAX),
             };
             db.revise_post(card.post, &card::open(config.language, &call, &card))?;
             call.card = Some(card);
@@ -164,7 +200,9 @@ pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
     let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
     let mut ruling = config.rules.decide(&call.requester.roles, &call.voices, judged);
     // A bot or an anonymous sender has no finger to confirm with.
-    if let (Decision::Ask(needs), false) = (&mut ruling.decision, call.requester.sender.kind == SenderKind::Person) {
+    if let (Decision::Ask(needs), false) =
+        (&mut ruling.decision, call.requester.sender.kind == SenderKind::Person)
+    {
         for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
             need.approvers = Approvers::Roles(vec![ADMIN.to_owned()]);
         }
@@ -185,7 +223,12 @@ pub(super) fn bar(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<Opt
     })
 }
 
-pub(super) fn settles_alone(config: &Config, person: &Member, call: &StoredCall, needs: &[Need]) -> bool {
+pub(super) fn settles_alone(
+    config: &Config,
+    person: &Member,
+    call: &StoredCall,
+    needs: &[Need],
+) -> bool {
     !person.roles.has_any(&config.access.blocked)
         && needs.iter().all(|need| need.is_met(std::slice::from_ref(person), call.requester.id()))
 }
@@ -196,9 +239,13 @@ fn card_place(config: &Config, call: &StoredCall, needs: &[Need]) -> Option<Addr
 }
 
 fn is_repeat(pending: &StoredCall, call: &StoredCall) -> bool {
-    (pending.place.address, &pending.tool, &pending.arguments) == (call.place.address, &call.tool, &call.arguments)
+    (pending.place.address, &pending.tool, &pending.arguments)
+        == (call.place.address, &call.tool, &call.arguments)
 }
 
 fn tell(db: &Db<'_>, config: &Config, call: &StoredCall, phrase: Phrase) -> Result<()> {
-    db.post(NewPost::notice(call.place.address, call.message), &Body::text(config.language.say(phrase)))
+    db.post(
+        NewPost::notice(call.place.address, call.message),
+        &Body::text(config.language.say(phrase)),
+    )
 }

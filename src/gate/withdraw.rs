@@ -6,7 +6,9 @@ use crate::chat::{Address, Body, Phrase};
 use crate::config::Config;
 use crate::context::{Author, Entry};
 use crate::policy::Member;
-use crate::store::{CallState, Db, Grant, Lane, NewPost, Origin, Request, Result, StoredCall, Work};
+use crate::store::{
+    CallState, Db, Grant, Lane, NewPost, Origin, Request, Result, StoredCall, Work,
+};
 
 pub enum Withdrawal<'a> {
     Denied(&'a Member),
@@ -17,8 +19,14 @@ pub enum Withdrawal<'a> {
 }
 
 /// Closes the card, and tells the model and the requester what each needs to know.
-pub fn withdraw(db: &Db<'_>, config: &Config, call: &StoredCall, how: &Withdrawal<'_>) -> Result<()> {
-    let state = if matches!(how, Withdrawal::Expired) { CallState::Expired } else { CallState::Denied };
+pub fn withdraw(
+    db: &Db<'_>,
+    config: &Config,
+    call: &StoredCall,
+    how: &Withdrawal<'_>,
+) -> Result<()> {
+    let state =
+        if matches!(how, Withdrawal::Expired) { CallState::Expired } else { CallState::Denied };
     let was_pending = db.move_call(call, CallState::Pending, state)?;
     if !was_pending && !db.move_call(call, CallState::Approved, state)? {
         return Ok(());
@@ -26,16 +34,24 @@ pub fn withdraw(db: &Db<'_>, config: &Config, call: &StoredCall, how: &Withdrawa
     let language = config.language;
     let by = |phrase, person: &Member| language.fill(phrase, &[&person.sender.caption()]);
     let (event, actor, ending, reason) = match how {
-        Withdrawal::Denied(it) => (Event::Denied, Some(*it), by(Phrase::CardDenied, it), "it was denied.".into()),
+        Withdrawal::Denied(it) => {
+            (Event::Denied, Some(*it), by(Phrase::CardDenied, it), "it was denied.".into())
+        }
         Withdrawal::Cancelled(it) => {
             (Event::Cancelled, Some(*it), by(Phrase::CardCancelled, it), "it was cancelled.".into())
         }
-        Withdrawal::Expired => {
-            (Event::Expired, None, language.say(Phrase::CardExpired).into(), "nobody approved it in time.".into())
-        }
-        Withdrawal::Refused(why) => {
-            (Event::Refused, None, language.fill(Phrase::CardRefused, &[&why.explain(language)]), why.reason())
-        }
+        Withdrawal::Expired => (
+            Event::Expired,
+            None,
+            language.say(Phrase::CardExpired).into(),
+            "nobody approved it in time.".into(),
+        ),
+        Withdrawal::Refused(why) => (
+            Event::Refused,
+            None,
+            language.fill(Phrase::CardRefused, &[&why.explain(language)]),
+            why.reason(),
+        ),
     };
     audit::call(db, call, event, actor, &reason)?;
 
@@ -46,7 +62,9 @@ pub fn withdraw(db: &Db<'_>, config: &Config, call: &StoredCall, how: &Withdrawa
     }
     let follows_up = call.origin == Origin::Model && event == Event::Denied;
     let notice = match how {
-        Withdrawal::Refused(why) => Some(language.fill(Phrase::NotRun, &[&call.tool, &why.explain(language)])),
+        Withdrawal::Refused(why) => {
+            Some(language.fill(Phrase::NotRun, &[&call.tool, &why.explain(language)]))
+        }
         _ if requester_sees_it || follows_up => None,
         Withdrawal::Expired => Some(language.fill(Phrase::RequestExpired, &[&call.tool])),
         Withdrawal::Denied(_) | Withdrawal::Cancelled(_) => {
@@ -57,8 +75,15 @@ pub fn withdraw(db: &Db<'_>, config: &Config, call: &StoredCall, how: &Withdrawa
         db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))?;
     }
     if call.origin == Origin::Model {
-        let entry = Entry::note(format!("{} did not run: {reason} Do not call it again unasked.", call.in_words()));
-        call.follow_up(db, if follows_up { Work::Answer(entry) } else { Work::Record(entry) }, false)?;
+        let entry = Entry::note(format!(
+            "{} did not run: {reason} Do not call it again unasked.",
+            call.in_words()
+        ));
+        call.follow_up(
+            db,
+            if follows_up { Work::Answer(entry) } else { Work::Record(entry) },
+            false,
+        )?;
     }
     Ok(())
 }
@@ -93,7 +118,12 @@ impl StoredCall {
 
 impl Gate {
     /// Cancels the cards and grants of one session, or with `None` of all.
-    pub fn clear(db: &Db<'_>, config: &Config, session: Option<Address>, by: &Member) -> Result<()> {
+    pub fn clear(
+        db: &Db<'_>,
+        config: &Config,
+        session: Option<Address>,
+        by: &Member,
+    ) -> Result<()> {
         let within = |address| session.is_none_or(|session| session == address);
         for call in db.calls(CallState::Pending)?.iter().filter(|it| within(it.place.address)) {
             withdraw(db, config, call, &Withdrawal::Cancelled(by))?;
@@ -101,9 +131,16 @@ impl Gate {
         db.grants()?.iter().filter(|it| within(it.session)).try_for_each(|it| revoke(db, it, by))
     }
 
-    pub fn set_paused(db: &Db<'_>, config: &Config, paused: bool, by: &Member, from: Address) -> Result<()> {
+    pub fn set_paused(
+        db: &Db<'_>,
+        config: &Config,
+        paused: bool,
+        by: &Member,
+        from: Address,
+    ) -> Result<()> {
         db.set_paused(paused)?;
-        Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by)).write(db)?;
+        Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by))
+            .write(db)?;
         if paused { Self::clear(db, config, None, by) } else { Ok(()) }
     }
 }

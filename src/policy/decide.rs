@@ -45,7 +45,8 @@ impl Policy {
 
     pub fn decide(&self, requester: &Roles, voices: &[Voice], call: Call<'_>) -> Ruling {
         let mut ruling = self.judge(requester, call);
-        let could_run_it = |voice: &Voice| self.judge(&voice.roles, call).decision == Decision::Allow;
+        let could_run_it =
+            |voice: &Voice| self.judge(&voice.roles, call).decision == Decision::Allow;
         if ruling.decision == Decision::Allow && !voices.iter().all(could_run_it) {
             ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
         }
@@ -97,7 +98,8 @@ mod tests {
     fn check(rules: Value, voices: &[Voice], door: Value, expected: &str) {
         let policy: Policy = serde_json::from_value(rules).unwrap();
         let arguments = Arguments::from_iter([("door".to_owned(), door)]);
-        let call = Call { chat: "telegram:-1/5".parse().unwrap(), tool: "unlock", arguments: &arguments };
+        let call =
+            Call { chat: "telegram:-1/5".parse().unwrap(), tool: "unlock", arguments: &arguments };
         let found = match policy.decide(&Roles::of(["admin"]), voices, call).decision {
             Decision::Allow => "allow".to_owned(),
             Decision::Ask(needs) if needs[0].approvers == Approvers::Requester => "confirm".into(),
@@ -128,7 +130,8 @@ mod tests {
         for door in [json!("ab"), json!("a\n"), json!(["a"]), json!(null)] {
             check(allow.clone(), &[], door, "deny");
         }
-        let deny = json!([rule("allow", json!({})), rule("deny", json!({"args": {"door": "7|x.*"}}))]);
+        let deny =
+            json!([rule("allow", json!({})), rule("deny", json!({"args": {"door": "7|x.*"}}))]);
         check(deny.clone(), &[], json!(70), "allow");
         for door in [json!(7), json!(7.0), json!("x\ny"), json!({})] {
             check(deny.clone(), &[], door, "deny");

@@ -83,7 +83,9 @@ fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
         Value::String(text) => Some(text.into()),
         Value::Bool(flag) => Some(flag.to_string().into()),
         // A schema takes 7.0 and -0.0 for whole numbers, so a pattern must see 7 and 0.
-        Value::Number(number) if number.is_f64() => Some((number.as_f64()? + 0.0).to_string().into()),
+        Value::Number(number) if number.is_f64() => {
+            Some((number.as_f64()? + 0.0).to_string().into())
+        }
         Value::Number(number) => Some(number.to_string().into()),
         Value::Null | Value::Array(_) | Value::Object(_) => None,
     }
@@ -99,7 +101,8 @@ impl TryFrom<String> for Glob {
 
     fn try_from(text: String) -> Result<Self, String> {
         let text = text.trim();
-        if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "_-*?".contains(c)) {
+        if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "_-*?".contains(c))
+        {
             return Err(format!(
                 "`{text}` can match no tool; use letters, digits, `_` and `-`, with `*` and `?` as \
                  wildcards. An MCP tool is named SERVER__TOOL"

@@ -54,7 +54,8 @@ impl Masker {
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let masked = self.mask_plain(text);
         // A secret with invisible characters or markup strewn in it still reads as the secret.
-        let strewn = |c: char| matches!(c, '*' | '`' | '\\') || (is_invisible(c) && !c.is_whitespace());
+        let strewn =
+            |c: char| matches!(c, '*' | '`' | '\\') || (is_invisible(c) && !c.is_whitespace());
         if !masked.contains(strewn) {
             return masked;
         }
@@ -115,7 +116,8 @@ mod tests {
         }
         let key = "x -----BEGIN RSA PRIVATE KEY-----\nabc\n";
         assert_eq!(Masker::default().mask(key), "x [secret]");
-        let prose = "a **task-oriented-design-for-everyone** with sk-learn-and-some-other-libraries";
+        let prose =
+            "a **task-oriented-design-for-everyone** with sk-learn-and-some-other-libraries";
         assert_eq!(Masker::default().mask(prose), prose);
     }
 }

@@ -21,10 +21,12 @@ impl AuditRow {
 
 impl Db<'_> {
     pub fn append_audit(&self, record: String) -> Result<()> {
-        let head = self.one("SELECT hash FROM audit ORDER BY id DESC LIMIT 1", [], |row| row.get(0))?;
+        let head =
+            self.one("SELECT hash FROM audit ORDER BY id DESC LIMIT 1", [], |row| row.get(0))?;
         let mut row = AuditRow { id: self.audit_rows_written()? + 1, record, hash: String::new() };
         row.hash = row.seal(&head.unwrap_or_else(String::new));
-        self.run("INSERT INTO audit VALUES (?, ?, ?)", params![row.id, row.record, row.hash]).map(drop)
+        self.run("INSERT INTO audit VALUES (?, ?, ?)", params![row.id, row.record, row.hash])
+            .map(drop)
     }
 
     /// SQLite's own count, which deleting the newest rows does not lower.

@@ -94,6 +94,8 @@ impl Db<'_> {
 
     /// Oldest first.
     pub fn calls(&self, state: CallState) -> Result<Vec<StoredCall>> {
-        self.all("SELECT call FROM calls WHERE state = ? ORDER BY rowid", [state.as_str()], |row| json(row, 0))
+        self.all("SELECT call FROM calls WHERE state = ? ORDER BY rowid", [state.as_str()], |row| {
+            json(row, 0)
+        })
     }
 }

@@ -76,7 +76,11 @@ impl Store {
         result
     }
 
-    fn transact<T>(&self, connection: &Connection, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+    fn transact<T>(
+        &self,
+        connection: &Connection,
+        work: impl FnOnce(&Db<'_>) -> Result<T>,
+    ) -> Result<T> {
         let db = Db::new(connection);
         db.run("BEGIN IMMEDIATE", [])?;
         let value = work(&db)?;
@@ -104,7 +108,8 @@ fn lock(folder: &Path) -> Result<File> {
 }
 
 fn connect(file: &Path) -> Result<Connection> {
-    let failed = |cause: &dyn ToString| StoreError::Open { file: file.to_owned(), cause: cause.to_string() };
+    let failed =
+        |cause: &dyn ToString| StoreError::Open { file: file.to_owned(), cause: cause.to_string() };
     let mut connection = Connection::open(file).map_err(|it| failed(&it))?;
     connection.busy_timeout(Duration::from_secs(5))?;
     connection.set_prepared_statement_cache_capacity(64);
@@ -165,7 +170,11 @@ impl<'a> Db<'a> {
         params: impl Params,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .collect::<Result<_, _>>()?)
     }
 
     pub(super) fn count(&self, sql: &str, params: impl Params) -> Result<i64> {

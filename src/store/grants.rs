@@ -24,7 +24,8 @@ pub struct Grant {
 
 impl Db<'_> {
     pub fn add_grant(&self, grant: &Grant) -> Result<()> {
-        let values = params![grant.id, grant.session, grant.expires_at.as_millisecond(), Json(grant)];
+        let values =
+            params![grant.id, grant.session, grant.expires_at.as_millisecond(), Json(grant)];
         self.run("INSERT INTO grants VALUES (?, ?, ?, ?)", values).map(drop)
     }
 

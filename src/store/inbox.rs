@@ -71,7 +71,13 @@ impl Turn {
 }
 
 fn turn(row: &Row<'_>) -> rusqlite::Result<Turn> {
-    Ok(Turn { id: row.get(0)?, transcript: row.get(1)?, started: row.get(2)?, draft: row.get(3)?, request: json(row, 4)? })
+    Ok(Turn {
+        id: row.get(0)?,
+        transcript: row.get(1)?,
+        started: row.get(2)?,
+        draft: row.get(3)?,
+        request: json(row, 4)?,
+    })
 }
 
 impl Db<'_> {
@@ -89,7 +95,11 @@ impl Db<'_> {
     }
 
     pub fn turn(&self, id: TurnId) -> Result<Option<Turn>> {
-        self.one("SELECT id, transcript, started, draft, request FROM inbox WHERE id = ?", [id], turn)
+        self.one(
+            "SELECT id, transcript, started, draft, request FROM inbox WHERE id = ?",
+            [id],
+            turn,
+        )
     }
 
     pub fn busy_lanes(&self) -> Result<Vec<Lane>> {
@@ -113,7 +123,11 @@ impl Db<'_> {
     }
 
     pub fn start_turn(&self, (transcript, id): (TranscriptId, TurnId)) -> Result<()> {
-        self.run("UPDATE inbox SET started = 1, transcript = ? WHERE id = ?", params![transcript, id]).map(drop)
+        self.run(
+            "UPDATE inbox SET started = 1, transcript = ? WHERE id = ?",
+            params![transcript, id],
+        )
+        .map(drop)
     }
 
     pub fn end_turn(&self, id: TurnId) -> Result<()> {

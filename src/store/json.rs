@@ -23,7 +23,10 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
-pub(super) fn json<T: DeserializeOwned>(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<T> {
+pub(super) fn json<T: DeserializeOwned>(
+    row: &rusqlite::Row<'_>,
+    column: usize,
+) -> rusqlite::Result<T> {
     row.get(column).map(|Json(value)| value)
 }
 

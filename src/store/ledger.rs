@@ -58,7 +58,8 @@ impl Db<'_> {
         self.run("DELETE FROM seen WHERE at < ?", [long_ago])?;
         self.run("DELETE FROM spending WHERE day < ?", [long_ago / DAY])?;
         self.run("DELETE FROM grants WHERE expires_at < ?", [now()])?;
-        let finished = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown') AND at < ?";
+        let finished =
+            "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown') AND at < ?";
         self.run(finished, [long_ago]).map(drop)
     }
 }

@@ -74,7 +74,8 @@ impl Db<'_> {
                    VALUES (?, ?, ?, ?, ?, ?, ?)";
         let nonce = token::random(14);
         self.wake(Wake::Posts(head.to));
-        let values = params![head.to, head.reply_to, head.transcript, Json(body), is_final, nonce, now()];
+        let values =
+            params![head.to, head.reply_to, head.transcript, Json(body), is_final, nonce, now()];
         self.insert(sql, values).map(PostId)
     }
 
@@ -123,6 +124,7 @@ impl Db<'_> {
             return Ok(());
         }
         let sql = "UPDATE outbox SET shown = ?, shown_revision = coalesce(?, shown_revision) WHERE id = ?";
-        self.run(sql, params![Json(&post.shown), complete.then_some(post.revision), post.id]).map(drop)
+        self.run(sql, params![Json(&post.shown), complete.then_some(post.revision), post.id])
+            .map(drop)
     }
 }

@@ -40,7 +40,13 @@ fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
         "side" => Standing::Side,
         _ => Standing::Closed,
     };
-    Ok(Transcript { id: row.get(0)?, standing, persona: row.get(2)?, place: json(row, 3)?, opener: json(row, 4)? })
+    Ok(Transcript {
+        id: row.get(0)?,
+        standing,
+        persona: row.get(2)?,
+        place: json(row, 3)?,
+        opener: json(row, 4)?,
+    })
 }
 
 impl Db<'_> {
@@ -55,28 +61,53 @@ impl Db<'_> {
     }
 
     /// The session's current transcript, begun now if it has none.
-    pub fn ensure_transcript(&self, place: &Place, opener: &Author, persona: &Persona) -> Result<TranscriptId> {
+    pub fn ensure_transcript(
+        &self,
+        place: &Place,
+        opener: &Author,
+        persona: &Persona,
+    ) -> Result<TranscriptId> {
         match self.current_transcript(place.address)? {
             Some(id) => Ok(id),
             None => self.begin_transcript("current", place, opener, persona),
         }
     }
 
-    pub fn side_transcript(&self, place: &Place, opener: &Author, persona: &Persona) -> Result<TranscriptId> {
+    pub fn side_transcript(
+        &self,
+        place: &Place,
+        opener: &Author,
+        persona: &Persona,
+    ) -> Result<TranscriptId> {
         self.begin_transcript("side", place, opener, persona)
     }
 
-    fn begin_transcript(&self, standing: &str, place: &Place, opener: &Author, persona: &Persona) -> Result<TranscriptId> {
+    fn begin_transcript(
+        &self,
+        standing: &str,
+        place: &Place,
+        opener: &Author,
+        persona: &Persona,
+    ) -> Result<TranscriptId> {
         let sql = "INSERT INTO transcripts (session, audience, standing, persona, place, opener, started_at)
                    VALUES (?, ?, ?, ?, ?, ?, ?)";
         let (session, audience) = (place.address, place.audience());
-        let values = params![session, audience, standing, persona.fingerprint(), Json(place), Json(opener), now()];
+        let values = params![
+            session,
+            audience,
+            standing,
+            persona.fingerprint(),
+            Json(place),
+            Json(opener),
+            now()
+        ];
         self.insert(sql, values).map(TranscriptId)
     }
 
     /// The session's next message begins a new one. This one is kept.
     pub fn close_transcript(&self, session: Address) -> Result<()> {
-        let sql = "UPDATE transcripts SET standing = 'closed' WHERE session = ? AND standing = 'current'";
+        let sql =
+            "UPDATE transcripts SET standing = 'closed' WHERE session = ? AND standing = 'current'";
         self.run(sql, [session]).map(drop)
     }
 
@@ -88,10 +119,14 @@ impl Db<'_> {
         entry: &Entry,
         voices: &[Voice],
     ) -> Result<()> {
-        let sql = "INSERT INTO entries (transcript, turn, message, at, entry) VALUES (?, ?, ?, ?, ?)";
+        let sql =
+            "INSERT INTO entries (transcript, turn, message, at, entry) VALUES (?, ?, ?, ?, ?)";
         let id = self.insert(sql, params![transcript, turn, message, now(), Json(entry)])?;
         for voice in voices {
-            self.run("INSERT OR IGNORE INTO voices VALUES (?, ?, ?)", params![transcript, Json(voice), id])?;
+            self.run(
+                "INSERT OR IGNORE INTO voices VALUES (?, ?, ?)",
+                params![transcript, Json(voice), id],
+            )?;
         }
         Ok(())
     }
