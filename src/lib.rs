@@ -12,3 +12,4 @@ mod policy;
 mod store;
 mod token;
 mod tools;
+mod turn;

@@ -13,10 +13,13 @@ const PAUSES: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(9)];
 /// A session waits for its turn, so a server may not hold it for longer than this at a time.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// Room kept for an answer whose length the config does not limit.
+const ANSWER_TOKENS: u32 = 8192;
 
 pub struct Model {
     name: String,
     context_tokens: u32,
+    max_tokens: Option<u32>,
     backend: Box<dyn Backend>,
 }
 
@@ -27,12 +30,14 @@ impl Model {
             Api::Openai => Ok(Self {
                 name: config.name.clone(),
                 context_tokens: config.context_tokens,
+                max_tokens: config.max_tokens,
                 backend: Box::new(OpenAi::new(config, secrets)?),
             }),
             #[cfg(feature = "builtin-model")]
             Api::Builtin => Ok(Self {
                 name: builtin::NAME.into(),
                 context_tokens: config.context_tokens.min(builtin::CONTEXT_TOKENS),
+                max_tokens: config.max_tokens,
                 backend: Box::new(Builtin::new(config)),
             }),
             #[cfg(not(feature = "builtin-model"))]
@@ -50,6 +55,12 @@ impl Model {
 
     pub fn context_tokens(&self) -> u32 {
         self.context_tokens
+    }
+
+    /// The most that a prompt may take, so that the answer has room.
+    pub fn prompt_budget(&self) -> usize {
+        let answer = self.max_tokens.unwrap_or(ANSWER_TOKENS.min(self.context_tokens / 8));
+        self.context_tokens.saturating_sub(answer) as usize
     }
 
     /// Downloads and loads whatever the first turn would otherwise wait for.
@@ -97,7 +108,7 @@ mod tests {
     async fn attempts(error: fn() -> ModelError) -> usize {
         let count = Arc::<AtomicUsize>::default();
         let backend = Box::new(Failing(count.clone(), error));
-        let model = Model { name: "m".into(), context_tokens: 1, backend };
+        let model = Model { name: "m".into(), context_tokens: 1, max_tokens: None, backend };
         model.complete(&Prompt::default(), &mut |_| ()).await.unwrap_err();
         count.load(Ordering::Relaxed)
     }

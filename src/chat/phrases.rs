@@ -98,6 +98,7 @@ phrases! {
         "需要他人批准，但未设置接收私聊请求的群。" "需要他人核准，但未設定接收私訊請求的群組。"
     WhyUndeliverable "its approval card could not be delivered." "批准卡片无法送达。" "核准卡片無法送達。"
     WhyToolChanged "the tool has changed or is gone." "该工具已变更或不存在。" "該工具已變更或不存在。"
+    WhyKeepsFailing "the same call has already failed; try another way." "同一个调用已经失败过，请换一种方法。" "同一個呼叫已經失敗過，請換一種方法。"
     OutcomeUnknown "{} was cut off while it ran: outcome unknown. It will not be run again, so check whether it took effect."
         "{} 在执行中被打断：结果未知。它不会再次执行，请自行确认是否已生效。" "{} 在執行中被打斷：結果未知。它不會再次執行，請自行確認是否已生效。"
     RunDone "{} returned:" "{} 返回：" "{} 回傳："
@@ -108,6 +109,8 @@ phrases! {
     ModelOverflow "That is more than the model can read at once. Send less, or start afresh with /new."
         "内容超出了模型一次能读的长度。请缩短，或用 /new 重新开始。" "內容超出了模型一次能讀的長度。請縮短，或用 /new 重新開始。"
     ModelSaidNothing "The model gave no answer. Please try again." "模型没有给出回答，请重试。" "模型沒有給出回答，請重試。"
+    OwnFault "Something went wrong on my side. Please try again." "我这边出了点问题，请重试。" "我這邊出了點問題，請重試。"
+    NewIdentity "My persona has changed, so this conversation starts clean." "我的人设已更新，对话将重新开始。" "我的人設已更新，對話將重新開始。"
     CutShort "(The answer was cut off at the model's length limit.)" "（回答达到模型的长度上限，已被截断。）" "（回答達到模型的長度上限，已被截斷。）"
     TooFast "You are sending faster than I may answer, so I will skip some of your messages. Please wait a minute."
         "你发得太快了，我会跳过部分消息。请等一分钟。" "你傳得太快了，我會略過部分訊息。請等一分鐘。"
@@ -118,6 +121,7 @@ phrases! {
 
     // Commands
     HelpIntro "I am {}. Mention me, or reply to me, to talk. Commands:" "我是 {}。@我或回复我即可对话。命令：" "我是 {}。@我或回覆我即可對話。指令："
+    NotHere "I am not set up to answer you here." "我未被设置为在这里回应你。" "我未被設定為在這裡回應你。"
     NeedsRole "/{} needs the role: {}" "/{} 需要以下身份：{}" "/{} 需要以下身分：{}"
     Usage "Usage: {}" "用法：{}" "用法：{}"
     NewSession "Started a clean conversation." "已开始新的对话。" "已開始新的對話。"

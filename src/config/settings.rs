@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::values::duration;
 use super::{DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
-use crate::policy::{ADMIN, EVERYONE, Policy, Roster};
+use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -157,6 +157,15 @@ impl Settings {
             SenderKind::Person | SenderKind::Anonymous => true,
             SenderKind::Bot | SenderKind::Webhook => self.access.bots.contains(&sender.id),
         }
+    }
+
+    pub fn blocks(&self, person: &Member) -> bool {
+        person.roles.has_any(&self.access.blocked)
+    }
+
+    /// Whether messages that are not addressed to the bot are kept as context.
+    pub fn listens(&self, place: &Place) -> bool {
+        !place.is_dm() && self.chat(place.address, |chat| chat.listen) == Some(true)
     }
 
     /// The roles that may address the bot in `place`.

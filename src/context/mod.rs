@@ -1,11 +1,13 @@
 //! Transcript in, prompt out. No I/O.
 
+mod echo;
 mod entry;
 mod escape;
 mod layers;
 mod prompt;
 mod size;
 
+pub use echo::without_echoes;
 pub use entry::{Attention, Author, Entry, Quoted, Said};
 pub use layers::{Layers, SILENT, session_context, system_prompt};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};

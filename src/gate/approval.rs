@@ -166,7 +166,7 @@ impl Ballot<'_> {
         let requester = call.requester.id();
         call.approvers.retain(|it| {
             let still_counts = card.needs.iter().any(|need| need.counts(it, requester));
-            still_counts && it.id() != presser.id() && !it.roles.has_any(&config.access.blocked)
+            still_counts && it.id() != presser.id() && !config.blocks(it)
         });
         call.approvers.push(presser.clone());
         call.card = Some(card.clone());

@@ -13,6 +13,7 @@ pub enum Refusal {
     NoApprovalsChat,
     Undeliverable,
     ToolChanged,
+    KeepsFailing,
     /// The tool does not exist, or the arguments do not fit it.
     Invalid(String),
 }
@@ -30,6 +31,7 @@ impl Refusal {
             Self::NoApprovalsChat => Phrase::WhyNoApprovalsChat,
             Self::Undeliverable => Phrase::WhyUndeliverable,
             Self::ToolChanged => Phrase::WhyToolChanged,
+            Self::KeepsFailing => Phrase::WhyKeepsFailing,
             Self::Invalid(reason) => return reason.clone(),
         };
         language.say(phrase).to_owned()

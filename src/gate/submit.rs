@@ -214,7 +214,7 @@ pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
 pub(super) fn bar(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<Option<Refusal>> {
     Ok(if db.is_paused()? {
         Some(Refusal::Paused)
-    } else if call.requester.roles.has_any(&config.access.blocked) {
+    } else if config.blocks(&call.requester) {
         Some(Refusal::Policy(crate::policy::Denial::Rule))
     } else if config.masker.finds_in(&call.arguments.clone().into()) {
         Some(Refusal::HoldsSecret)
@@ -229,7 +229,7 @@ pub(super) fn settles_alone(
     call: &StoredCall,
     needs: &[Need],
 ) -> bool {
-    !person.roles.has_any(&config.access.blocked)
+    !config.blocks(person)
         && needs.iter().all(|need| need.is_met(std::slice::from_ref(person), call.requester.id()))
 }
 

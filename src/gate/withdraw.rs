@@ -5,7 +5,7 @@ use super::{Event, Gate, Refusal, audit, card};
 use crate::chat::{Address, Body, Phrase};
 use crate::config::Config;
 use crate::context::{Author, Entry};
-use crate::policy::Member;
+use crate::policy::{Member, Voice};
 use crate::store::{
     CallState, Db, Grant, Lane, NewPost, Origin, Request, Result, StoredCall, Work,
 };
@@ -79,11 +79,8 @@ pub fn withdraw(
             "{} did not run: {reason} Do not call it again unasked.",
             call.in_words()
         ));
-        call.follow_up(
-            db,
-            if follows_up { Work::Answer(entry) } else { Work::Record(entry) },
-            false,
-        )?;
+        let work = if follows_up { Work::Answer(entry) } else { Work::Record(entry) };
+        call.follow_up(db, work, &[])?;
     }
     Ok(())
 }
@@ -106,9 +103,8 @@ impl StoredCall {
     }
 
     /// Queues `work` in the call's own transcript, for the same requester and with the same voices.
-    pub fn follow_up(&self, db: &Db<'_>, work: Work, outside: bool) -> Result<()> {
-        let mut voices = self.voices.clone();
-        voices.extend(outside.then(crate::policy::Voice::outside));
+    pub fn follow_up(&self, db: &Db<'_>, work: Work, more_voices: &[Voice]) -> Result<()> {
+        let voices = [&self.voices, more_voices].concat();
         let (requester, place) = (self.requester.clone(), self.place.clone());
         let request = Request { requester, place, message: self.message, voices, work };
         let lane = Lane::of_session(self.place.address);

@@ -4,10 +4,10 @@ use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::json::{Json, json, stored_as_inner};
-use super::{Db, PostId, Result, TranscriptId, Wake};
-use crate::chat::{Address, MessageId, Place, UserId};
+use super::{Db, NewPost, PostId, Result, TranscriptId, Wake};
+use crate::chat::{Address, MessageId, Place, Untrusted, UserId};
 use crate::context::Entry;
-use crate::policy::{Arguments, Member, Voice};
+use crate::policy::{Member, Voice};
 use crate::token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,8 +48,8 @@ pub enum Work {
     Answer(Entry),
     /// Only add it.
     Record(Entry),
-    /// Put a person's own call to the gate.
-    Run { tool: String, arguments: Arguments },
+    /// Put a call to the gate, as a person typed it.
+    Run(Untrusted),
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +67,12 @@ impl Turn {
     /// Where its entries go.
     pub fn page(&self) -> (TranscriptId, TurnId) {
         (self.transcript, self.id)
+    }
+
+    /// Where its answers go.
+    pub fn reply(&self) -> NewPost {
+        let (to, reply_to) = (self.request.place.address, self.request.message);
+        NewPost { to, reply_to, transcript: Some(self.transcript) }
     }
 }
 

@@ -25,6 +25,11 @@ impl Db<'_> {
         Ok(self.run(sql, params![channel(at), message, from, now()])? > 0)
     }
 
+    pub fn has_seen(&self, at: Address, message: MessageId) -> Result<bool> {
+        let sql = "SELECT count(*) FROM seen WHERE channel = ? AND message = ?";
+        Ok(self.count(sql, params![channel(at), message])? > 0)
+    }
+
     pub fn source_of(&self, at: Address, ours: MessageId) -> Result<Option<TranscriptId>> {
         let sql = "SELECT transcript FROM seen WHERE channel = ? AND message = ?";
         Ok(self.one(sql, params![channel(at), ours], |row| row.get(0))?.flatten())

@@ -1,0 +1,106 @@
+//! Calls on cards: runs those that are approved, and expires those that nobody decides.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::Gateway;
+use super::activity::Ending;
+use super::outcome::{Outcome, report_unknown};
+use super::workers::{AFTER_STORE_ERROR, Task};
+use crate::config::Config;
+use crate::context::Entry;
+use crate::gate::{Withdrawal, withdraw};
+use crate::store::{CallState, Db, Origin, Result, StoredCall, Work};
+
+/// The wall clock can jump, so no wait for a time of day is longer than this.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+impl Gateway {
+    pub(super) async fn watch_calls(self: Arc<Self>) {
+        loop {
+            let wait = self.review_calls().unwrap_or_else(|error| {
+                tracing::error!(%error, "cannot review the calls on cards");
+                AFTER_STORE_ERROR
+            });
+            let _ = tokio::time::timeout(wait, self.calls_changed.notified()).await;
+        }
+    }
+
+    /// Returns how long it is until the next card expires.
+    fn review_calls(self: &Arc<Self>) -> Result<Duration> {
+        for call in self.store.read(|db| db.calls(CallState::Approved))? {
+            self.wake(Task::Call(call.id));
+        }
+        let (setup, mut wait) = (self.setup(), LONGEST_WAIT);
+        for call in self.store.read(|db| db.calls(CallState::Pending))? {
+            let Some(card) = &call.card else { continue };
+            match Duration::try_from(card.expires_at.duration_since(Timestamp::now())) {
+                Ok(left) => wait = wait.min(left),
+                Err(_) => {
+                    self.store
+                        .write(|db| withdraw(db, &setup.config, &call, &Withdrawal::Expired))?;
+                }
+            }
+        }
+        Ok(wait)
+    }
+
+    pub(super) async fn run_approved(&self, id: &str) -> Result<()> {
+        let setup = self.setup();
+        let config = &setup.config;
+        // Only this worker runs the call, so it is running only if its result could not be stored.
+        if let Some(call) = self.store.read(|db| db.call(id, CallState::Running))? {
+            return self.store.write(|db| close_as_unknown(db, config, &call));
+        }
+        let Some(call) = self.store.read(|db| db.call(id, CallState::Approved))? else {
+            return Ok(());
+        };
+        let current = setup.tools.propose(&call.tool, call.arguments.clone()).await.ok();
+        let Some(permit) = self.gate.redeem(config, call.clone(), current.as_ref())? else {
+            return Ok(());
+        };
+        let running = Outcome::of(&setup, permit);
+        match self.activities.run(call.place.address, call.requester.id(), running).await {
+            Ending::Finished(outcome) => self.store.write(|db| pass_on(db, config, outcome)),
+            Ending::Stopped | Ending::Panicked => {
+                self.store.write(|db| close_as_unknown(db, config, &call))
+            }
+        }
+    }
+
+    /// At the start. A call that ran inside a turn is left to that turn.
+    pub(super) fn report_calls_cut_off(&self) -> Result<()> {
+        let config = &self.setup().config;
+        self.store.write(|db| {
+            let running = db.calls(CallState::Running)?;
+            let mut approved = running.iter().filter(|call| call.card.is_some());
+            approved.try_for_each(|call| close_as_unknown(db, config, call))
+        })
+    }
+}
+
+fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
+    if outcome.is_unknown() {
+        return close_as_unknown(db, config, &outcome.call);
+    }
+    outcome.record(db, config)?;
+    if outcome.call.origin == Origin::Command {
+        return outcome.post(db, config);
+    }
+    let verb = if outcome.failed() { "failed" } else { "ran" };
+    let text =
+        format!("{} was approved and {verb}. Tell them its result:", outcome.call.in_words());
+    let note = Entry::Note { text, detail: Some(outcome.text) };
+    outcome.call.follow_up(db, Work::Answer(note), &outcome.voices)
+}
+
+fn close_as_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<()> {
+    report_unknown(db, config, call)?;
+    if call.origin == Origin::Command {
+        return Ok(());
+    }
+    let note = format!("{} was cut off: outcome unknown. Do not call it again.", call.in_words());
+    call.follow_up(db, Work::Record(Entry::note(note)), &[])
+}

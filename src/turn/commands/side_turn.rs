@@ -1,0 +1,41 @@
+//! `/run` and `/solo`: a turn beside the session's, with no voice in it but the caller's.
+
+use super::Order;
+use crate::chat::{Answer, Untrusted};
+use crate::context::{Attention, Author, Entry, Said};
+use crate::policy::Voice;
+use crate::store::{Lane, Request, Result, Work};
+
+pub(super) fn run(order: &Order<'_>) -> Result<Answer> {
+    enqueue(order, Work::Run(Untrusted::new(order.argument())))
+}
+
+pub(super) fn solo(order: &Order<'_>) -> Result<Answer> {
+    let said = Said {
+        author: Author::from(&order.caller.sender),
+        text: Untrusted::new(order.argument()),
+        attention: Attention::Addressed,
+        quote: None,
+        forwarded: false,
+    };
+    enqueue(order, Work::Answer(Entry::Said(said)))
+}
+
+fn enqueue(order: &Order<'_>, work: Work) -> Result<Answer> {
+    let Order { gateway, setup, config, caller, command } = order;
+    let request = Request {
+        requester: caller.clone(),
+        place: command.place.clone(),
+        message: command.message,
+        voices: vec![Voice::from(caller)],
+        work,
+    };
+    order.write(|db| {
+        if gateway.within_limits(db, setup, caller, order.reply())? {
+            let opener = Author::from(&caller.sender);
+            let transcript = db.side_transcript(&command.place, &opener, &config.persona)?;
+            db.enqueue(Lane::beside(order.session()), transcript, &request)?;
+        }
+        Ok(Answer::Accepted)
+    })
+}

@@ -1,0 +1,147 @@
+//! The loop of one turn: ask the model, run what it calls, and ask again until it answers.
+
+use super::checks::Checked;
+use super::prompt::layers;
+use super::tool_calls::Failures;
+use super::{Gateway, Setup};
+use crate::backend::{Completion, ModelError};
+use crate::chat::{Body, Phrase, Span};
+use crate::context::{Entry, Prompt, ToolCall, estimate_tokens};
+use crate::store::{Db, Result, Turn};
+
+pub(super) struct Conversation<'a> {
+    pub gateway: &'a Gateway,
+    pub setup: &'a Setup,
+    pub turn: Turn,
+    pub failures: Failures,
+    /// Nobody addressed the bot, so silence is an answer.
+    optional: bool,
+    /// Tokens that are not yet charged to the requester.
+    unbilled: u64,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(gateway: &'a Gateway, setup: &'a Setup, turn: Turn, optional: bool) -> Self {
+        Self { gateway, setup, turn, optional, failures: Failures::default(), unbilled: 0 }
+    }
+
+    pub async fn run(mut self) -> Result<()> {
+        let (gateway, config) = (self.gateway, &self.setup.config);
+        for round in 0_u32.. {
+            if round > 0
+                && gateway.store.write(|db| gateway.end_if_out_of_tokens(db, config, &self.turn))?
+            {
+                break;
+            }
+            let completion = match self.ask().await? {
+                Ok(completion) => completion,
+                Err(error) => return self.give_up(&error),
+            };
+            let reply = Checked::new(config, &completion.text);
+            if completion.calls.is_empty() {
+                return self.conclude(&reply, completion.cut_short);
+            }
+            if config.limits.tool_rounds.is_reached_by(round) {
+                let notice = config.language.fill(Phrase::TooManyRounds, &[&round.to_string()]);
+                return self.end(&reply, Some(notice));
+            }
+            self.announce(&reply, &completion)?;
+            if self.call_tools(&completion.calls).await? {
+                return gateway.store.write(|db| db.end_turn(self.turn.id));
+            }
+        }
+        Ok(())
+    }
+
+    /// An estimate of size can be wrong, so an overflow earns one more try with half as much.
+    async fn ask(&mut self) -> Result<Result<Completion, ModelError>> {
+        let prompt = self.prompt(self.setup.model.prompt_budget()).await?;
+        match self.complete(&prompt).await {
+            Err(ModelError::Overflow(_)) if prompt.messages.len() > 1 => {
+                let shorter = self.prompt(prompt.tokens() / 2).await?;
+                Ok(self.complete(&shorter).await)
+            }
+            answer => Ok(answer),
+        }
+    }
+
+    async fn prompt(&self, budget: usize) -> Result<Prompt> {
+        let (config, chat) = (&self.setup.config, self.turn.request.place.address);
+        let tools = self.setup.tools.offered(&config.rules, chat).await;
+        let mut layers =
+            self.gateway.store.read(|db| layers(db, config, tools, self.turn.transcript))?;
+        layers.fit(budget);
+        Ok(layers.into_prompt())
+    }
+
+    async fn complete(&mut self, prompt: &Prompt) -> Result<Completion, ModelError> {
+        let completion = self.setup.model.complete(prompt, &mut |_| ()).await?;
+        self.unbilled += completion.usage.map_or_else(
+            || (prompt.tokens() + estimate_tokens(&completion.text)) as u64,
+            |usage| usage.input.saturating_add(usage.output),
+        );
+        Ok(completion)
+    }
+
+    /// Stores the calls before any of them runs, and shows the words that came with them.
+    fn announce(&mut self, reply: &Checked, completion: &Completion) -> Result<()> {
+        let masker = &self.setup.config.masker;
+        let masked = |call: &ToolCall| ToolCall {
+            id: call.id.clone(),
+            name: masker.mask(&call.name).into_owned(),
+            arguments: masker.mask(&call.arguments).into_owned(),
+        };
+        let entry = Entry::Reply {
+            text: reply.as_str().to_owned(),
+            calls: completion.calls.iter().map(masked).collect(),
+            opaque: completion.opaque.clone(),
+        };
+        self.gateway.store.write(|db| {
+            db.append(self.turn.page(), None, &entry, &[])?;
+            self.show(db, reply.body())
+        })
+    }
+
+    fn conclude(self, reply: &Checked, cut_short: bool) -> Result<()> {
+        let phrase = match reply.is_empty() {
+            true if self.optional => None,
+            true => Some(Phrase::ModelSaidNothing),
+            false => cut_short.then_some(Phrase::CutShort),
+        };
+        let notice = phrase.map(|phrase| self.setup.config.language.say(phrase).to_owned());
+        self.end(reply, notice)
+    }
+
+    fn give_up(self, error: &ModelError) -> Result<()> {
+        tracing::error!(model = self.setup.model.name(), %error, "the model gave no answer");
+        let phrase = match error {
+            ModelError::Overflow(_) => Phrase::ModelOverflow,
+            ModelError::Transient { .. } | ModelError::Permanent(_) => Phrase::ModelFailed,
+        };
+        let notice = self.setup.config.language.say(phrase).to_owned();
+        self.end(&Checked::default(), Some(notice))
+    }
+
+    /// One transaction, so that a crash leaves the turn either answered or still to answer.
+    fn end(mut self, reply: &Checked, notice: Option<String>) -> Result<()> {
+        self.gateway.store.write(|db| {
+            let mut body = reply.body();
+            if !reply.is_empty() {
+                let text = reply.as_str().to_owned();
+                let entry = Entry::Reply { text, calls: Vec::new(), opaque: None };
+                db.append(self.turn.page(), None, &entry, &[])?;
+            }
+            if let Some(notice) = notice {
+                let gap = if reply.is_empty() { "" } else { "\n\n" };
+                body = body.and(Span::Text(format!("{gap}{notice}")));
+            }
+            self.show(db, body)?;
+            db.end_turn(self.turn.id)
+        })
+    }
+
+    fn show(&mut self, db: &Db<'_>, body: Body) -> Result<()> {
+        db.spend(self.turn.request.requester.id(), std::mem::take(&mut self.unbilled))?;
+        if body.spans.is_empty() { Ok(()) } else { db.post(self.turn.reply(), &body) }
+    }
+}

@@ -1,0 +1,130 @@
+//! Sends, edits and deletes until each post in the outbox is on screen as it should be.
+
+use std::time::{Duration, Instant};
+
+use super::Gateway;
+use crate::chat::text::first_chars;
+use crate::chat::{Address, Body, Envelope, MessageId, Part, Platform, SendError, Span};
+use crate::gate::{Refusal, Withdrawal, withdraw};
+use crate::policy::Masker;
+use crate::store::{CallState, Post, PostId, Result, Shown};
+use crate::token::digest;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// A platform that refuses one message for this long must not hold up the rest for ever.
+const PATIENCE: Duration = Duration::from_secs(6 * 3600);
+
+impl Gateway {
+    /// Returns whether there was a post. Those for a platform that is off wait until it is on.
+    pub(super) async fn deliver_next(&self, at: Address) -> Result<bool> {
+        let Some(platform) = self.directory.platform(at) else { return Ok(false) };
+        let Some(mut post) = self.store.read(|db| db.next_post(at))? else { return Ok(false) };
+        let is_card = !post.body.buttons.is_empty();
+        mask(&self.setup().config.masker, &mut post.body);
+        let parts = platform.render(&post.body);
+        for (index, part) in parts.iter().enumerate() {
+            let digest = digest(&[&serde_json::json!(part).to_string()]);
+            if post.shown.get(index).is_some_and(|shown| shown.digest == digest) {
+                continue;
+            }
+            let message = show(platform.as_ref(), &post, index, part, &digest).await;
+            if let Err(error) = &message {
+                tracing::error!(chat = %at, %error, "cannot deliver a message");
+                // Nobody may approve a call of which they have seen only a part.
+                if is_card {
+                    self.withdraw_card(post.id)?;
+                    break;
+                }
+            }
+            let shown = Shown { message: message.ok(), digest };
+            match post.shown.get_mut(index) {
+                Some(before) => *before = shown,
+                None => post.shown.push(shown),
+            }
+            if index + 1 < parts.len() {
+                self.keep(&post, false).await;
+            }
+        }
+        let surplus = post.shown.split_off(parts.len().min(post.shown.len()));
+        for message in surplus.iter().filter_map(|shown| shown.message) {
+            if let Err(error) = persist(|| platform.delete(at, message)).await {
+                tracing::warn!(chat = %at, %error, "cannot take a message down");
+            }
+        }
+        self.keep(&post, true).await;
+        Ok(true)
+    }
+
+    /// Waits out a full disk here, since starting over would send the same message again and again.
+    async fn keep(&self, post: &Post, complete: bool) {
+        while let Err(error) = self.store.write(|db| db.record_delivery(post, complete)) {
+            tracing::error!(%error, "cannot record a delivery");
+            tokio::time::sleep(super::workers::AFTER_STORE_ERROR).await;
+        }
+    }
+
+    fn withdraw_card(&self, post: PostId) -> Result<()> {
+        let (setup, why) = (self.setup(), Withdrawal::Refused(Refusal::Undeliverable));
+        self.store.write(|db| {
+            let pending = db.calls(CallState::Pending)?;
+            let call = pending.iter().find(|it| it.card.as_ref().is_some_and(|it| it.post == post));
+            call.map_or(Ok(()), |call| withdraw(db, &setup.config, call, &why))
+        })
+    }
+}
+
+/// A model's words were masked by the reply checks. These may repeat what a person typed.
+fn mask(masker: &Masker, body: &mut Body) {
+    for span in &mut body.spans {
+        if let Span::Text(text) | Span::Bold(text) | Span::Code(text) | Span::Literal(text) = span {
+            *text = masker.mask(text).into_owned();
+        }
+    }
+}
+
+/// Edits the part's message, or sends one if there is none that can be edited.
+async fn show(
+    platform: &dyn Platform,
+    post: &Post,
+    index: usize,
+    part: &Part,
+    digest: &str,
+) -> Result<MessageId, SendError> {
+    let to = post.head.to;
+    if let Some(message) = post.shown.get(index).and_then(|shown| shown.message) {
+        match persist(|| platform.edit(to, message, part)).await {
+            Ok(()) => return Ok(message),
+            Err(error) => tracing::warn!(chat = %to, %error, "cannot edit a message; sending anew"),
+        }
+    }
+    let envelope = Envelope {
+        to,
+        reply_to: post.head.reply_to.filter(|_| index == 0),
+        nonce: format!("{}{}{:x}", post.nonce, first_chars(digest, 6), index % 0x10000),
+    };
+    persist(|| platform.send(&envelope, part)).await
+}
+
+/// What was refused is tried again. What may have arrived is tried once more: a duplicate beats a loss.
+async fn persist<T, F>(attempt: impl Fn() -> F) -> Result<T, SendError>
+where
+    F: Future<Output = Result<T, SendError>>,
+{
+    let (began, mut pause, mut may_have_arrived) = (Instant::now(), FIRST_PAUSE, false);
+    loop {
+        let wait = match attempt().await {
+            Err(SendError::Busy { reason, retry_after }) if began.elapsed() < PATIENCE => {
+                tracing::warn!(reason, "the platform is busy; trying again");
+                retry_after.map_or(pause, |asked| asked.min(PATIENCE))
+            }
+            Err(SendError::Unknown(_)) if !may_have_arrived => {
+                may_have_arrived = true;
+                pause
+            }
+            settled => return settled,
+        };
+        tokio::time::sleep(wait).await;
+        pause = LONGEST_PAUSE.min(pause * 2);
+    }
+}

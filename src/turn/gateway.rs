@@ -1,0 +1,132 @@
+//! The running core: what its parts share, and how it starts and stops.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::RwLock;
+use tokio::sync::Notify;
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::activity::Activities;
+use super::throttle::Hush;
+use super::workers::{Task, Workers};
+use super::{Setup, StartError};
+use crate::chat::Platform;
+use crate::config::Config;
+use crate::gate::{Directory, Gate};
+use crate::store::{Db, Result, Store, Wake};
+
+/// Under the ten seconds that a container gets between SIGTERM and SIGKILL.
+const DRAIN: Duration = Duration::from_secs(8);
+const TIDY_EVERY: Duration = Duration::from_secs(3600);
+
+pub struct Gateway {
+    pub(super) store: Arc<Store>,
+    pub(super) directory: Arc<Directory>,
+    pub(super) gate: Gate,
+    pub(super) activities: Activities,
+    pub(super) hush: Hush,
+    pub(super) workers: Workers,
+    /// Told whenever a call changes its state.
+    pub(super) calls_changed: Notify,
+    /// No new work is begun. What is queued waits for the next start.
+    pub(super) draining: CancellationToken,
+    setup: RwLock<Arc<Setup>>,
+    tasks: TaskTracker,
+    stopped: CancellationToken,
+}
+
+impl Gateway {
+    /// Opens the data folder, and takes up whatever the last process left.
+    pub fn open(config: Config, platforms: &[Arc<dyn Platform>]) -> Result<Arc<Self>, StartError> {
+        let (store, wakes) = Store::open(&config.data_dir)?;
+        let (store, directory) = (Arc::new(store), Arc::new(Directory::new(platforms)));
+        let gateway = Arc::new(Self {
+            gate: Gate::new(store.clone(), directory.clone()),
+            setup: RwLock::new(Arc::new(Setup::new(config)?)),
+            store,
+            directory,
+            activities: Activities::default(),
+            hush: Hush::default(),
+            workers: Workers::default(),
+            calls_changed: Notify::new(),
+            draining: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+            stopped: CancellationToken::new(),
+        });
+        gateway.report_calls_cut_off()?;
+        for lane in gateway.store.read(|db| db.busy_lanes())? {
+            gateway.wake(Task::Turns(lane));
+        }
+        for address in gateway.store.read(|db| db.addresses_with_posts())? {
+            gateway.wake(Task::Posts(address));
+        }
+        gateway.spawn(gateway.clone().dispatch(wakes));
+        gateway.spawn(gateway.clone().watch_calls());
+        gateway.spawn(gateway.clone().tidy());
+        Ok(gateway)
+    }
+
+    pub fn setup(&self) -> Arc<Setup> {
+        self.setup.read().clone()
+    }
+
+    /// Resolves when nothing is left to do but wait for people.
+    pub async fn idle(&self) {
+        self.until(|db| db.is_idle()).await;
+    }
+
+    /// Gives the work in progress a moment to finish and be delivered, then ends every task.
+    pub async fn shut_down(&self) {
+        self.draining.cancel();
+        let drained = self.until(|db| {
+            let waiting = db.addresses_with_posts()?;
+            let deliverable = waiting.iter().any(|&at| self.directory.platform(at).is_some());
+            Ok(self.activities.is_empty() && !deliverable)
+        });
+        if tokio::time::timeout(DRAIN, drained).await.is_err() {
+            tracing::warn!("stopping with work in progress; the next start takes it up");
+        }
+        self.stopped.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    pub(super) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.stopped.clone().run_until_cancelled_owned(task));
+    }
+
+    async fn until(&self, holds: impl Fn(&Db<'_>) -> Result<bool>) {
+        loop {
+            let rested = self.workers.rested.notified();
+            // With the database gone there is nothing to wait for.
+            if self.store.read(&holds).unwrap_or(true) {
+                return;
+            }
+            rested.await;
+        }
+    }
+
+    async fn dispatch(self: Arc<Self>, mut wakes: UnboundedReceiver<Wake>) {
+        while let Some(wake) = wakes.recv().await {
+            match wake {
+                Wake::Turns(lane) => self.wake(Task::Turns(lane)),
+                Wake::Posts(address) => self.wake(Task::Posts(address)),
+                Wake::Calls => self.calls_changed.notify_one(),
+            }
+        }
+    }
+
+    async fn tidy(self: Arc<Self>) {
+        loop {
+            if let Err(error) = self.store.write(|db| db.tidy()) {
+                tracing::error!(%error, "cannot tidy the database");
+            }
+            self.setup().throttle.forget_the_quiet();
+            self.hush.forget_the_quiet();
+            tokio::time::sleep(TIDY_EVERY).await;
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! From an event to its answer: admission, session workers, the tool loop, commands, reply checks.
+//!
+//! Nothing here is handed from task to task in memory. Each step commits to the store, the commit
+//! wakes the worker for the next, and a restart wakes them all.
+
+mod activity;
+mod admission;
+mod approved;
+mod checks;
+mod commands;
+mod conversation;
+mod courier;
+mod direct;
+mod gateway;
+mod interruption;
+mod outcome;
+mod prompt;
+mod reasoning;
+mod session;
+mod setup;
+mod throttle;
+mod tool_calls;
+mod typed_call;
+mod workers;
+
+pub use gateway::Gateway;
+pub use setup::{Setup, StartError};

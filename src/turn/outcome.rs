@@ -1,0 +1,98 @@
+//! Runs a permitted call, and puts how it ended into words.
+
+use super::Setup;
+use crate::chat::text::first_chars;
+use crate::chat::{Body, Phrase, Span, Untrusted};
+use crate::config::Config;
+use crate::context::estimate_tokens;
+use crate::gate::{Event, Permit, finish};
+use crate::policy::Voice;
+use crate::store::{Db, NewPost, Result, StoredCall};
+use crate::tools::{Retry, ToolError};
+
+pub(super) const WAITING: &str = "It has not run: it waits for approval on a card. \
+    A gateway note will bring the result. Do not call it again.";
+
+/// A result may take this share of the model's window.
+const SHARE_OF_WINDOW: usize = 4;
+
+pub(super) struct Outcome {
+    pub call: StoredCall,
+    /// Masked, and short enough for the model.
+    pub text: Untrusted,
+    /// Those that the text brings in.
+    pub voices: Vec<Voice>,
+    event: Event,
+}
+
+impl Outcome {
+    pub async fn of(setup: &Setup, permit: Permit) -> Self {
+        let call = permit.call().clone();
+        let (event, text, outside) = match setup.tools.run(permit).await {
+            Ok(output) => (Event::Done, output.text.raw().to_owned(), output.outside),
+            Err(error) if error.retry == Retry::OutcomeUnknown => {
+                (Event::Unknown, describe(&error), error.outside)
+            }
+            Err(error) => (Event::Failed, describe(&error), error.outside),
+        };
+        // Masked first, or the cut could leave half of a secret that no pattern finds.
+        let most = setup.model.context_tokens() as usize / SHARE_OF_WINDOW;
+        let text = Untrusted::new(cut(&setup.config.masker.mask(&text), most));
+        Self { call, text, voices: outside.then(Voice::outside).into_iter().collect(), event }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.event != Event::Done
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.event == Event::Unknown
+    }
+
+    pub fn record(&self, db: &Db<'_>, config: &Config) -> Result<()> {
+        if self.is_unknown() {
+            return report_unknown(db, config, &self.call);
+        }
+        finish(db, &self.call, self.event)
+    }
+
+    /// For a call that a person made with `/run`.
+    pub fn post(&self, db: &Db<'_>, config: &Config) -> Result<()> {
+        let phrase = if self.failed() { Phrase::RunFailed } else { Phrase::RunDone };
+        let body = Body::text(config.language.fill(phrase, &[&self.call.tool]))
+            .and(Span::Literal(self.text.raw().to_owned()));
+        db.post(NewPost::notice(self.call.place.address, self.call.message), &body)
+    }
+}
+
+/// Closes a call that may or may not have taken effect, and says so in its chat.
+pub(super) fn report_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<()> {
+    finish(db, call, Event::Unknown)?;
+    let notice = config.language.fill(Phrase::OutcomeUnknown, &[&call.tool]);
+    db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))
+}
+
+fn describe(error: &ToolError) -> String {
+    let retry = match error.retry {
+        Retry::MayHelp => "may help",
+        Retry::Useless => "will not help",
+        Retry::OutcomeUnknown => "never; outcome unknown, so the call may have taken effect",
+    };
+    // The cause comes last because it is the part that a cut may shorten.
+    format!(
+        "step: {}\nhint: {}\nretry: {retry}\nerror: {}",
+        error.step,
+        error.hint,
+        error.cause.raw()
+    )
+}
+
+fn cut(text: &str, most_tokens: usize) -> String {
+    let tokens = estimate_tokens(text);
+    if tokens <= most_tokens {
+        return text.to_owned();
+    }
+    let all = text.chars().count();
+    let kept = all.saturating_mul(most_tokens) / tokens;
+    format!("{}\n[cut: the first {kept} of {all} characters]", first_chars(text, kept))
+}

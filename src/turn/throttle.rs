@@ -1,0 +1,71 @@
+//! Keeps one person from flooding the bot, and the bot from flooding back.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
+
+use crate::chat::{Address, ChatId, UserId};
+use crate::config::Limits;
+
+/// Each has its own allowance, so that a talkative admin can still give commands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Bucket {
+    Messages,
+    Commands,
+}
+
+pub(super) struct Throttle(Option<DefaultKeyedRateLimiter<(UserId, Bucket)>>);
+
+impl Throttle {
+    pub fn new(limits: &Limits) -> Self {
+        Self(limits.messages_per_minute.get().map(|it| RateLimiter::keyed(Quota::per_minute(it))))
+    }
+
+    pub fn admits(&self, person: UserId, bucket: Bucket) -> bool {
+        self.0.as_ref().is_none_or(|limiter| limiter.check_key(&(person, bucket)).is_ok())
+    }
+
+    pub fn forget_the_quiet(&self) {
+        if let Some(limiter) = &self.0 {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
+        }
+    }
+}
+
+/// Something that is said once, however often its cause comes back.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Topic {
+    TooFast(UserId),
+    OutOfTokens(UserId),
+    QueueFull(Address),
+    Unlisted(ChatId),
+    Stranger(UserId),
+}
+
+impl Topic {
+    /// How long its cause must stay away before it is news again.
+    fn quiet(self) -> Duration {
+        Duration::from_secs(match self {
+            Self::TooFast(_) | Self::QueueFull(_) => 60,
+            Self::OutOfTokens(_) => 3600,
+            Self::Unlisted(_) | Self::Stranger(_) => 24 * 3600,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Hush(Mutex<HashMap<Topic, Instant>>);
+
+impl Hush {
+    pub fn is_news(&self, topic: Topic) -> bool {
+        let last = self.0.lock().insert(topic, Instant::now());
+        last.is_none_or(|last| last.elapsed() >= topic.quiet())
+    }
+
+    pub fn forget_the_quiet(&self) {
+        self.0.lock().retain(|topic, last| last.elapsed() < topic.quiet());
+    }
+}

@@ -1,0 +1,102 @@
+//! Reads a call as a person types it: `TOOL key=value`, `TOOL {json}`, or `TOOL text`.
+
+use serde_json::Value;
+
+use crate::gate::Arguments;
+
+const FORMS: &str = "Write key=value pairs, with quotes around spaces, or one JSON object.";
+/// Phones curl quotes as they are typed.
+const QUOTES: [&[char]; 2] = [&['"', '“', '”'], &['\'', '‘', '’']];
+
+/// The tool's name, and the rest.
+pub(super) fn split(line: &str) -> (&str, &str) {
+    let line = line.trim();
+    line.split_once(char::is_whitespace).map_or((line, ""), |(name, rest)| (name, rest.trim()))
+}
+
+pub(super) fn arguments(text: &str, schema: &Value) -> Result<Arguments, String> {
+    if text.starts_with('{') {
+        return serde_json::from_str(text)
+            .or_else(|_| serde_json::from_str(&text.replace(['“', '”'], "\"")))
+            .map_err(|error| format!("the JSON cannot be read: {error}. {FORMS}"));
+    }
+    let is_key = |key: &str| schema["properties"].get(key).is_some();
+    match sole_key(schema) {
+        Some(key) if !text.is_empty() && !text.split_once('=').is_some_and(|it| is_key(it.0)) => {
+            Ok(Arguments::from_iter([(key.to_owned(), typed(text, key, schema))]))
+        }
+        _ => pairs(text, schema),
+    }
+}
+
+fn sole_key(schema: &Value) -> Option<&str> {
+    match schema["required"].as_array()?.as_slice() {
+        [key] => key.as_str(),
+        _ => None,
+    }
+}
+
+fn pairs(mut text: &str, schema: &Value) -> Result<Arguments, String> {
+    let mut arguments = Arguments::new();
+    while !text.is_empty() {
+        let pair = text.split_once('=').filter(|(key, _)| !key.contains(char::is_whitespace));
+        let (key, rest) = pair.ok_or_else(|| format!("the arguments cannot be read. {FORMS}"))?;
+        let quoted = QUOTES.iter().find_map(|&marks| Some((rest.strip_prefix(marks)?, marks)));
+        let (value, rest) = match quoted {
+            Some((inner, marks)) => {
+                inner.split_once(marks).ok_or("a quotation mark is not closed.")?
+            }
+            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        if arguments.insert(key.to_owned(), typed(value, key, schema)).is_some() {
+            return Err("a key is given twice.".into());
+        }
+        text = rest.trim_start();
+    }
+    Ok(arguments)
+}
+
+/// Text stays text where the schema takes that, so that `door=7` names a door.
+fn typed(text: &str, key: &str, schema: &Value) -> Value {
+    let takes_text = |schema: &Value| {
+        let kind = &schema["type"];
+        kind == "string" || kind.as_array().is_some_and(|kinds| kinds.contains(&"string".into()))
+    };
+    let property = &schema["properties"][key];
+    let options = property["anyOf"].as_array().into_iter().flatten();
+    if std::iter::once(property).chain(options).any(takes_text) {
+        return text.into();
+    }
+    serde_json::from_str(text).unwrap_or_else(|_| text.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(text: &str) -> Result<Value, String> {
+        let properties = json!({"door": {"type": "string"}, "times": {"type": "integer"}});
+        arguments(text, &json!({"properties": properties, "required": ["door"]})).map(Value::from)
+    }
+
+    #[test]
+    fn every_form_gives_the_same_call() {
+        for text in ["a=b 7", "door='a=b 7'", "door=“a=b 7”", "{“door”: “a=b 7”}"] {
+            assert_eq!(read(text), Ok(json!({"door": "a=b 7"})), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_schema_decides_what_is_a_number() {
+        assert_eq!(read("door=7  times=7"), Ok(json!({"door": "7", "times": 7})));
+    }
+
+    #[test]
+    fn nothing_is_dropped_in_silence() {
+        for text in ["door=a b", "door='a", "door=a door=b", "{\"door\""] {
+            assert!(read(text).is_err(), "{text}");
+        }
+    }
+}

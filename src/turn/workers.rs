@@ -1,0 +1,94 @@
+//! One task for each queue that has work, and none for a queue that has not.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+
+use super::Gateway;
+use crate::chat::Address;
+use crate::store::{Lane, Result};
+
+pub(super) const AFTER_STORE_ERROR: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Task {
+    Turns(Lane),
+    Posts(Address),
+    /// An approved call, by its id.
+    Call(String),
+}
+
+#[derive(Default)]
+pub(super) struct Workers {
+    /// For each running worker, whether it was woken again since it last looked.
+    running: Mutex<HashMap<Task, bool>>,
+    pub rested: Notify,
+}
+
+/// Takes a worker off the list even if it panics, so that the next wake starts another.
+struct Shift {
+    gateway: Arc<Gateway>,
+    task: Task,
+    listed: bool,
+}
+
+impl Gateway {
+    pub(super) fn wake(self: &Arc<Self>, task: Task) {
+        let mut running = self.workers.running.lock();
+        if let Some(woken_again) = running.get_mut(&task) {
+            *woken_again = true;
+            return;
+        }
+        running.insert(task.clone(), false);
+        drop(running);
+        self.spawn(Shift { gateway: self.clone(), task, listed: true }.work());
+    }
+}
+
+impl Shift {
+    async fn work(mut self) {
+        while self.listed {
+            match self.step().await {
+                Ok(true) => tokio::task::consume_budget().await,
+                Ok(false) => self.rest_unless_woken(),
+                Err(error) => {
+                    tracing::error!(%error, "work is held up");
+                    tokio::time::sleep(AFTER_STORE_ERROR).await;
+                }
+            }
+        }
+    }
+
+    /// Returns whether there may be more.
+    async fn step(&self) -> Result<bool> {
+        let gateway = &self.gateway;
+        // Boxed, so that a waiting courier does not hold the memory of a whole turn.
+        match &self.task {
+            Task::Posts(address) => Box::pin(gateway.deliver_next(*address)).await,
+            _ if gateway.draining.is_cancelled() => Ok(false),
+            Task::Turns(lane) => Box::pin(gateway.take_next_turn(lane)).await,
+            Task::Call(id) => Box::pin(gateway.run_approved(id)).await.map(|()| false),
+        }
+    }
+
+    fn rest_unless_woken(&mut self) {
+        let mut running = self.gateway.workers.running.lock();
+        self.listed = running.get_mut(&self.task).is_some_and(std::mem::take);
+        if !self.listed {
+            running.remove(&self.task);
+        }
+    }
+}
+
+impl Drop for Shift {
+    fn drop(&mut self) {
+        let workers = &self.gateway.workers;
+        if self.listed {
+            workers.running.lock().remove(&self.task);
+        }
+        workers.rested.notify_waiters();
+    }
+}
