@@ -2,6 +2,7 @@
 
 mod backend;
 mod chat;
+mod cli;
 mod config;
 mod context;
 mod gate;
@@ -13,3 +14,8 @@ mod store;
 mod token;
 mod tools;
 mod turn;
+
+pub use cli::main;
+// For the doctests which show that no tool runs without a permit.
+#[doc(hidden)]
+pub use {gate::Permit, tools::Tool};

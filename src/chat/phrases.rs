@@ -119,6 +119,22 @@ phrases! {
         "这里排队的消息太多，我会跳过一些，请稍后再试。" "這裡排隊的訊息太多，我會略過一些，請稍後再試。"
     TooManyRounds "I stopped after {} rounds of tool calls. Ask again if I should go on." "调用工具 {} 轮后我已停下，如需继续请再告诉我。" "呼叫工具 {} 輪後我已停下，如需繼續請再告訴我。"
 
+    // The room of `doorkeep try`
+    TryWelcome "This room is shared with {}, played by {}. Nothing in it is kept.\n\
+                /as NAME changes the speaker, and /as admin is an admin. /approve or /deny decides the newest card.\n\
+                /help lists the other commands. Ctrl-D leaves."
+        "这个房间里还有 {}，由 {} 扮演。这里的内容不会保留。\n\
+         /as NAME 切换发言人，/as admin 即管理员。/approve 或 /deny 处理最新的卡片。\n\
+         /help 列出其他命令。按 Ctrl-D 退出。"
+        "這個房間裡還有 {}，由 {} 扮演。這裡的內容不會保留。\n\
+         /as NAME 切換發言人，/as admin 即管理員。/approve 或 /deny 處理最新的卡片。\n\
+         /help 列出其他指令。按 Ctrl-D 離開。"
+    TryBuiltin "This small model is for trying only. Where it fails to call a tool, /run shows the gate:\n/run file_write path=note.txt text=hello"
+        "这个小模型仅供试用。若它没能调用工具，可用 /run 查看审批流程：\n/run file_write path=note.txt text=hello"
+        "這個小模型僅供試用。若它沒能呼叫工具，可用 /run 查看核准流程：\n/run file_write path=note.txt text=hello"
+    TryNoCommand "There is no command /{}. See /help." "没有 /{} 这个命令，请查看 /help。" "沒有 /{} 這個指令，請查看 /help。"
+    TryNotText "A line was skipped, since it is not UTF-8 text." "有一行不是 UTF-8 文本，已跳过。" "有一行不是 UTF-8 文字，已略過。"
+
     // Commands
     HelpIntro "I am {}. Mention me, or reply to me, to talk. Commands:" "我是 {}。@我或回复我即可对话。命令：" "我是 {}。@我或回覆我即可對話。指令："
     NotHere "I am not set up to answer you here." "我未被设置为在这里回应你。" "我未被設定為在這裡回應你。"

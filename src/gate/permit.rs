@@ -6,6 +6,44 @@ use crate::store::{CallState, Db, Result, StoredCall};
 
 /// Holds the call that it permits. Only the gate makes one, only once the claim is on the disk,
 /// and running a tool uses it up.
+///
+/// ```
+/// async fn once(tool: &dyn doorkeep::Tool, permit: doorkeep::Permit) {
+///     let (_call, _arguments) = (permit.call().clone(), permit.arguments().clone());
+///     let _ = tool.run(permit).await;
+/// }
+/// ```
+///
+/// Arguments alone run nothing:
+///
+/// ```compile_fail,E0308
+/// async fn bare(tool: &dyn doorkeep::Tool, permit: doorkeep::Permit) {
+///     let _ = tool.run(permit.arguments().clone()).await;
+/// }
+/// ```
+///
+/// A permit cannot be made outside the gate:
+///
+/// ```compile_fail,E0624
+/// async fn made(tool: &dyn doorkeep::Tool, permit: doorkeep::Permit) {
+///     let _ = tool.run(doorkeep::Permit::new(permit.call().clone())).await;
+/// }
+/// ```
+///
+/// ```compile_fail,E0451
+/// async fn built(tool: &dyn doorkeep::Tool, permit: doorkeep::Permit) {
+///     let _ = tool.run(doorkeep::Permit { call: permit.call().clone() }).await;
+/// }
+/// ```
+///
+/// Nor can it be copied, to run a call twice:
+///
+/// ```compile_fail,E0599
+/// async fn twice(tool: &dyn doorkeep::Tool, permit: doorkeep::Permit) {
+///     let _ = tool.run(permit.clone()).await;
+///     let _ = tool.run(permit).await;
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Permit {
     call: StoredCall,

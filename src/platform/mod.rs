@@ -1,6 +1,7 @@
 //! Adapters. They translate and deliver, and decide nothing.
 
 mod discord;
+mod local;
 mod markup;
 mod pace;
 mod request;
@@ -8,5 +9,28 @@ mod retry;
 mod telegram;
 mod typed;
 
-pub use discord::Discord;
-pub use telegram::Telegram;
+use std::sync::Arc;
+
+pub use local::{Local, Update};
+pub use typed::{Heard, Typed};
+
+use self::discord::Discord;
+use self::telegram::Telegram;
+use crate::chat::{Platform, Stopped};
+use crate::config::Config;
+
+/// The platforms that `config` turns on. Nothing is contacted yet.
+pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {
+    let token = |variable: &str| {
+        let unset = || Stopped(format!("the variable {variable} is not set"));
+        config.secrets.get(variable).cloned().ok_or_else(unset)
+    };
+    let mut platforms: Vec<Arc<dyn Platform>> = Vec::new();
+    if let Some(table) = &config.telegram {
+        platforms.push(Arc::new(Telegram::new(table, token(&table.token_env)?)?));
+    }
+    if let Some(table) = &config.discord {
+        platforms.push(Arc::new(Discord::new(table, token(&table.token_env)?)?));
+    }
+    Ok(platforms)
+}

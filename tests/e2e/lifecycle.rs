@@ -5,6 +5,7 @@ use crate::support::*;
 on_both!(a_signal_ends_it_cleanly, a_wrong_token_ends_it, no_secret_is_logged_or_shown);
 on!([telegram] a_second_process_on_one_data_folder_is_refused);
 on!([telegram] a_database_from_a_newer_release_is_refused);
+on!([telegram] it_serves_while_one_platform_lives);
 
 const RUN: &[&str] = &["run", "--config", Install::CONFIG];
 
@@ -18,17 +19,36 @@ async fn a_signal_ends_it_cleanly(w: World) {
 }
 
 async fn a_wrong_token_ends_it(mut w: World) {
-    let ((variable, _), wrong) = (w.chat.token(), "900:a.wrong.token-for-tests-only");
+    let ((variable, _), wrong) = (w.chat.token(), "900:a-wrong-token-for-tests-only");
     w.install.env.insert(variable.into(), wrong.into());
     w.configure("");
     let refused = w.install.run(RUN, "").await;
-    assert!(matches!(refused.code, Some(1 | 2)), "{refused:?}");
+    assert_eq!(refused.code, Some(1), "{refused:?}");
     assert_has(&refused.output.to_lowercase(), "token");
     assert_lacks(&refused.output, wrong);
 }
 
+async fn it_serves_while_one_platform_lives(mut w: World) {
+    let other = World::discord().await;
+    w.install.env.insert(other.chat.token().0.into(), "a.wrong.token-for-tests-only".into());
+    w.start(&other.chat.config()).await;
+    w.until("Discord to stop", || w.install.log().contains("has stopped").then_some(())).await;
+    w.say(ANN).answered().await;
+}
+
+#[tokio::test]
+async fn it_does_not_start_without_a_platform() {
+    let install = Install::new();
+    let config = "persona.name = 'Juniper'\nmodel = { url = 'http://127.0.0.1:1', name = 'any' }";
+    install.write(Install::CONFIG, config);
+    let refused = install.run(RUN, "").await;
+    assert_eq!(refused.code, Some(2), "{refused:?}");
+    assert_has(&refused.output, "[telegram]");
+}
+
 async fn no_secret_is_logged_or_shown(mut w: World) {
-    w.install.env.insert("RUST_LOG".into(), "trace".into());
+    w.install.env.insert("RUST_LOG".into(), "trace,serenity::gateway=trace".into());
+    w.install.env.insert("NO_COLOR".into(), String::new());
     w.start("").await;
     let (_, token) = w.chat.token();
     w.fail(Op::Send, Fault::HangUp);
@@ -38,6 +58,9 @@ async fn no_secret_is_logged_or_shown(mut w: World) {
     w.settle().await;
     assert_eq!(w.request(&rejected).authorization, format!("Bearer {}", World::MODEL_KEY));
     assert!(!w.install.log().is_empty());
+    for unwanted in ["serenity::", "\u{1B}"] {
+        assert_lacks(&w.install.log(), unwanted);
+    }
     for secret in [token, World::MODEL_KEY] {
         assert_lacks(&w.install.log(), secret);
         assert_lacks(&w.ever_shown(), secret);

@@ -1,0 +1,24 @@
+//! `doorkeep check`: all that `run` does before it opens the database or a connection.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Failure;
+use super::run::{NO_PLATFORM, platforms};
+use crate::backend::Model;
+use crate::config::{Config, Purpose};
+
+pub fn check(file: &Path) -> Result<(), Failure> {
+    let config = Config::load(file, Purpose::Serve)?;
+    Model::new(&config.model, &config.secrets).map_err(|cause| {
+        Failure::mistake(format!("{}, [model]: {cause}", file.display())).masked(&config.masker)
+    })?;
+    let verdict = if platforms(&config)?.is_empty() {
+        format!("is valid, but only for `doorkeep try`: {NO_PLATFORM}")
+    } else {
+        "is valid".to_owned()
+    };
+    // The exit code tells the same.
+    let _ = writeln!(io::stdout(), "{} {verdict}.", file.display());
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Why a subcommand gave up, and the exit code that says so.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::config::ConfigError;
+use crate::policy::Masker;
+
+#[derive(Debug)]
+pub struct Failure {
+    code: u8,
+    text: String,
+}
+
+impl Failure {
+    /// Something went wrong while it ran.
+    pub fn fault(cause: impl ToString) -> Self {
+        Self { code: 1, text: format!("error: {}", cause.to_string()) }
+    }
+
+    /// The config or the arguments are wrong, so starting again will not help.
+    pub fn mistake(cause: impl ToString) -> Self {
+        Self { code: 2, ..Self::fault(cause) }
+    }
+
+    /// For a cause that may repeat what a server said.
+    #[must_use]
+    pub fn masked(self, masker: &Masker) -> Self {
+        Self { text: masker.mask(&self.text).into_owned(), ..self }
+    }
+
+    pub fn report(self) -> ExitCode {
+        // Without standard error, the code alone has to tell.
+        let _ = writeln!(io::stderr(), "{}", self.text);
+        ExitCode::from(self.code)
+    }
+}
+
+impl From<ConfigError> for Failure {
+    fn from(report: ConfigError) -> Self {
+        Self { code: 2, text: report.0 }
+    }
+}

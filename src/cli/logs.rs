@@ -1,0 +1,74 @@
+//! The log: on standard error, filtered by `RUST_LOG`, and with no secret in it.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+
+use tracing::{Level, Metadata};
+use tracing_subscriber::filter::{ParseError, Targets, filter_fn};
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+
+use crate::policy::Masker;
+
+/// These log whole payloads, with secrets that no masker knows, such as an interaction's token.
+const SILENCED: [&str; 2] = ["serenity", "rmcp"];
+
+/// `usual` is the level for whatever `RUST_LOG` does not name.
+pub fn start(masker: &Masker, usual: Level) {
+    let asked = std::env::var("RUST_LOG").unwrap_or_default();
+    let (targets, mistake) = match targets(&asked, usual) {
+        Ok(targets) => (targets, None),
+        Err(mistake) => (Targets::new().with_default(usual), Some(mistake)),
+    };
+    let colour =
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    let writer = Arc::new(MaskedStderr(masker.clone()));
+    let lines = tracing_subscriber::fmt::layer().with_ansi(colour).with_writer(writer);
+    tracing_subscriber::registry().with(lines).with(targets).with(filter_fn(may_log)).init();
+    if let Some(mistake) = mistake {
+        tracing::warn!("RUST_LOG is ignored ({mistake}); write a level, such as RUST_LOG=debug");
+    }
+}
+
+fn targets(asked: &str, usual: Level) -> Result<Targets, ParseError> {
+    let usual = usual.as_str();
+    // Of two directives for one target, the later stands.
+    let directives = [usual].into_iter().chain(asked.split(',').map(str::trim));
+    directives.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(",").parse()
+}
+
+/// Apart from `Targets`, where naming one of a silenced crate's modules would win.
+fn may_log(metadata: &Metadata<'_>) -> bool {
+    metadata.target().split("::").next().is_none_or(|name| !SILENCED.contains(&name))
+}
+
+struct MaskedStderr(Masker);
+
+impl Write for &MaskedStderr {
+    /// Each event arrives in one piece, so no secret spans two writes.
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        // A log that nobody reads any more is no reason to stop.
+        let _ = io::stderr().write_all(self.0.mask(&String::from_utf8_lossy(event)).as_bytes());
+        Ok(event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_not_named_keeps_the_usual_level() {
+        let logs = |asked, target, level| {
+            targets(asked, Level::INFO).unwrap().would_enable(target, &level)
+        };
+        assert!(logs("", "doorkeep", Level::INFO) && !logs("", "doorkeep", Level::DEBUG));
+        assert!(!logs("WARN", "doorkeep", Level::INFO));
+        assert!(logs("h2=off, doorkeep::turn=debug", "doorkeep::turn", Level::DEBUG));
+        assert!(logs("h2=off, doorkeep::turn=debug", "doorkeep::gate", Level::INFO));
+    }
+}

@@ -1,0 +1,62 @@
+//! The command line, one subcommand a file.
+
+mod check;
+mod failure;
+mod logs;
+mod run;
+mod signals;
+mod try_room;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use self::failure::Failure;
+
+/// How long the exit waits for a thread, such as one that is loading a model.
+const THREADS_GRACE: Duration = Duration::from_secs(1);
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Serve Discord and Telegram until SIGINT or SIGTERM
+    Run(ConfigFile),
+    /// Validate the config offline; exits 0 if it is sound, or else 2
+    Check(ConfigFile),
+    /// Talk to the agent in a room in this terminal, with no account or config
+    Try(try_room::Options),
+}
+
+#[derive(Args)]
+struct ConfigFile {
+    /// The config file
+    #[arg(short, long, value_name = "FILE", default_value = "config/doorkeep.toml")]
+    config: PathBuf,
+}
+
+/// Does what the process's arguments ask for.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().action {
+        Action::Run(file) => block_on(run::run(&file.config)),
+        Action::Check(file) => check::check(&file.config),
+        Action::Try(options) => block_on(try_room::run(options)),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// On one thread, since on more serenity hands over a channel's messages out of order.
+fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| Failure::fault(format!("cannot start: {error}")))?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_timeout(THREADS_GRACE);
+    outcome
+}

@@ -1,0 +1,33 @@
+//! Requests to stop. From the moment that they are watched for, none kills the process or is lost.
+
+#[cfg(unix)]
+use tokio::signal::unix::{Signal, SignalKind, signal};
+#[cfg(windows)]
+use tokio::signal::windows::{CtrlBreak, CtrlC, ctrl_break, ctrl_c};
+
+use super::Failure;
+
+#[cfg(unix)]
+pub struct StopSignals(Signal, Signal);
+#[cfg(windows)]
+pub struct StopSignals(CtrlC, CtrlBreak);
+
+impl StopSignals {
+    pub fn watch() -> Result<Self, Failure> {
+        #[cfg(unix)]
+        let (interrupt, end) = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
+        #[cfg(windows)]
+        let (interrupt, end) = (ctrl_c(), ctrl_break());
+        let failed = |error| Failure::fault(format!("cannot watch for signals: {error}"));
+        Ok(Self(interrupt.map_err(failed)?, end.map_err(failed)?))
+    }
+
+    /// Abandons `work` at the next signal.
+    pub async fn interrupt<T>(&mut self, work: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            done = work => Some(done),
+            _ = self.0.recv() => None,
+            _ = self.1.recv() => None,
+        }
+    }
+}

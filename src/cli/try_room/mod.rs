@@ -1,0 +1,97 @@
+//! `doorkeep try`: the whole gateway, with a terminal for its one room.
+
+mod cast;
+mod keyboard;
+mod room;
+mod screen;
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tracing::Level;
+
+use self::cast::Cast;
+use self::room::Room;
+use super::signals::StopSignals;
+use super::{Failure, logs};
+use crate::chat::Platform;
+use crate::config::{Api, Config, Purpose, WebUrl};
+use crate::identity::Persona;
+use crate::platform::Local;
+use crate::turn::Gateway;
+
+const NO_MODEL: &str = "this build has no built-in model; pass --model-url URL or --config FILE, \
+                        or build it with `--features builtin-model`";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Take the persona, model, tools and rules from this config, but not its platforms or data
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["model_url", "model"])]
+    config: Option<PathBuf>,
+    /// An OpenAI-compatible server, such as http://127.0.0.1:8080/v1
+    #[arg(long, value_name = "URL")]
+    model_url: Option<WebUrl>,
+    /// The name that the server knows the model by
+    #[arg(long, value_name = "NAME", requires = "model_url")]
+    model: Option<String>,
+}
+
+pub async fn run(options: Options) -> Result<(), Failure> {
+    // First, so that no signal leaves the folder behind.
+    let mut signals = StopSignals::watch()?;
+    let folder = tempfile::Builder::new().prefix("doorkeep-try-").tempdir().map_err(|error| {
+        Failure::fault(format!("cannot make a temporary folder: {error}; check TMPDIR"))
+    })?;
+    let mut config = options.into_config(folder.path())?;
+    let cast = Cast::new(&mut config.settings.roles);
+    let masker = config.masker.clone();
+    logs::start(&masker, Level::WARN);
+
+    let (local, updates) = Local::new();
+    let local = Arc::new(local);
+    let gateway = Gateway::open(config, &[Arc::clone(&local) as Arc<dyn Platform>])
+        .map_err(|cause| Failure::fault(cause).masked(&masker))?;
+    let visit = async {
+        gateway.setup().model.prepare().await.map_err(Failure::fault)?;
+        Room::new(&gateway, &local, cast).host(updates).await.or_else(unless_reader_left)
+    };
+    // Nothing is kept, so an interrupted answer is not worth waiting for.
+    let Some(outcome) = signals.interrupt(visit).await else { return Ok(()) };
+    signals.interrupt(gateway.shut_down()).await;
+    outcome.map_err(|failure| failure.masked(&masker))
+}
+
+fn unless_reader_left(error: io::Error) -> Result<(), Failure> {
+    if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(Failure::fault(error)) }
+}
+
+impl Options {
+    /// A config that reaches no platform and keeps its data in `folder`.
+    fn into_config(self, folder: &Path) -> Result<Config, Failure> {
+        let mut config = match &self.config {
+            Some(file) => Config::load(file, Purpose::Rehearse)?,
+            None => example_config(folder)?,
+        };
+        let settings = &mut config.settings;
+        if let Some(url) = self.model_url {
+            settings.model.api = Api::Openai;
+            settings.model.url = Some(url);
+            // A server with one model takes any name.
+            settings.model.name = self.model.unwrap_or_else(|| "default".into());
+        }
+        if settings.model.api == Api::Builtin && !cfg!(feature = "builtin-model") {
+            return Err(Failure::mistake(NO_MODEL));
+        }
+        settings.data_dir = folder.join("data");
+        (settings.telegram, settings.discord, settings.approvals.chat) = (None, None, None);
+        Ok(config)
+    }
+}
+
+fn example_config(folder: &Path) -> Result<Config, Failure> {
+    let file = folder.join("room.toml");
+    let mut config = Config::parse(&file, include_str!("room.toml"), Purpose::Rehearse)?;
+    config.persona = Persona::new(config.persona.name, include_str!("../../../persona/SOUL.md"));
+    Ok(config)
+}

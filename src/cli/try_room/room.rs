@@ -1,0 +1,130 @@
+//! Passes lines to the gateway, and its messages to the screen.
+
+use std::io::{self, ErrorKind, IsTerminal, Stdout};
+
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::cast::Cast;
+use super::keyboard;
+use super::screen::Screen;
+use crate::chat::{CommandName, Inbox, Language, Name, Phrase, Place, Untrusted};
+use crate::config::Api;
+use crate::platform::{Heard, Local, Typed, Update};
+use crate::turn::Gateway;
+
+pub struct Room<'a> {
+    gateway: &'a Gateway,
+    local: &'a Local,
+    place: Place,
+    cast: Cast,
+    language: Language,
+    screen: Screen<Stdout>,
+}
+
+impl<'a> Room<'a> {
+    pub fn new(gateway: &'a Gateway, local: &'a Local, cast: Cast) -> Self {
+        let config = &gateway.setup().config;
+        let screen = Screen::new(io::stdout(), &config.persona.name);
+        let place = Local::room(1, "Terminal");
+        Self { gateway, local, place, cast, language: config.language, screen }
+    }
+
+    /// Until the input ends and the last answer is shown.
+    pub async fn host(mut self, mut updates: UnboundedReceiver<Update>) -> io::Result<()> {
+        self.welcome()?;
+        let (mut lines, typing) = (keyboard::lines(), io::stdin().is_terminal());
+        let (mut busy, mut open) = (true, true);
+        while open || busy || !updates.is_empty() {
+            if typing && !busy && updates.is_empty() {
+                self.screen.prompt(&self.cast.speaker().name)?;
+            }
+            tokio::select! {
+                biased;
+                Some(update) = updates.recv() => self.show(update)?,
+                () = self.gateway.idle(), if busy => busy = false,
+                // A person may cut in, with `/stop` for one. A piped line waits for its turn.
+                line = lines.recv(), if open && (typing || !busy) => {
+                    open = line.is_some();
+                    if let Some(line) = line {
+                        self.take(line, typing).await?;
+                        busy = true;
+                    }
+                }
+            }
+        }
+        self.screen.end_line()
+    }
+
+    fn welcome(&mut self) -> io::Result<()> {
+        let setup = self.gateway.setup();
+        self.note(Phrase::TryWelcome, &[&setup.config.persona.name, setup.model.name()])?;
+        if setup.config.model.api == Api::Builtin {
+            self.note(Phrase::TryBuiltin, &[])?;
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, phrase: Phrase, values: &[&str]) -> io::Result<()> {
+        self.screen.note(&self.language.fill(phrase, values))
+    }
+
+    /// A message for any other room has no reader.
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        if update.at != self.place.address {
+            return Ok(());
+        }
+        self.screen.show(update.message, update.part)
+    }
+
+    async fn take(&mut self, line: io::Result<String>, typed: bool) -> io::Result<()> {
+        if typed {
+            self.screen.entered();
+        }
+        let line = match line {
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                return self.note(Phrase::TryNotText, &[]);
+            }
+            line => line?,
+        };
+        if line.is_empty() {
+            return Ok(());
+        }
+        if !typed {
+            self.screen.echo(&self.cast.speaker().name, &line)?;
+        }
+        match Typed::parse(&line) {
+            Some(it) if it.name.eq_ignore_ascii_case("as") => {
+                self.switch_to(Name::new(it.argument))
+            }
+            Some(it) if CommandName::parse(it.name).is_none() => {
+                self.note(Phrase::TryNoCommand, &[it.name])
+            }
+            _ => self.send(&line).await,
+        }
+    }
+
+    fn switch_to(&mut self, name: Name) -> io::Result<()> {
+        if name.as_str().is_empty() {
+            return self.note(Phrase::Usage, &["/as NAME"]);
+        }
+        self.cast.switch_to(name);
+        Ok(())
+    }
+
+    async fn send(&mut self, line: &str) -> io::Result<()> {
+        let stored = match self.local.hear(self.place.clone(), self.cast.speaker().clone(), line) {
+            Heard::Message(message) => self.gateway.message(message).await,
+            Heard::Command(mut command) => {
+                let decides = matches!(command.name, CommandName::Approve | CommandName::Deny);
+                if decides && command.argument.raw().is_empty() {
+                    let Some(id) = self.screen.newest_card() else {
+                        return self.note(Phrase::NothingPending, &[]);
+                    };
+                    command.argument = Untrusted::new(id);
+                }
+                self.gateway.command(command).await.map(drop)
+            }
+        };
+        stored.map_err(io::Error::other)
+    }
+}

@@ -1,0 +1,122 @@
+//! Rooms inside this process. Whoever holds the receiver is their screen, and speaks in them by
+//! calling the `Inbox` directly.
+
+mod plain;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use async_trait::async_trait;
+use jiff::Timestamp;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use super::typed::{Heard, Typed};
+use crate::chat::{
+    Address, Badge, Body, ChatId, Command, CommandName, Envelope, Inbox, Incoming, LookupFailed,
+    MessageId, Name, Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind,
+    Stopped, Untrusted, UserId,
+};
+
+pub struct Local {
+    updates: UnboundedSender<Update>,
+    /// People's messages and the bot's are numbered together, as on any platform.
+    last_message: AtomicI64,
+}
+
+/// What one of the bot's messages looks like from now on.
+#[derive(Debug)]
+pub struct Update {
+    pub at: Address,
+    /// One that has come before marks an edit.
+    pub message: MessageId,
+    /// `None` once it is deleted.
+    pub part: Option<Part>,
+}
+
+impl Local {
+    pub fn new() -> (Self, UnboundedReceiver<Update>) {
+        let (updates, screen) = unbounded_channel();
+        (Self { updates, last_message: AtomicI64::new(0) }, screen)
+    }
+
+    /// A room that several people share.
+    pub fn room(id: i64, title: &str) -> Place {
+        let address = ChatId { network: Network::Local, id }.into();
+        Place { address, kind: PlaceKind::Group, guild: None, title: Name::new(title) }
+    }
+
+    pub fn person(id: i64, name: Name) -> Sender {
+        let id = UserId { network: Network::Local, id };
+        Sender { id, name, kind: SenderKind::Person, badges: Some(Vec::new()) }
+    }
+
+    /// What `sender` typed: a command, or else a message that is addressed to the bot.
+    pub fn hear(&self, place: Place, sender: Sender, text: &str) -> Heard {
+        let id = self.next_message();
+        if let Some(typed) = Typed::parse(text)
+            && let Some(name) = CommandName::parse(typed.name)
+        {
+            let argument = Untrusted::new(typed.argument);
+            return Heard::Command(Command { name, argument, place, sender, message: Some(id) });
+        }
+        Heard::Message(Incoming {
+            id,
+            place,
+            sender,
+            text: Untrusted::new(text),
+            sent_at: Timestamp::now(),
+            addressed: true,
+            quote: None,
+            forwarded: false,
+        })
+    }
+
+    fn next_message(&self) -> MessageId {
+        MessageId(self.last_message.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    fn update(
+        &self,
+        at: Address,
+        message: MessageId,
+        part: Option<&Part>,
+    ) -> Result<(), SendError> {
+        let sent = self.updates.send(Update { at, message, part: part.cloned() });
+        sent.map_err(|_| SendError::Rejected("the room has closed".into()))
+    }
+}
+
+#[async_trait]
+impl Platform for Local {
+    fn network(&self) -> Network {
+        Network::Local
+    }
+
+    async fn listen(&self, _: Arc<dyn Inbox>) -> Stopped {
+        self.updates.closed().await;
+        Stopped("the room has closed".into())
+    }
+
+    fn render(&self, body: &Body) -> Vec<Part> {
+        Vec::from_iter(plain::render(body))
+    }
+
+    async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
+        let message = self.next_message();
+        self.update(envelope.to, message, Some(part)).map(|()| message)
+    }
+
+    async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError> {
+        self.update(at, message, Some(part))
+    }
+
+    async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
+        self.update(at, message, None)
+    }
+
+    async fn typing(&self, _: Address) {}
+
+    async fn badges(&self, _: &Place, _: UserId) -> Result<Vec<Badge>, LookupFailed> {
+        Ok(Vec::new())
+    }
+}
