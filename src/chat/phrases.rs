@@ -120,13 +120,13 @@ phrases! {
     TooManyRounds "I stopped after {} rounds of tool calls. Ask again if I should go on." "调用工具 {} 轮后我已停下，如需继续请再告诉我。" "呼叫工具 {} 輪後我已停下，如需繼續請再告訴我。"
 
     // The room of `doorkeep try`
-    TryWelcome "This room is shared with {}, played by {}. Nothing in it is kept.\n\
+    TryWelcome "This room is shared with {} (model: {}). Nothing in it is kept.\n\
                 /as NAME changes the speaker, and /as admin is an admin. /approve or /deny decides the newest card.\n\
                 /help lists the other commands. Ctrl-D leaves."
-        "这个房间里还有 {}，由 {} 扮演。这里的内容不会保留。\n\
+        "这个房间里还有 {}（模型：{}）。这里的内容不会保留。\n\
          /as NAME 切换发言人，/as admin 即管理员。/approve 或 /deny 处理最新的卡片。\n\
          /help 列出其他命令。按 Ctrl-D 退出。"
-        "這個房間裡還有 {}，由 {} 扮演。這裡的內容不會保留。\n\
+        "這個房間裡還有 {}（模型：{}）。這裡的內容不會保留。\n\
          /as NAME 切換發言人，/as admin 即管理員。/approve 或 /deny 處理最新的卡片。\n\
          /help 列出其他指令。按 Ctrl-D 離開。"
     TryBuiltin "This small model is for trying only. Where it fails to call a tool, /run shows the gate:\n/run file_write path=note.txt text=hello"

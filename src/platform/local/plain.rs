@@ -1,31 +1,26 @@
 //! A `Body` as plain text that is safe to write to a terminal. No I/O.
 
 use crate::chat::text::spell_out;
-use crate::chat::{Body, Mention, Part, Span};
+use crate::chat::{Body, Part, Span};
 
 const INDENT: &str = "    ";
 
 /// One part however long, or none for a blank body. Markdown reads well enough as it is written.
 pub fn render(body: &Body) -> Option<Part> {
-    let (mut text, mut pings) = (String::new(), Vec::new());
+    let mut text = String::new();
     for span in &body.spans {
         match span {
             Span::Markdown(it) | Span::Text(it) | Span::Bold(it) | Span::Code(it) => {
                 text.push_str(it);
             }
             Span::Literal(block) => push_block(&mut text, block),
-            Span::Mention(mention) => {
-                text.push_str(&match mention {
-                    Mention::User(_, name) => format!("@{}", name.as_str()),
-                    Mention::DiscordRole(role) => format!("@{role}"),
-                });
-                pings.push(mention.clone());
-            }
+            // It is there only to notify, which a room in the process cannot do.
+            Span::Mention(_) => text.truncate(text.trim_end_matches(' ').len()),
         }
     }
     let text = without_controls(text.trim_end().trim_start_matches('\n'));
     let buttons = body.buttons.clone();
-    (!text.is_empty()).then(|| Part { text, styles: Vec::new(), pings, buttons })
+    (!text.is_empty()).then(|| Part { text, buttons, ..Part::default() })
 }
 
 fn push_block(text: &mut String, block: &str) {
