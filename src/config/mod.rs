@@ -14,4 +14,4 @@ pub use mistake::ConfigError;
 pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 pub use secrets::Secrets;
 pub use settings::{AnswerMode, Limits, Settings};
-pub use values::{Listed, WebUrl};
+pub use values::WebUrl;

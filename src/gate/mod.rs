@@ -11,7 +11,7 @@ mod withdraw;
 
 use std::sync::Arc;
 
-pub use approval::{Choice, PressResult};
+pub use approval::Choice;
 pub use audit::Event;
 pub use card::{clock, parse_button};
 pub use directory::Directory;

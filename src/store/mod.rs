@@ -13,12 +13,11 @@ mod ledger;
 mod outbox;
 mod transcripts;
 
-pub use audit::AuditRow;
 pub use calls::{CallState, Card, Origin, StoredCall};
 pub use database::{Db, Store, StoreError, Wake};
 pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use outbox::{NewPost, Post, PostId, Shown};
-pub use transcripts::{Standing, Transcript, TranscriptId};
+pub use transcripts::{Standing, TranscriptId};
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;

@@ -37,7 +37,9 @@ async fn the_whole_request_in_a_group(w: World) {
         w.say(ANN).text("Two lines,\nand a door.").model([unlock("front")]).answered().await;
     let second = w.say(BOB).text("What did she mean?").replying_to(&first.post).answered().await;
     let name = format!("group_on_{}", w.chat.network());
-    insta::assert_snapshot!(name, format!("{:#}", w.request(&second).body));
+    let body = w.request(&second).body;
+    let random_id = body["messages"][3]["tool_call_id"].as_str().unwrap();
+    insta::assert_snapshot!(name, format!("{body:#}").replace(random_id, "CALL"));
 }
 
 async fn the_whole_request_in_a_dm(w: World) {
