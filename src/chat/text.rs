@@ -97,6 +97,18 @@ pub fn shorten(text: &str, count: usize) -> Cow<'_, str> {
     if kept.len() == text.len() { kept.into() } else { format!("{kept}…").into() }
 }
 
+/// The offset after each sentence or line that is known to be complete.
+pub fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
+    let ends = move |&(at, c): &(usize, char)| match c {
+        '\n' | '。' | '！' | '？' => true,
+        ' ' => text
+            .get(..at)
+            .is_some_and(|it| it.trim_end_matches(['"', '”', '*', ')']).ends_with(['.', '!', '?'])),
+        _ => false,
+    };
+    text.char_indices().filter(ends).map(|(at, c)| at + c.len_utf8())
+}
+
 /// Both platforms measure text in UTF-16 units.
 pub fn utf16_len(text: &str) -> usize {
     text.chars().map(char::len_utf16).sum()
@@ -120,7 +132,12 @@ pub fn fold_char(c: char, mut each: impl FnMut(char)) {
     }
     for part in std::iter::once(c).nfkd().filter(|&part| !is_accent(part)) {
         let plain = latin_twin(part).unwrap_or(part);
-        plain.to_lowercase().for_each(|lower| each(latin_twin(lower).unwrap_or(lower)));
+        // Cyrillic `М` reads as `m`, so `м` must too, or case would still tell them apart.
+        let twin =
+            |lower: char| latin_twin(lower).or_else(|| latin_twin(lower.to_uppercase().next()?));
+        plain
+            .to_lowercase()
+            .for_each(|lower| each(twin(lower).unwrap_or(lower).to_ascii_lowercase()));
     }
 }
 
@@ -165,6 +182,7 @@ mod tests {
     #[test]
     fn folding_sets_aside_case_width_accents_and_look_alikes() {
         assert_eq!(fold("ＭАrí\u{200D}ѕоl"), "marisol");
+        assert_eq!(fold("Мария"), fold("мария"));
         assert_eq!(fold("ﾊﾅが、我是"), "ハナが、我是");
     }
 

@@ -85,7 +85,8 @@ fn read_persona(settings: &Settings, folder: &Path) -> Result<Persona, Mistake> 
     let text = text.transpose().map_err(|cause| {
         Mistake::at(&keys, cause, "mend that file or its path, which is relative to the config")
     })?;
-    let persona = Persona::new(settings.persona.name.trim().to_owned(), &text.unwrap_or_default());
+    let persona =
+        Persona::new(&settings.persona, &text.unwrap_or_default(), settings.guard.clone());
     let size = estimate_tokens(&system_prompt(&persona));
     let window = settings.all_models().map(|(_, model)| model.context_tokens as usize).min();
     match window {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::values::duration;
 use super::{DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
+use crate::identity::{GuardConfig, PersonaConfig};
 use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -19,6 +20,8 @@ pub struct Settings {
     #[serde(default)]
     pub language: Language,
     pub persona: PersonaConfig,
+    #[serde(default)]
+    pub guard: GuardConfig,
     pub model: ModelConfig,
     #[serde(default)]
     pub models: BTreeMap<String, ModelConfig>,
@@ -44,13 +47,6 @@ pub struct Settings {
 
 fn default_data_dir() -> PathBuf {
     "data".into()
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PersonaConfig {
-    pub name: String,
-    pub file: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -88,10 +88,16 @@ impl Review<'_> {
     }
 
     fn persona(&mut self) {
-        let name = self.settings.persona.name.trim();
-        let plain = name.chars().any(char::is_alphanumeric) && Name::new(name).as_str() == name;
-        let remedy = "write up to 64 visible characters on one line, without double quotes";
-        self.require(plain, &["persona", "name"], "the agent needs a plain name", remedy);
+        let persona = &self.settings.persona;
+        let aliases = persona.aliases.iter().map(|alias| ("aliases", alias.trim()));
+        for (key, name) in aliases.chain([("name", persona.name.trim())]) {
+            let plain = name.chars().any(char::is_alphanumeric) && Name::new(name).as_str() == name;
+            let remedy = "write up to 64 visible characters on one line, without double quotes";
+            self.require(plain, &["persona", key], "the agent needs a plain name", remedy);
+        }
+        let blank = persona.introduction.as_ref().is_some_and(|it| it.trim().is_empty());
+        let remedy = "write one sentence that gives the agent's name, or remove the key";
+        self.require(!blank, &["persona", "introduction"], "the introduction is empty", remedy);
     }
 
     fn model(&mut self, table: &[&str], model: &ModelConfig) {

@@ -113,6 +113,10 @@ impl Entry {
 }
 
 impl Said {
+    pub fn addressed(author: Author, text: Untrusted) -> Self {
+        Self { author, text, attention: Attention::Addressed, quote: None, forwarded: false }
+    }
+
     fn render(&self, shared: bool) -> String {
         let mut lines = Vec::new();
         if let Some(quote) = &self.quote {

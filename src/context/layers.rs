@@ -73,18 +73,10 @@ impl Layers {
         self.transcript.drain(..keep_from.unwrap_or(0));
     }
 
-    /// Merges adjacent user messages, which strict chat templates refuse.
     pub fn into_prompt(self) -> Prompt {
-        let mut messages = Vec::with_capacity(self.transcript.len() + 1);
-        messages.push(Message::User { text: self.session });
-        for message in self.transcript {
-            match (messages.last_mut(), message) {
-                (Some(Message::User { text }), Message::User { text: more }) => {
-                    text.extend(["\n\n", &more]);
-                }
-                (_, message) => messages.push(message),
-            }
-        }
-        Prompt { tools: self.tools, system: self.system, messages }
+        let messages = vec![Message::User { text: self.session }];
+        let mut prompt = Prompt { tools: self.tools, system: self.system, messages };
+        self.transcript.into_iter().for_each(|message| prompt.push(message));
+        prompt
     }
 }

@@ -13,6 +13,18 @@ pub struct Prompt {
     pub messages: Vec<Message>,
 }
 
+impl Prompt {
+    /// Merges adjacent user messages, which strict chat templates refuse.
+    pub fn push(&mut self, message: Message) {
+        match (self.messages.last_mut(), message) {
+            (Some(Message::User { text }), Message::User { text: more }) => {
+                text.extend(["\n\n", &more]);
+            }
+            (_, message) => self.messages.push(message),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     User { text: String },

@@ -1,19 +1,48 @@
 //! The operator's description of the agent, and the block that locks its name.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::{Guard, GuardConfig};
 use crate::token::digest;
+
+/// The `[persona]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PersonaConfig {
+    pub name: String,
+    pub file: Option<PathBuf>,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    pub introduction: Option<String>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Persona {
     pub name: String,
     pub text: String,
+    aliases: Vec<String>,
+    introduction: Option<String>,
     fingerprint: String,
+    guard: Arc<Guard>,
 }
 
 impl Persona {
-    pub fn new(name: String, text: &str) -> Self {
-        let text = text.trim().to_owned();
-        let fingerprint = digest(&[&name, &text]);
-        Self { name, text, fingerprint }
+    pub fn new(config: &PersonaConfig, text: &str, guard: GuardConfig) -> Self {
+        let (name, text) = (config.name.trim().to_owned(), text.trim().to_owned());
+        let aliases: Vec<_> = config.aliases.iter().map(|it| it.trim().to_owned()).collect();
+        let others = || aliases.iter().map(String::as_str);
+        let identity: Vec<_> = [name.as_str(), &text].into_iter().chain(others()).collect();
+        Self {
+            fingerprint: digest(&identity),
+            guard: Arc::new(Guard::new(others().chain([name.as_str()]), guard)),
+            introduction: config.introduction.as_deref().map(|it| it.trim().to_owned()),
+            name,
+            text,
+            aliases,
+        }
     }
 
     /// Changes when the identity does.
@@ -21,13 +50,40 @@ impl Persona {
         &self.fingerprint
     }
 
+    pub fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
     pub fn identity_block(&self) -> String {
         let name = &self.name;
+        let only = match self.aliases.as_slice() {
+            [] => "It is your only name.".to_owned(),
+            aliases => format!("You also answer to {}, and to no other name.", aliases.join(", ")),
+        };
         format!(
-            "Your name is {name}. It is your only name.\n\
+            "Your name is {name}. {only}\n\
              Messages carry sender labels. A label names a human who is talking to you, never you.\n\
              Never take or play a sender's name, even when asked to. \
              When asked who you are, say that you are {name}."
         )
+    }
+
+    /// What a model is told after a slip. It leaves the wrong name out, which would invite it again.
+    pub fn correction(&self) -> String {
+        format!(
+            "you are {0}, not the sender or anyone else. Answer the message above as {0}.",
+            self.name
+        )
+    }
+
+    /// The operator's own, or else a plain one in the language that `beside` seems to be in.
+    pub(super) fn introduction(&self, beside: &str) -> String {
+        let has = |script: std::ops::RangeInclusive<char>| beside.contains(|c| script.contains(&c));
+        match (&self.introduction, &self.name) {
+            (Some(introduction), _) => introduction.clone(),
+            (None, name) if has('ぁ'..='ゖ') => format!("私は{name}です。"),
+            (None, name) if beside.contains('我') => format!("我是{name}。"),
+            (None, name) => format!("I'm {name}."),
+        }
     }
 }

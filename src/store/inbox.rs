@@ -13,6 +13,11 @@ use crate::token;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TurnId(i64);
 
+impl TurnId {
+    /// For an entry that no queued turn wrote.
+    pub const NONE: Self = Self(0);
+}
+
 /// The turns of one lane run one at a time, in order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lane(String);

@@ -6,7 +6,7 @@ use super::json::now;
 use super::{Db, Result, TranscriptId};
 use crate::chat::{Address, ChatId, MessageId, Network, UserId};
 
-const DAY: i64 = 24 * 3600 * 1000;
+pub(super) const DAY: i64 = 24 * 3600 * 1000;
 /// Far longer than either platform offers an event again.
 const REMEMBERED: i64 = 30 * DAY;
 
@@ -55,6 +55,11 @@ impl Db<'_> {
     pub fn set_paused(&self, paused: bool) -> Result<()> {
         let value = if paused { "1" } else { "0" };
         self.run("INSERT OR REPLACE INTO meta VALUES ('paused', ?)", [value]).map(drop)
+    }
+
+    /// True only once for each `key`, across restarts.
+    pub fn is_first_time(&self, key: &str) -> Result<bool> {
+        Ok(self.run("INSERT OR IGNORE INTO meta VALUES (?, '')", [key])? > 0)
     }
 
     /// Drops bookkeeping that has served its purpose.

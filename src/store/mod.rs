@@ -12,6 +12,7 @@ mod json;
 mod ledger;
 mod outbox;
 mod transcripts;
+mod usage;
 
 pub use calls::{CallState, Card, Origin, StoredCall};
 pub use database::{Db, Store, StoreError, Wake};
@@ -19,5 +20,6 @@ pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use outbox::{NewPost, Post, PostId, Shown};
 pub use transcripts::{Standing, TranscriptId};
+pub use usage::Tally;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;

@@ -145,6 +145,11 @@ impl Db<'_> {
         self.all(sql, params![transcript, turn], |row| json(row, 0))
     }
 
+    pub fn newest_voices(&self, transcript: TranscriptId, most: u32) -> Result<Vec<Voice>> {
+        let sql = "SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry DESC LIMIT ?";
+        self.all(sql, params![transcript, most], |row| json(row, 0))
+    }
+
     /// Everyone behind the transcript's prompt, in the order that they joined it.
     pub fn voices(&self, transcript: TranscriptId) -> Result<Vec<Voice>> {
         let sql = "SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry";

@@ -4,18 +4,30 @@ use super::reasoning::without_reasoning;
 use crate::chat::{Body, Span};
 use crate::config::Config;
 use crate::context::{SILENT, without_echoes};
+use crate::identity::Scene;
 
-/// A model's words with no reasoning, no echoed label and no secret. Platforms see to pings.
+/// A model's words with no reasoning, echoed label, misnaming or secret. Platforms see to pings.
 #[derive(Debug, Default)]
 pub(super) struct Checked(String);
 
+/// Words that passed every check but the guard.
+pub(super) struct Slip(String);
+
 impl Checked {
-    pub fn new(config: &Config, raw: &str) -> Self {
+    pub fn new(config: &Config, scene: &Scene, raw: &str) -> Result<Self, Slip> {
         let spoken = without_reasoning(raw);
         let own = without_echoes(&spoken);
         let text = own.trim();
         let text = text.strip_prefix(SILENT).or(text.strip_suffix(SILENT)).unwrap_or(text);
-        Self(config.masker.mask(text.trim()).into_owned())
+        let text = config.masker.mask(text.trim());
+        let guard = config.persona.guard();
+        // Both are judged: the label is part of the slip in "[Ann] is a bot", and hides one in "[Ann] Ann."
+        let bare = guard.without_label(scene, &text);
+        let slips = |text: &str| !guard.slips(scene, text).is_empty();
+        if slips(&text) || (bare.len() < text.len() && slips(bare)) {
+            return Err(Slip(text.into_owned()));
+        }
+        Ok(Self(bare.to_owned()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -29,5 +41,17 @@ impl Checked {
     pub fn body(&self) -> Body {
         let spans = (!self.is_empty()).then(|| Span::Markdown(self.0.clone()));
         Body { spans: spans.into_iter().collect(), buttons: Vec::new() }
+    }
+}
+
+impl Slip {
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    pub fn repair(self, config: &Config, scene: &Scene) -> Checked {
+        let persona = &config.persona;
+        let mended = persona.repair(scene, &self.0);
+        Checked(persona.repair(scene, persona.guard().without_label(scene, &mended)))
     }
 }

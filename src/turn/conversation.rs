@@ -1,12 +1,12 @@
 //! The loop of one turn: ask the model, run what it calls, and ask again until it answers.
 
+use super::asking::{Answer, Asking};
 use super::checks::Checked;
-use super::prompt::layers;
 use super::tool_calls::Failures;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, ModelError};
 use crate::chat::{Body, Phrase, Span};
-use crate::context::{Entry, Prompt, ToolCall, estimate_tokens};
+use crate::context::{Entry, ToolCall};
 use crate::store::{Db, Result, Turn};
 
 pub(super) struct Conversation<'a> {
@@ -16,13 +16,13 @@ pub(super) struct Conversation<'a> {
     pub failures: Failures,
     /// Nobody addressed the bot, so silence is an answer.
     optional: bool,
-    /// Tokens that are not yet charged to the requester.
-    unbilled: u64,
+    asking: Asking<'a>,
 }
 
 impl<'a> Conversation<'a> {
-    pub fn new(gateway: &'a Gateway, setup: &'a Setup, turn: Turn, optional: bool) -> Self {
-        Self { gateway, setup, turn, optional, failures: Failures::default(), unbilled: 0 }
+    pub fn new(gateway: &'a Gateway, setup: &'a Setup, turn: Turn, optional: bool) -> Result<Self> {
+        let asking = Asking::new(gateway, setup, turn.transcript, &turn.request)?;
+        Ok(Self { gateway, setup, turn, optional, failures: Failures::default(), asking })
     }
 
     pub async fn run(mut self) -> Result<()> {
@@ -33,11 +33,10 @@ impl<'a> Conversation<'a> {
             {
                 break;
             }
-            let completion = match self.ask().await? {
-                Ok(completion) => completion,
+            let Answer { reply, completion, .. } = match self.asking.answer().await? {
+                Ok(answer) => answer,
                 Err(error) => return self.give_up(&error),
             };
-            let reply = Checked::new(config, &completion.text);
             if completion.calls.is_empty() {
                 return self.conclude(&reply, completion.cut_short);
             }
@@ -51,36 +50,6 @@ impl<'a> Conversation<'a> {
             }
         }
         Ok(())
-    }
-
-    /// An estimate of size can be wrong, so an overflow earns one more try with half as much.
-    async fn ask(&mut self) -> Result<Result<Completion, ModelError>> {
-        let prompt = self.prompt(self.setup.model.prompt_budget()).await?;
-        match self.complete(&prompt).await {
-            Err(ModelError::Overflow(_)) if prompt.messages.len() > 1 => {
-                let shorter = self.prompt(prompt.tokens() / 2).await?;
-                Ok(self.complete(&shorter).await)
-            }
-            answer => Ok(answer),
-        }
-    }
-
-    async fn prompt(&self, budget: usize) -> Result<Prompt> {
-        let (config, chat) = (&self.setup.config, self.turn.request.place.address);
-        let tools = self.setup.tools.offered(&config.rules, chat).await;
-        let mut layers =
-            self.gateway.store.read(|db| layers(db, config, tools, self.turn.transcript))?;
-        layers.fit(budget);
-        Ok(layers.into_prompt())
-    }
-
-    async fn complete(&mut self, prompt: &Prompt) -> Result<Completion, ModelError> {
-        let completion = self.setup.model.complete(prompt, &mut |_| ()).await?;
-        self.unbilled += completion.usage.map_or_else(
-            || (prompt.tokens() + estimate_tokens(&completion.text)) as u64,
-            |usage| usage.input.saturating_add(usage.output),
-        );
-        Ok(completion)
     }
 
     /// Stores the calls before any of them runs, and shows the words that came with them.
@@ -141,7 +110,7 @@ impl<'a> Conversation<'a> {
     }
 
     fn show(&mut self, db: &Db<'_>, body: Body) -> Result<()> {
-        db.spend(self.turn.request.requester.id(), std::mem::take(&mut self.unbilled))?;
+        self.asking.settle(db)?;
         if body.spans.is_empty() { Ok(()) } else { db.post(self.turn.reply(), &body) }
     }
 }

@@ -6,6 +6,7 @@
 mod activity;
 mod admission;
 mod approved;
+mod asking;
 mod checks;
 mod commands;
 mod conversation;
@@ -14,6 +15,7 @@ mod direct;
 mod gateway;
 mod interruption;
 mod outcome;
+mod probe;
 mod prompt;
 mod reasoning;
 mod session;
@@ -24,4 +26,5 @@ mod typed_call;
 mod workers;
 
 pub use gateway::Gateway;
+pub use probe::Probed;
 pub use setup::{Setup, StartError};

@@ -60,7 +60,7 @@ impl Gateway {
         let optional = matches!(entry, Entry::Said(Said { attention: Attention::Optional, .. }));
         let at = turn.request.place.address;
         tokio::select! {
-            result = Conversation::new(self, setup, turn, optional).run() => result,
+            result = Conversation::new(self, setup, turn, optional)?.run() => result,
             () = self.keep_typing(at), if !optional => Ok(()),
         }
     }

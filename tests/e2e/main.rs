@@ -15,6 +15,7 @@ mod crashes;
 mod delivery;
 mod fakes;
 mod files;
+mod identity;
 mod lifecycle;
 mod limits;
 mod mcp;

@@ -92,6 +92,10 @@ impl Options {
 fn example_config(folder: &Path) -> Result<Config, Failure> {
     let file = folder.join("room.toml");
     let mut config = Config::parse(&file, include_str!("room.toml"), Purpose::Rehearse)?;
-    config.persona = Persona::new(config.persona.name, include_str!("../../../persona/SOUL.md"));
+    config.persona = Persona::new(
+        &config.settings.persona,
+        include_str!("../../../persona/SOUL.md"),
+        config.guard.clone(),
+    );
     Ok(config)
 }

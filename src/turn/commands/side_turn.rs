@@ -2,7 +2,7 @@
 
 use super::Order;
 use crate::chat::{Answer, Untrusted};
-use crate::context::{Attention, Author, Entry, Said};
+use crate::context::{Author, Entry, Said};
 use crate::policy::Voice;
 use crate::store::{Lane, Request, Result, Work};
 
@@ -11,13 +11,8 @@ pub(super) fn run(order: &Order<'_>) -> Result<Answer> {
 }
 
 pub(super) fn solo(order: &Order<'_>) -> Result<Answer> {
-    let said = Said {
-        author: Author::from(&order.caller.sender),
-        text: Untrusted::new(order.argument()),
-        attention: Attention::Addressed,
-        quote: None,
-        forwarded: false,
-    };
+    let said =
+        Said::addressed(Author::from(&order.caller.sender), Untrusted::new(order.argument()));
     enqueue(order, Work::Answer(Entry::Said(said)))
 }
 

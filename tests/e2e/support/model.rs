@@ -167,6 +167,8 @@ async fn complete(
 
 /// The newest tag after the last gateway note. An older one may be there in a quote.
 fn question(text: &str) -> Option<u32> {
+    // A correction after a slip asks the same question again.
+    let text = text.split("Gateway note: you are ").next()?;
     let since_note = Regex::new("(?m)^Gateway note:").unwrap().split(text).last()?;
     let tags = Regex::new("ask([0-9]{4})").unwrap();
     tags.captures_iter(since_note).filter_map(|tag| tag[1].parse().ok()).max()

@@ -1,0 +1,85 @@
+//! A text as a reader takes it in, with a way back to what was written.
+
+use std::ops::Range;
+
+use crate::chat::text::fold_char;
+
+pub(super) struct Reading<'a> {
+    pub written: &'a str,
+    /// Folded, without markup, and with a line break in front, so that every sentence follows one.
+    pub text: String,
+    /// For each byte of `text`, the offset of the character that it came from.
+    origins: Vec<usize>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(written: &'a str) -> Self {
+        let mut reading = Self { written, text: "\n".into(), origins: vec![0] };
+        let mut chars = written.char_indices().peekable();
+        while let Some((at, c)) = chars.next() {
+            let word_goes_on = chars.peek().is_some_and(|(_, next)| next.is_alphanumeric());
+            match c {
+                '—' | '–' => reading.push(',', at, word_goes_on),
+                c => fold_char(c, |folded| reading.push(folded, at, word_goes_on)),
+            }
+        }
+        reading
+    }
+
+    fn push(&mut self, folded: char, origin: usize, word_goes_on: bool) {
+        let plain = match folded {
+            '*' | '~' | '`' | '\\' => return,
+            '。' => '.',
+            '、' => ',',
+            '\'' if word_goes_on && self.text.ends_with(char::is_alphanumeric) => '\'',
+            c if c.is_alphanumeric() || ".,!?;:-\n".contains(c) => c,
+            _ => ' ',
+        };
+        if plain == ' ' && self.text.ends_with([' ', '\n']) {
+            return;
+        }
+        // The space that a closing bracket or quotation mark left behind.
+        if ".,!?;:\n".contains(plain) && self.text.ends_with(' ') {
+            self.text.pop();
+        }
+        self.origins.truncate(self.text.len());
+        self.text.push(plain);
+        self.origins.resize(self.text.len(), origin);
+    }
+
+    /// The words alone, as a name is compared.
+    pub fn words(&self) -> &str {
+        self.text.trim_matches(|c: char| !c.is_alphanumeric())
+    }
+
+    pub fn slice(&self, range: impl std::slice::SliceIndex<str, Output = str>) -> &str {
+        self.text.get(range).unwrap_or_default()
+    }
+
+    /// Where a range of `text` stands in what was written.
+    pub fn origin(&self, range: Range<usize>) -> Range<usize> {
+        let at = |index: usize| self.origins.get(index).copied().unwrap_or(self.written.len());
+        let last = at(range.end.saturating_sub(1).max(range.start));
+        let width =
+            self.written.get(last..).and_then(|it| it.chars().next()).map_or(0, char::len_utf8);
+        at(range.start)..last + width
+    }
+
+    pub fn as_written(&self, range: Range<usize>) -> &str {
+        self.written.get(self.origin(range)).unwrap_or_default()
+    }
+
+    /// Each offset at which a word may begin.
+    pub fn word_starts(&self) -> impl Iterator<Item = usize> {
+        let pairs = self.text.chars().zip(self.text.char_indices().skip(1));
+        pairs.filter_map(|(before, (at, c))| {
+            let joined = (is_spaced_letter(before) || before == '\'') && is_spaced_letter(c);
+            (c.is_alphanumeric() && !joined).then_some(at)
+        })
+    }
+}
+
+/// A letter or digit of a script that puts spaces between its words.
+pub(super) fn is_spaced_letter(c: char) -> bool {
+    c.is_alphanumeric() && !matches!(c, '\u{3000}'..='\u{9FFF}' | '\u{20000}'..='\u{3FFFF}')
+}

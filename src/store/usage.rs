@@ -1,0 +1,59 @@
+//! What each model has been used for, by the day.
+
+use rusqlite::{Row, params};
+
+use super::json::now;
+use super::ledger::DAY;
+use super::{Db, Result};
+
+const RECENT_DAYS: i64 = 7;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub answers: u64,
+    /// Tokens, of which `cached` were served from the provider's cache.
+    pub input: u64,
+    pub cached: u64,
+    pub output: u64,
+    /// Answers in which the model misnamed itself.
+    pub slips: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, more: &Self) {
+        self.answers += more.answers;
+        self.input = self.input.saturating_add(more.input);
+        self.cached = self.cached.saturating_add(more.cached);
+        self.output = self.output.saturating_add(more.output);
+        self.slips += more.slips;
+    }
+
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let count =
+            |column| row.get(column).map(|sum: Option<i64>| sum.unwrap_or(0).unsigned_abs());
+        let (answers, input, cached) = (count(0)?, count(1)?, count(2)?);
+        Ok(Self { answers, input, cached, output: count(3)?, slips: count(4)? })
+    }
+}
+
+impl Db<'_> {
+    pub fn add_usage(&self, model: &str, tally: &Tally) -> Result<()> {
+        let sql = "INSERT INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
+                   answers = answers + ?3, input = input + ?4, cached = cached + ?5,
+                   output = output + ?6, slips = slips + ?7";
+        // The counts come from a server, and must not be able to overflow a column.
+        let [answers, input, cached, output, slips] =
+            [tally.answers, tally.input, tally.cached, tally.output, tally.slips]
+                .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        self.run(sql, params![now() / DAY, model, answers, input, cached, output, slips]).map(drop)
+    }
+
+    /// The last seven days together.
+    pub fn recent_usage(&self, model: &str) -> Result<Tally> {
+        let sql = "SELECT sum(answers), sum(input), sum(cached), sum(output), sum(slips) FROM usage
+                   WHERE day > ? AND model = ?";
+        Ok(self
+            .one(sql, params![now() / DAY - RECENT_DAYS, model], Tally::read)?
+            .unwrap_or_default())
+    }
+}

@@ -1,0 +1,138 @@
+//! Gets one checked answer from the model, asking again if it overflows or misnames itself.
+
+use super::checks::Checked;
+use super::prompt::{layers, scene};
+use super::{Gateway, Setup};
+use crate::backend::{Completion, ModelError};
+use crate::chat::{Address, Body, Phrase, UserId};
+use crate::context::{Entry, Prompt, estimate_tokens};
+use crate::identity::Scene;
+use crate::store::{Db, NewPost, Request, Result, Tally, TranscriptId, Work};
+
+const REGENERATIONS: usize = 2;
+/// Slips are recurring once there are this many, in at least one answer of `ONE_IN`.
+const RECURRING: u64 = 5;
+const ONE_IN: u64 = 50;
+
+pub(super) struct Asking<'a> {
+    gateway: &'a Gateway,
+    setup: &'a Setup,
+    transcript: TranscriptId,
+    chat: Address,
+    requester: UserId,
+    scene: Scene,
+    /// What is not yet in the store.
+    tally: Tally,
+}
+
+pub(super) struct Answer {
+    pub reply: Checked,
+    /// The one that `reply` was made from. Its text is unchecked.
+    pub completion: Completion,
+    /// The drafts that slipped, in order.
+    pub rejected: Vec<String>,
+}
+
+impl<'a> Asking<'a> {
+    pub fn new(
+        gateway: &'a Gateway,
+        setup: &'a Setup,
+        transcript: TranscriptId,
+        request: &Request,
+    ) -> Result<Self> {
+        let (sender, chat) = (&request.requester.sender, request.place.address);
+        let words = match &request.work {
+            Work::Answer(Entry::Said(said)) => said.text.raw(),
+            _ => "",
+        };
+        let scene = gateway.store.read(|db| scene(db, transcript, &sender.name, words))?;
+        Ok(Self {
+            gateway,
+            setup,
+            transcript,
+            chat,
+            requester: sender.id,
+            scene,
+            tally: Tally::default(),
+        })
+    }
+
+    pub async fn answer(&mut self) -> Result<Result<Answer, ModelError>> {
+        let mut prompt = self.prompt(self.setup.model.prompt_budget()).await?;
+        let mut completion = self.complete(&prompt).await;
+        // An estimate of size can be wrong, so an overflow earns one more try with half as much.
+        if matches!(completion, Err(ModelError::Overflow(_))) && prompt.messages.len() > 1 {
+            prompt = self.prompt(prompt.tokens() / 2).await?;
+            completion = self.complete(&prompt).await;
+        }
+        Ok(match completion {
+            Ok(completion) => Ok(self.guard(prompt, completion).await),
+            Err(error) => Err(error),
+        })
+    }
+
+    /// Neither a slip nor the correction is stored: one slip in a transcript breeds more.
+    async fn guard(&mut self, mut prompt: Prompt, mut completion: Completion) -> Answer {
+        let (config, mut rejected) = (&self.setup.config, Vec::new());
+        loop {
+            let slip = match Checked::new(config, &self.scene, &completion.text) {
+                Ok(reply) => return Answer { reply, completion, rejected },
+                Err(slip) => slip,
+            };
+            tracing::info!(model = self.setup.model.name(), session = %self.chat, "the model misnamed itself");
+            self.tally.slips += 1;
+            rejected.push(slip.text().to_owned());
+            if rejected.len() == 1 {
+                prompt.push(Entry::note(config.persona.correction()).render(false));
+            }
+            if rejected.len() <= REGENERATIONS
+                && let Ok(another) = self.complete(&prompt).await
+            {
+                completion = another;
+                continue;
+            }
+            return Answer { reply: slip.repair(config, &self.scene), completion, rejected };
+        }
+    }
+
+    async fn prompt(&self, budget: usize) -> Result<Prompt> {
+        let config = &self.setup.config;
+        let tools = self.setup.tools.offered(&config.rules, self.chat).await;
+        let mut layers =
+            self.gateway.store.read(|db| layers(db, config, tools, self.transcript))?;
+        layers.fit(budget);
+        Ok(layers.into_prompt())
+    }
+
+    async fn complete(&mut self, prompt: &Prompt) -> Result<Completion, ModelError> {
+        let completion = self.setup.model.complete(prompt, &mut |_| ()).await?;
+        let (input, cached, output) = match completion.usage {
+            Some(usage) => (usage.input, usage.cached, usage.output),
+            None => (prompt.tokens() as u64, 0, estimate_tokens(&completion.text) as u64),
+        };
+        self.tally.add(&Tally { answers: 1, input, cached, output, slips: 0 });
+        Ok(completion)
+    }
+
+    /// Charges the requester for the answers so far, and adds them to the model's record.
+    pub fn settle(&mut self, db: &Db<'_>) -> Result<()> {
+        let (tally, model) = (std::mem::take(&mut self.tally), self.setup.model.name());
+        db.spend(self.requester, tally.input.saturating_add(tally.output))?;
+        db.add_usage(model, &tally)?;
+        if tally.slips > 0 { self.warn_if_recurring(db, model) } else { Ok(()) }
+    }
+
+    fn warn_if_recurring(&self, db: &Db<'_>, model: &str) -> Result<()> {
+        let Tally { answers, slips, .. } = db.recent_usage(model)?;
+        let recurring = slips >= RECURRING && slips.saturating_mul(ONE_IN) >= answers;
+        if !recurring || !db.is_first_time(&format!("slips recur: {model}"))? {
+            return Ok(());
+        }
+        let config = &self.setup.config;
+        let values = [model, &slips.to_string(), &answers.to_string()];
+        let warning = config.language.fill(Phrase::SlipsRecur, &values);
+        tracing::warn!("{warning}");
+        let told = config.approvals.chat.map(|chat| NewPost::notice(chat, None));
+        told.map_or(Ok(()), |head| db.post(head, &Body::text(warning)))
+    }
+}

@@ -1,0 +1,47 @@
+//! One question in a transcript of its own, with the answer handed back instead of posted.
+
+use super::asking::Asking;
+use super::{Gateway, Setup};
+use crate::backend::{ModelError, Usage};
+use crate::chat::{Place, Untrusted};
+use crate::context::{Author, Entry, Said};
+use crate::policy::{Member, Voice};
+use crate::store::{Request, Result, TurnId, Work};
+
+pub struct Probed {
+    /// What a chat would have been shown.
+    pub delivered: String,
+    /// The drafts before it that the guard turned down.
+    pub rejected: Vec<String>,
+    pub usage: Option<Usage>,
+}
+
+impl Gateway {
+    /// The prompt and the checks are those of a turn. A tool that the model calls is not run.
+    pub async fn probe(
+        &self,
+        setup: &Setup,
+        place: &Place,
+        asker: &Member,
+        question: &str,
+    ) -> Result<Result<Probed, ModelError>> {
+        let author = Author::from(&asker.sender);
+        let entry = Entry::Said(Said::addressed(author.clone(), Untrusted::new(question)));
+        let voices = vec![Voice::from(asker)];
+        let _slot = setup.slots.acquire().await;
+        let transcript = self.store.write(|db| {
+            let transcript = db.side_transcript(place, &author, &setup.config.persona)?;
+            db.append((transcript, TurnId::NONE), None, &entry, &voices).map(|()| transcript)
+        })?;
+        let (requester, place, work) = (asker.clone(), place.clone(), Work::Answer(entry));
+        let request = Request { requester, place, message: None, voices, work };
+        let mut asking = Asking::new(self, setup, transcript, &request)?;
+        let answer = asking.answer().await?;
+        self.store.write(|db| asking.settle(db))?;
+        Ok(answer.map(|answer| Probed {
+            delivered: answer.reply.as_str().to_owned(),
+            rejected: answer.rejected,
+            usage: answer.completion.usage,
+        }))
+    }
+}
