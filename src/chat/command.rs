@@ -39,6 +39,8 @@ commands! {
     Pending "pending" None, "List the calls that wait for approval";
     Run "run" Some(("call", true)), "Ask for a tool directly: TOOL key=value";
     Solo "solo" Some(("text", true)), "Ask without the conversation, so that only your words count";
+    Identity "identity" None, "Test that the agent keeps its name, in a fresh thread";
+    Context "context" None, "Show the size of what the model is sent";
     Grants "grants" None, "List what is allowed for an hour";
     Revoke "revoke" Some(("id", true)), "End such an allowance";
     Pause "pause" None, "Stop all tools, everywhere";

@@ -33,6 +33,17 @@ pub trait Platform: Send + Sync {
     /// Shows the bot as typing for about five seconds. Failures do not matter.
     async fn typing(&self, at: Address);
 
+    /// Opens a thread or topic beside `place`, on the message `from` if there is one. `None` where
+    /// the chat has no such thing, or the bot may not.
+    async fn open_thread(
+        &self,
+        _place: &Place,
+        _from: Option<MessageId>,
+        _title: &str,
+    ) -> Option<Address> {
+        None
+    }
+
     /// The badges that `user` holds in `place` now. Someone who has left holds none.
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed>;
 

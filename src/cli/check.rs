@@ -1,9 +1,9 @@
 //! `doorkeep check`: all that `run` does before it opens the database or a connection.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use super::Failure;
+use super::output::print;
 use super::run::{NO_PLATFORM, platforms};
 use crate::backend::Model;
 use crate::config::{Config, Purpose};
@@ -18,7 +18,6 @@ pub fn check(file: &Path) -> Result<(), Failure> {
     } else {
         "is valid".to_owned()
     };
-    // The exit code tells the same.
-    let _ = writeln!(io::stdout(), "{} {verdict}.", file.display());
+    print(format_args!("{} {verdict}.", file.display()));
     Ok(())
 }

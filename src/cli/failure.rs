@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use crate::config::ConfigError;
 use crate::policy::Masker;
+use crate::store::StoreError;
 
 #[derive(Debug)]
 pub struct Failure {
@@ -39,5 +40,11 @@ impl Failure {
 impl From<ConfigError> for Failure {
     fn from(report: ConfigError) -> Self {
         Self { code: 2, text: report.0 }
+    }
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::fault(error)
     }
 }

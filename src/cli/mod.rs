@@ -1,9 +1,12 @@
 //! The command line, one subcommand a file.
 
 mod check;
+mod context;
 mod failure;
 mod logs;
+mod output;
 mod run;
+mod sessions;
 mod signals;
 mod try_room;
 
@@ -14,6 +17,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 
 use self::failure::Failure;
+use crate::config::{Config, Purpose};
+use crate::store::Store;
 
 /// How long the exit waits for a thread, such as one that is loading a model.
 const THREADS_GRACE: Duration = Duration::from_secs(1);
@@ -33,6 +38,11 @@ enum Action {
     Check(ConfigFile),
     /// Talk to the agent in a room in this terminal, with no account or config
     Try(try_room::Options),
+    /// List the sessions
+    Sessions(sessions::Options),
+    /// See what the model is sent
+    #[command(subcommand)]
+    Context(context::Action),
 }
 
 #[derive(Args)]
@@ -42,11 +52,22 @@ struct ConfigFile {
     config: PathBuf,
 }
 
+impl ConfigFile {
+    /// For a subcommand that works on the data, beside a gateway or without one.
+    fn inspect(&self) -> Result<(Config, Store), Failure> {
+        let config = Config::load(&self.config, Purpose::Inspect)?;
+        let store = Store::beside(&config.data_dir)?;
+        Ok((config, store))
+    }
+}
+
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().action {
         Action::Run(file) => block_on(run::run(&file.config)),
         Action::Check(file) => check::check(&file.config),
+        Action::Sessions(options) => sessions::list(&options),
+        Action::Context(action) => block_on(context::run(action)),
         Action::Try(options) => block_on(try_room::run(options)),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

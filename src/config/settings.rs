@@ -185,9 +185,13 @@ impl Settings {
 
     /// Who may use `command` where it affects other people.
     pub fn command_roles(&self, command: CommandName) -> Vec<String> {
-        use CommandName::{New, Pause, Resume, Revoke, Stop};
+        use CommandName::{Context, Identity, New, Pause, Resume, Revoke, Stop};
         let default =
-            if matches!(command, New | Stop | Pause | Resume | Revoke) { ADMIN } else { EVERYONE };
+            if matches!(command, New | Stop | Identity | Context | Pause | Resume | Revoke) {
+                ADMIN
+            } else {
+                EVERYONE
+            };
         self.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
     }
 

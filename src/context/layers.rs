@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::escape::{self, NOTE};
 use super::{Author, Message, Prompt, ToolSpec, estimate_tokens};
+use crate::chat::text::first_chars;
 use crate::chat::{Network, Place, PlaceKind};
 use crate::identity::Persona;
+use crate::token::digest;
 
 /// What a model answers to stay out of a conversation.
 pub const SILENT: &str = "[SILENT]";
@@ -50,6 +52,22 @@ pub struct Layers {
 }
 
 impl Layers {
+    /// Estimated tokens, layer by layer.
+    pub fn sizes(&self) -> [usize; 4] {
+        [
+            self.tools.iter().map(|tool| tool.tokens()).sum(),
+            estimate_tokens(&self.system),
+            estimate_tokens(&self.session),
+            self.transcript.iter().map(Message::tokens).sum(),
+        ]
+    }
+
+    /// Of everything before the transcript. While it stays the same, a provider's cache holds.
+    pub fn prefix_hash(&self) -> String {
+        let tools = serde_json::json!(self.tools).to_string();
+        first_chars(&digest(&[&tools, &self.system, &self.session]), 16).to_owned()
+    }
+
     /// The size of everything but the transcript.
     pub fn fixed_tokens(&self) -> usize {
         let tools: usize = self.tools.iter().map(|tool| tool.tokens()).sum();

@@ -25,7 +25,8 @@ impl Prompt {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "role", rename_all = "lowercase")]
 pub enum Message {
     User { text: String },
     Assistant { text: String, calls: Vec<ToolCall>, opaque: Option<Opaque> },

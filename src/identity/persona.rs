@@ -50,6 +50,10 @@ impl Persona {
         &self.fingerprint
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+    }
+
     pub fn guard(&self) -> &Guard {
         &self.guard
     }

@@ -29,6 +29,10 @@ pub enum StoreError {
         file.display(), MIGRATIONS.len()
     )]
     Newer { file: PathBuf, found: u32 },
+    #[error("there is no database at {} yet; `doorkeep run` makes it", .0.display())]
+    Missing(PathBuf),
+    #[error("an older doorkeep is running on {}; restart it with this release first", .0.display())]
+    Older(PathBuf),
     #[error("cannot open {}: {cause}; if it is damaged, restore a backup", file.display())]
     Open { file: PathBuf, cause: String },
     #[error("the database failed: {0}; check that its disk has room and is writable")]
@@ -47,7 +51,7 @@ pub struct Store {
     connection: Mutex<Connection>,
     wakes: UnboundedSender<Wake>,
     /// The system releases it however the process ends.
-    _lock: File,
+    _lock: Option<File>,
 }
 
 impl Store {
@@ -56,7 +60,27 @@ impl Store {
         let lock = lock(folder)?;
         let connection = Mutex::new(connect(&folder.join(FILE))?);
         let (wakes, woken) = unbounded_channel();
-        Ok((Self { connection, wakes, _lock: lock }, woken))
+        Ok((Self { connection, wakes, _lock: Some(lock) }, woken))
+    }
+
+    /// Opens it for a subcommand, whether or not a gateway is running. What it writes wakes nobody.
+    pub fn beside(folder: &Path) -> Result<Self> {
+        let file = folder.join(FILE);
+        if !file.exists() {
+            return Err(StoreError::Missing(file));
+        }
+        // Tables must not change under a running process.
+        let outdated = format_of(&Connection::open(&file)?, &file)? < MIGRATIONS.len();
+        let _migrating =
+            outdated.then(|| lock(folder)).transpose().map_err(|error| match error {
+                StoreError::InUse(folder) => StoreError::Older(folder),
+                other => other,
+            })?;
+        Ok(Self {
+            connection: Mutex::new(connect(&file)?),
+            wakes: unbounded_channel().0,
+            _lock: None,
+        })
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
@@ -114,12 +138,7 @@ fn connect(file: &Path) -> Result<Connection> {
     let mut connection = Connection::open(file).map_err(|it| failed(&it))?;
     connection.busy_timeout(Duration::from_secs(5))?;
     connection.set_prepared_statement_cache_capacity(64);
-    let found: u32 = connection
-        .pragma_query_value(None, "user_version", |row| row.get(0))
-        .map_err(|it| failed(&it))?;
-    if found as usize > MIGRATIONS.len() {
-        return Err(StoreError::Newer { file: file.to_owned(), found });
-    }
+    format_of(&connection, file)?;
     connection
         .execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
@@ -129,6 +148,16 @@ fn connect(file: &Path) -> Result<Connection> {
     let migrations = Migrations::new(MIGRATIONS.iter().map(|sql| M::up(sql)).collect());
     migrations.to_latest(&mut connection).map_err(|it| failed(&it))?;
     Ok(connection)
+}
+
+/// How many migrations the database has had, unless that is more than this release knows.
+fn format_of(connection: &Connection, file: &Path) -> Result<usize> {
+    let file = file.to_owned();
+    match connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)) {
+        Ok(found) if found as usize > MIGRATIONS.len() => Err(StoreError::Newer { file, found }),
+        Ok(found) => Ok(found as usize),
+        Err(error) => Err(StoreError::Open { file, cause: error.to_string() }),
+    }
 }
 
 /// The database for the length of one read or one transaction. Each table's file adds its queries.

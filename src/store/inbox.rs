@@ -55,6 +55,7 @@ pub enum Work {
     Record(Entry),
     /// Put a call to the gate, as a person typed it.
     Run(Untrusted),
+    TestIdentity,
 }
 
 #[derive(Clone, Debug)]

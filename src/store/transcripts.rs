@@ -1,11 +1,12 @@
 //! Transcripts, their entries, and the voices in them.
 
+use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::json::{Json, json, now, stored_as_inner};
+use super::json::{Json, json, now, stored_as_inner, time};
 use super::{Db, Result, TurnId};
-use crate::chat::{Address, MessageId, Place};
+use crate::chat::{Address, MessageId, Name, Place};
 use crate::context::{Author, Entry};
 use crate::identity::Persona;
 use crate::policy::Voice;
@@ -34,6 +35,18 @@ pub struct Transcript {
     pub opener: Author,
 }
 
+/// A session's current transcript, as a list shows it.
+#[derive(Serialize)]
+pub struct Session {
+    pub session: Address,
+    /// The chat's, or in a DM the person's name.
+    pub title: Name,
+    pub entries: i64,
+    pub last_active: Timestamp,
+    #[serde(skip)]
+    pub transcript: TranscriptId,
+}
+
 fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
     let standing = match row.get_ref(1)?.as_str()? {
         "current" => Standing::Current,
@@ -53,6 +66,24 @@ impl Db<'_> {
     pub fn transcript(&self, id: TranscriptId) -> Result<Transcript> {
         let sql = "SELECT id, standing, persona, place, opener FROM transcripts WHERE id = ?";
         Ok(self.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+
+    /// The most recently active first.
+    pub fn sessions(&self) -> Result<Vec<Session>> {
+        let sql = "SELECT id, standing, persona, place, opener,
+                     (SELECT count(*) FROM entries WHERE transcript = t.id),
+                     coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at)
+                   FROM transcripts t WHERE standing = 'current' ORDER BY 7 DESC";
+        self.all(sql, [], |row| {
+            let Transcript { id, place, opener, .. } = transcript(row)?;
+            Ok(Session {
+                session: place.address,
+                title: if place.is_dm() { opener.name } else { place.title },
+                entries: row.get(5)?,
+                last_active: time(row, 6)?,
+                transcript: id,
+            })
+        })
     }
 
     pub fn current_transcript(&self, session: Address) -> Result<Option<TranscriptId>> {

@@ -41,6 +41,11 @@ impl Registry {
         specs.filter(|spec| policy.could_permit(chat, &spec.name)).cloned().collect()
     }
 
+    /// Why servers are down, for the operator.
+    pub fn faults(&self) -> impl Iterator<Item = String> {
+        self.servers.iter().filter_map(|server| server.fault())
+    }
+
     pub async fn find(&self, name: &str) -> Option<Arc<dyn Tool>> {
         self.all().await.into_iter().find(|tool| tool.spec().name == name)
     }

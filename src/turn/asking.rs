@@ -1,7 +1,7 @@
 //! Gets one checked answer from the model, asking again if it overflows or misnames itself.
 
 use super::checks::Checked;
-use super::prompt::{layers, scene};
+use super::prompt::scene;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, ModelError};
 use crate::chat::{Address, Body, Phrase, UserId};
@@ -96,12 +96,7 @@ impl<'a> Asking<'a> {
     }
 
     async fn prompt(&self, budget: usize) -> Result<Prompt> {
-        let config = &self.setup.config;
-        let tools = self.setup.tools.offered(&config.rules, self.chat).await;
-        let mut layers =
-            self.gateway.store.read(|db| layers(db, config, tools, self.transcript))?;
-        layers.fit(budget);
-        Ok(layers.into_prompt())
+        Ok(self.setup.layers(&self.gateway.store, self.transcript, budget).await?.into_prompt())
     }
 
     async fn complete(&mut self, prompt: &Prompt) -> Result<Completion, ModelError> {

@@ -13,6 +13,7 @@ mod conversation;
 mod courier;
 mod direct;
 mod gateway;
+mod identity_test;
 mod interruption;
 mod outcome;
 mod probe;

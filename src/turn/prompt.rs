@@ -1,35 +1,35 @@
 //! Reads the layers of a prompt from the config and the store.
 
-use std::sync::Arc;
-
+use super::Setup;
 use crate::chat::Name;
-use crate::config::Config;
-use crate::context::{Layers, ToolSpec, session_context, system_prompt};
+use crate::context::{Layers, session_context, system_prompt};
 use crate::identity::Scene;
-use crate::store::{Db, Result, TranscriptId};
+use crate::store::{Db, Result, Store, TranscriptId};
 
 const MOST_ENTRIES: u32 = 1000;
 /// Older speakers are guarded as any invented name is.
 const MOST_NAMES: u32 = 200;
 
-pub(super) fn layers(
-    db: &Db<'_>,
-    config: &Config,
-    tools: Vec<Arc<ToolSpec>>,
-    transcript: TranscriptId,
-) -> Result<Layers> {
-    let head = db.transcript(transcript)?;
-    let shared = !head.place.is_dm();
-    Ok(Layers {
-        tools,
-        system: system_prompt(&config.persona),
-        session: session_context(&head.place, &head.opener),
-        transcript: db
-            .entries(transcript, MOST_ENTRIES)?
-            .iter()
-            .map(|it| it.render(shared))
-            .collect(),
-    })
+impl Setup {
+    /// What the model is sent for `transcript`, in at most `budget` tokens.
+    pub async fn layers(
+        &self,
+        store: &Store,
+        transcript: TranscriptId,
+        budget: usize,
+    ) -> Result<Layers> {
+        let head = store.read(|db| db.transcript(transcript))?;
+        let tools = self.tools.offered(&self.config.rules, head.place.address).await;
+        let entries = store.read(|db| db.entries(transcript, MOST_ENTRIES))?;
+        let mut layers = Layers {
+            tools,
+            system: system_prompt(&self.config.persona),
+            session: session_context(&head.place, &head.opener),
+            transcript: entries.iter().map(|entry| entry.render(!head.place.is_dm())).collect(),
+        };
+        layers.fit(budget);
+        Ok(layers)
+    }
 }
 
 /// What the guard judges a reply to `requester`'s `request` against.

@@ -43,6 +43,7 @@ impl Gateway {
             Work::Record(entry) => {
                 return self.store.write(|db| db.end_turn(begin(db, config, &turn, entry)?.id));
             }
+            Work::TestIdentity => return self.test_identity(setup, &turn).await,
             Work::Run(line) => {
                 let _slot = setup.slots.acquire().await;
                 return self.run_directly(setup, &turn, line).await;

@@ -28,7 +28,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn new(config: Config) -> Result<Self, StartError> {
+    pub fn new(config: Config) -> Result<Self, StartError> {
         let model = Model::new(&config.model, &config.secrets)?;
         let workspaces = Arc::new(Workspaces::new(config.data_dir.join("workspaces")));
         let servers = (config.mcp.iter())

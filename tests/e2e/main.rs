@@ -16,6 +16,7 @@ mod delivery;
 mod fakes;
 mod files;
 mod identity;
+mod inspection;
 mod lifecycle;
 mod limits;
 mod mcp;

@@ -14,18 +14,22 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use reqwest::Method;
 use secrecy::SecretString;
+use serde_json::json;
 
 use self::rest::{Failure, Rest, Route};
 use super::markup;
+use crate::chat::text::first_chars;
 use crate::chat::{
-    Address, Badge, Body, Envelope, Inbox, LookupFailed, MessageId, Network, Part, Place, Platform,
-    SendError, Stopped, UserId,
+    Address, Badge, Body, Envelope, Inbox, LookupFailed, MessageId, Network, Part, Place,
+    PlaceKind, Platform, SendError, Stopped, UserId,
 };
 use crate::config::DiscordConfig;
 
 const UNKNOWN_MESSAGE: u32 = 10008;
 const UNKNOWN_MEMBER: u32 = 10007;
 const UNKNOWN_USER: u32 = 10013;
+const PUBLIC_THREAD: u8 = 11;
+const THREAD_NAME_CHARS: usize = 100;
 
 pub struct Discord {
     rest: Arc<Rest>,
@@ -81,6 +85,25 @@ impl Platform for Discord {
 
     async fn typing(&self, at: Address) {
         self.rest.if_free(&Route::channel("typing", Method::POST, at.channel(), "/typing")).await;
+    }
+
+    async fn open_thread(
+        &self,
+        place: &Place,
+        from: Option<MessageId>,
+        title: &str,
+    ) -> Option<Address> {
+        // A public thread would widen a private one's audience.
+        let chat = (place.kind == PlaceKind::Group).then_some(place.address.chat)?;
+        let path =
+            from.map_or_else(|| "/threads".into(), |it| format!("/messages/{}/threads", it.0));
+        let body = json!({ "name": first_chars(title, THREAD_NAME_CHARS), "type": PUBLIC_THREAD });
+        let route = Route::channel("thread", Method::POST, chat.id, &path);
+        let opened = self.rest.fetch::<wire::Identified>(&route, Some(&body)).await;
+        let opened = opened.inspect_err(|failure| {
+            tracing::warn!(%chat, "cannot open a thread: {}; the bot needs Create Public Threads", failure.error);
+        });
+        Some(Address { chat, thread: Some(opened.ok()?.id.0) })
     }
 
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {

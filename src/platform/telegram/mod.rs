@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::api::Api;
 use self::outbound::Outbound;
@@ -71,6 +71,19 @@ impl Platform for Telegram {
 
     async fn typing(&self, at: Address) {
         self.outbound.typing(at).await;
+    }
+
+    async fn open_thread(
+        &self,
+        place: &Place,
+        _: Option<MessageId>,
+        title: &str,
+    ) -> Option<Address> {
+        let chat = place.address.chat;
+        let params = json!({ "chat_id": chat.id, "name": title });
+        // It fails outside a forum, and without the right Manage Topics.
+        let topic: Value = self.api.call("createForumTopic", &params).await.ok()?;
+        Some(Address { chat, thread: Some(topic["message_thread_id"].as_i64()?) })
     }
 
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {

@@ -1,6 +1,7 @@
 //! Chat commands. They do not queue behind turns, and never reach the model.
 
 mod cards;
+mod context;
 mod grants;
 mod help;
 mod new;
@@ -108,6 +109,8 @@ impl Order<'_> {
             Name::Pending => cards::list(self),
             Name::Run => side_turn::run(self),
             Name::Solo => side_turn::solo(self),
+            Name::Identity => side_turn::identity(self),
+            Name::Context => context::outline(self).await,
             Name::Grants => grants::list(self),
             Name::Revoke => grants::end(self),
             Name::Pause => pause::set(self, true),

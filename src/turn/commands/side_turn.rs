@@ -1,4 +1,4 @@
-//! `/run` and `/solo`: a turn beside the session's, with no voice in it but the caller's.
+//! `/run`, `/solo` and `/identity`: a turn beside the session's, with no voice in it but the caller's.
 
 use super::Order;
 use crate::chat::{Answer, Untrusted};
@@ -14,6 +14,10 @@ pub(super) fn solo(order: &Order<'_>) -> Result<Answer> {
     let said =
         Said::addressed(Author::from(&order.caller.sender), Untrusted::new(order.argument()));
     enqueue(order, Work::Answer(Entry::Said(said)))
+}
+
+pub(super) fn identity(order: &Order<'_>) -> Result<Answer> {
+    enqueue(order, Work::TestIdentity)
 }
 
 fn enqueue(order: &Order<'_>, work: Work) -> Result<Answer> {

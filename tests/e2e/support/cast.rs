@@ -44,4 +44,6 @@ pub const YARD: Room = Room::Group(1);
 pub const FORUM: Room = Room::Group(2);
 /// The bot is in it, and the config does not list it.
 pub const UNLISTED: Room = Room::Group(3);
+/// The thread or topic that the bot gets when it opens one.
+pub const OPENED_THREAD: Room = Room::Thread(99);
 pub const THREAD_TITLE: &str = "Set by any member";

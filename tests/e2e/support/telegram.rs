@@ -183,6 +183,12 @@ fn answer(ledger: &mut Ledger, method: &str, params: &Value) -> Result<Value, Re
             let admin = |it: &User| json!({"status": "administrator", "user": user(*it)});
             return Ok(ledger.badged.iter().map(admin).collect());
         }
+        "createForumTopic" if params["chat_id"] == chat_id(FORUM) => {
+            return Ok(json!({"message_thread_id": FIRST_TOPIC + 99, "name": params["name"]}));
+        }
+        "createForumTopic" => {
+            return Err(Refusal::new(400, "Bad Request: the chat is not a forum"));
+        }
         "sendMessage" => {
             let room = room(params).ok_or_else(|| bad("chat not found"))?;
             let version = version(params).map_err(|reason| ledger.violation(reason))?;

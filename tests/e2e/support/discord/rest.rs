@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::payload::{self, with};
 use super::{Discord, TOKEN};
 use crate::support::ledger::{Call, Ledger, Op, Refusal, Version, items, number, string};
-use crate::support::{BOT, Room, User};
+use crate::support::{BOT, OPENED_THREAD, Room, User};
 
 /// `Null` stands for 204.
 type Outcome = Result<Value, Refusal>;
@@ -95,6 +95,7 @@ fn answer(
             Ok(with(member, json!({"guild_id": guild})))
         }
         (["GET", "channels", _], Some(room)) => Ok(payload::channel(room)),
+        (["POST", "channels", _, .., "threads"], Some(_)) => Ok(payload::channel(OPENED_THREAD)),
         (["POST", "channels", _, "typing"], Some(_)) => Ok(Value::Null),
         (["POST", "channels", _, "messages"], Some(room)) => {
             let twin = ledger.posts.iter().find(|post| {

@@ -1,0 +1,91 @@
+//! `doorkeep context show`.
+
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::output::{Format, harmless, print};
+use super::{ConfigFile, Failure};
+use crate::chat::Address;
+use crate::context::{Layers, Message};
+use crate::turn::Setup;
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Print what the model would be sent, layer by layer. Starts the MCP servers to list their tools
+    Show(Options),
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// As `doorkeep sessions` lists it, such as telegram:-100123
+    session: Address,
+    #[command(flatten)]
+    file: ConfigFile,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
+    let (config, store) = options.file.inspect()?;
+    let sessions = store.read(|db| db.sessions())?;
+    let Some(found) = sessions.iter().find(|it| it.session.same_place(options.session)) else {
+        let session = options.session;
+        return Err(Failure::fault(format!(
+            "there is no session {session}; see `doorkeep sessions`"
+        )));
+    };
+    let setup = Setup::new(config).map_err(Failure::mistake)?;
+    let mut layers = setup.layers(&store, found.transcript, setup.model.prompt_budget()).await?;
+    for fault in setup.tools.faults() {
+        eprintln!("warning: some tools are missing: {}", setup.config.masker.mask(&fault));
+    }
+    if store.read(|db| db.transcript(found.transcript))?.persona
+        != setup.config.persona.fingerprint()
+    {
+        eprintln!("note: the persona has changed, so the next turn starts without the transcript");
+        layers.transcript.clear();
+    }
+    print(if options.format.json { as_json(&layers) } else { harmless(&as_text(&layers)) });
+    Ok(())
+}
+
+fn as_json(layers: &Layers) -> String {
+    let [tools, system, session, transcript] = layers.sizes();
+    let specs: Vec<_> = layers.tools.iter().map(AsRef::as_ref).collect();
+    let all = json!({
+        "prefix_hash": layers.prefix_hash(),
+        "tools": {"tokens": tools, "content": specs},
+        "system": {"tokens": system, "content": layers.system},
+        "session": {"tokens": session, "content": layers.session},
+        "transcript": {"tokens": transcript, "content": layers.transcript},
+    });
+    format!("{all:#}")
+}
+
+fn as_text(layers: &Layers) -> String {
+    let tools: Vec<_> = layers.tools.iter().map(|tool| json!(**tool).to_string()).collect();
+    let messages: Vec<_> = layers.transcript.iter().map(message).collect();
+    let texts = [&tools.join("\n"), &layers.system, &layers.session, &messages.join("\n")];
+    let names = ["tools", "system", "session context", "transcript"];
+    let sections = names.into_iter().zip(layers.sizes()).zip(texts);
+    let sections =
+        sections.map(|((name, size), text)| format!("=== {name}: about {size} tokens\n{text}\n\n"));
+    format!(
+        "{}=== hash of the stable prefix: {}",
+        sections.collect::<String>(),
+        layers.prefix_hash()
+    )
+}
+
+fn message(message: &Message) -> String {
+    match message {
+        Message::User { text, .. } => format!("--- user\n{text}"),
+        Message::Tool { text, call_id, .. } => format!("--- result of {call_id}\n{text}"),
+        Message::Assistant { text, calls, .. } => {
+            let calls = calls
+                .iter()
+                .map(|it| format!("\n--- call {}: {} {}", it.id, it.name, it.arguments));
+            format!("--- assistant\n{text}").trim_end().to_owned() + &calls.collect::<String>()
+        }
+    }
+}
