@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Badge, ChatId, Name, UserId};
+use super::{Address, Badge, ChatId, Name, Network, UserId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sender {
@@ -54,6 +54,13 @@ pub enum PlaceKind {
 impl Place {
     pub fn is_dm(&self) -> bool {
         self.kind == PlaceKind::Dm
+    }
+
+    /// Whether `to` is known to have the same audience. A Discord thread may be a private one.
+    pub fn reaches(&self, to: Address) -> bool {
+        let public = to.thread.is_none() || to.chat.network == Network::Telegram;
+        self.address.same_place(to)
+            || (self.kind == PlaceKind::Group && to.chat == self.address.chat && public)
     }
 
     pub fn audience(&self) -> Audience {

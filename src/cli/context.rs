@@ -34,7 +34,7 @@ pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
             "there is no session {session}; see `doorkeep sessions`"
         )));
     };
-    let setup = Setup::new(config).map_err(Failure::mistake)?;
+    let setup = Setup::new(config, &store).map_err(Failure::mistake)?;
     let mut layers = setup.layers(&store, found.transcript, setup.model.prompt_budget()).await?;
     for fault in setup.tools.faults() {
         eprintln!("warning: some tools are missing: {}", setup.config.masker.mask(&fault));

@@ -4,6 +4,7 @@ mod check;
 mod context;
 mod failure;
 mod logs;
+mod mcp;
 mod output;
 mod run;
 mod sessions;
@@ -12,6 +13,7 @@ mod try_room;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
@@ -43,6 +45,9 @@ enum Action {
     /// See what the model is sent
     #[command(subcommand)]
     Context(context::Action),
+    /// Review MCP tools that have changed
+    #[command(subcommand)]
+    Mcp(mcp::Action),
 }
 
 #[derive(Args)]
@@ -54,10 +59,10 @@ struct ConfigFile {
 
 impl ConfigFile {
     /// For a subcommand that works on the data, beside a gateway or without one.
-    fn inspect(&self) -> Result<(Config, Store), Failure> {
+    fn inspect(&self) -> Result<(Config, Arc<Store>), Failure> {
         let config = Config::load(&self.config, Purpose::Inspect)?;
         let store = Store::beside(&config.data_dir)?;
-        Ok((config, store))
+        Ok((config, Arc::new(store)))
     }
 }
 
@@ -68,6 +73,7 @@ pub fn main() -> ExitCode {
         Action::Check(file) => check::check(&file.config),
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
+        Action::Mcp(action) => mcp::run(action),
         Action::Try(options) => block_on(try_room::run(options)),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

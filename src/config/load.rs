@@ -1,10 +1,11 @@
 //! From a path to a config that is known to be sound.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::mistake::Mistake;
-use super::{ConfigError, Secrets, Settings, text_file, validate};
+use super::{ConfigError, Secrets, Settings, Validator, text_file, validate, validators};
 use crate::context::{estimate_tokens, system_prompt};
 use crate::identity::Persona;
 use crate::policy::Masker;
@@ -26,6 +27,7 @@ pub struct Config {
     /// Where the file is, and so what its paths are relative to.
     pub folder: PathBuf,
     pub persona: Persona,
+    pub validators: BTreeMap<String, Validator>,
     pub secrets: Secrets,
     pub masker: Masker,
 }
@@ -66,10 +68,16 @@ impl Config {
         });
         mistakes.extend(needed.filter(|it| secrets.get(it.name).is_none()).map(|it| it.missing()));
 
+        let validators = validators::load(&settings.validator_tables, &folder, &mut mistakes);
         match read_persona(&settings, &folder) {
-            Ok(persona) if mistakes.is_empty() => {
-                Ok(Self { masker: secrets.masker(), settings, folder, persona, secrets })
-            }
+            Ok(persona) if mistakes.is_empty() => Ok(Self {
+                masker: secrets.masker(),
+                settings,
+                folder,
+                persona,
+                validators,
+                secrets,
+            }),
             persona => {
                 mistakes.extend(persona.err());
                 Err(report(&mistakes))

@@ -7,6 +7,7 @@ mod secrets;
 mod settings;
 pub mod text_file;
 mod validate;
+mod validators;
 mod values;
 
 pub use load::{Config, Purpose};
@@ -14,4 +15,5 @@ pub use mistake::ConfigError;
 pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 pub use secrets::Secrets;
 pub use settings::{AnswerMode, Limits, Settings};
+pub use validators::Validator;
 pub use values::WebUrl;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::validators::ValidatorConfig;
 use super::values::duration;
 use super::{DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
@@ -39,6 +40,8 @@ pub struct Settings {
     pub mcp: BTreeMap<String, McpConfig>,
     #[serde(default)]
     pub rules: Policy,
+    #[serde(default, rename = "validators")]
+    pub(super) validator_tables: BTreeMap<String, ValidatorConfig>,
     #[serde(default)]
     pub approvals: Approvals,
     #[serde(default)]

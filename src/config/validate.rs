@@ -151,6 +151,15 @@ impl Review<'_> {
         }
     }
 
+    fn known_validators(&mut self, keys: &[&str], names: &[String]) {
+        let known = &self.settings.validator_tables;
+        for name in names.iter().filter(|name| !known.contains_key(*name)) {
+            let guess = suggest(name, known.keys().map(String::as_str));
+            let remedy = format!("add a [validators.{name}] table, or {guess}");
+            self.found.push(Mistake::at(keys, format!("there is no validator `{name}`"), remedy));
+        }
+    }
+
     fn destination(&mut self, keys: &[&str], to: Address) {
         let on = match to.chat.network {
             Network::Discord => self.settings.discord.is_some(),
@@ -183,6 +192,7 @@ impl Review<'_> {
             let cause = format!("`{name}` is empty, so the rule matches nothing");
             self.require(!empty, &key(name), &cause, "list at least one, or remove the rule");
         }
+        self.known_validators(&key("validators"), &rule.validators);
         self.known_roles(&key("roles"), &rule.roles);
         self.known_roles(&key("except"), &rule.except);
         let approvers = rule.approvers.as_deref().unwrap_or_default();

@@ -42,6 +42,11 @@ pub enum Listed {
 }
 
 impl Listed {
+    /// Whether `id` is written out, which `"any"` does for none.
+    pub fn names(&self, id: i64) -> bool {
+        matches!(self, Self::Only(ids) if ids.contains(&id))
+    }
+
     pub fn contains(&self, id: i64) -> bool {
         match self {
             Self::Any => true,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::submit::{bar, rule, settles_alone};
-use super::{Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, withdraw};
+use super::{Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, validator, withdraw};
 use crate::chat::{Phrase, Place};
 use crate::config::Config;
 use crate::policy::{Decision, Member};
@@ -100,19 +100,22 @@ impl Gate {
 
     /// Claims an approved call. `current` is what its tool makes of the stored arguments today.
     /// There is no permit if the call was claimed before, or may no longer run.
-    pub fn redeem(
+    pub async fn redeem(
         &self,
         config: &Config,
         call: StoredCall,
         current: Option<&Proposal>,
     ) -> Result<Option<Permit>> {
+        let blocked = validator::check_call(config, &call).await;
         let claimed = self.store.write_synced(|db| {
-            let unchanged = current
-                .is_some_and(|it| (&it.tool, &it.arguments) == (&call.tool, &call.arguments));
+            let unchanged = current.is_some_and(|it| {
+                (&it.tool, &it.arguments, &it.tool_digest())
+                    == (&call.tool, &call.arguments, &call.tool_digest)
+            });
             let refusal = match rule(config, &call).decision {
                 Decision::Deny(denial) => Some(Refusal::Policy(denial)),
                 _ if !unchanged => Some(Refusal::ToolChanged),
-                Decision::Allow | Decision::Ask(_) => bar(db, config, &call)?,
+                Decision::Allow | Decision::Ask(_) => bar(db, config, &call)?.or(blocked),
             };
             match refusal {
                 Some(refusal) => {

@@ -9,7 +9,7 @@ use super::{Arguments, Choice};
 use crate::chat::text::spell_out;
 use crate::chat::{Body, Button, Language, Phrase, Span};
 use crate::policy::{Approvers, Member, Need};
-use crate::store::{Card, StoredCall};
+use crate::store::{Card, Caution, StoredCall};
 
 const MOST_CHARS: usize = 16_000;
 const NAMED_VOICES: usize = 5;
@@ -79,6 +79,13 @@ fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) ->
         } else {
             Span::Literal(literal(&call.arguments))
         });
+    if let Some(caution) = call.caution {
+        let phrase = match caution {
+            Caution::ToolChanged => Phrase::CardToolChanged,
+            Caution::LeavesAudience => Phrase::CardLeavesAudience,
+        };
+        body = body.and(Span::Text(format!("{}\n", language.say(phrase))));
+    }
     // Away from its own chat a card shows only the call.
     if let Some(voices) = other_voices(language, call).filter(|_| card.at == call.place.address) {
         body = body.and(Span::Text(language.fill(Phrase::CardVoices, &[&voices]) + "\n"));

@@ -7,6 +7,7 @@ mod directory;
 mod permit;
 mod refusal;
 mod submit;
+mod validator;
 mod withdraw;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use directory::Directory;
 pub use permit::{Permit, finish};
 pub use refusal::Refusal;
 pub use submit::{Proposal, Verdict};
+pub use validator::schema_errors;
 pub use withdraw::{Withdrawal, revoke, withdraw};
 
 pub use crate::policy::Arguments;

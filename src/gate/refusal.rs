@@ -16,6 +16,8 @@ pub enum Refusal {
     KeepsFailing,
     /// The tool does not exist, or the arguments do not fit it.
     Invalid(String),
+    /// What validators found.
+    Blocked(String),
 }
 
 impl Refusal {
@@ -32,7 +34,7 @@ impl Refusal {
             Self::Undeliverable => Phrase::WhyUndeliverable,
             Self::ToolChanged => Phrase::WhyToolChanged,
             Self::KeepsFailing => Phrase::WhyKeepsFailing,
-            Self::Invalid(reason) => return reason.clone(),
+            Self::Invalid(reason) | Self::Blocked(reason) => return reason.clone(),
         };
         language.say(phrase).to_owned()
     }

@@ -1,14 +1,17 @@
 //! A call arrives at the gate, and leaves with a permit, a card or a refusal.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Arguments, Event, Gate, Permit, Refusal, audit, card};
+use super::{Arguments, Event, Gate, Permit, Refusal, audit, card, validator};
 use crate::chat::text::{first_chars, shorten};
-use crate::chat::{Address, Body, Phrase, SenderKind};
+use crate::chat::{Address, Body, Phrase, Place, SenderKind};
 use crate::config::Config;
+use crate::context::ToolSpec;
 use crate::policy::{ADMIN, Approvers, Call, Decision, Member, Need, Ruling};
-use crate::store::{CallState, Card, Db, NewPost, Origin, Result, StoredCall, Turn};
+use crate::store::{CallState, Card, Caution, Db, NewPost, Origin, Result, StoredCall, Turn};
 use crate::token;
 
 const ID_LENGTH: usize = 10;
@@ -20,6 +23,28 @@ const REFUSED_CHARS: usize = 16_000;
 pub struct Proposal {
     pub tool: String,
     pub arguments: Arguments,
+    /// For an MCP tool: its server, and how that describes it now.
+    pub source: Option<(String, Arc<ToolSpec>)>,
+    /// The chat that the call would write to.
+    pub destination: Option<Address>,
+}
+
+impl Proposal {
+    /// A call as it was written, to be turned away.
+    pub fn attempt(tool: &str, arguments: Arguments) -> Self {
+        Self { tool: tool.to_owned(), arguments, source: None, destination: None }
+    }
+
+    pub(super) fn tool_digest(&self) -> Option<String> {
+        self.source.as_ref().map(|(_, spec)| token::digest(&[&serde_json::json!(spec).to_string()]))
+    }
+
+    fn caution(&self, db: &Db<'_>, place: &Place) -> Result<Option<Caution>> {
+        Ok(match &self.source {
+            Some((server, spec)) if !db.accepts_tool(server, spec)? => Some(Caution::ToolChanged),
+            _ => self.destination.filter(|to| !place.reaches(*to)).map(|_| Caution::LeavesAudience),
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -42,6 +67,11 @@ impl Gate {
         let ruling = rule(config, &call);
         call.rules = ruling.rules;
         if let Some(refusal) = self.store.read(|db| bar(db, config, &call))? {
+            return self.refuse(config, call, refusal);
+        }
+        if !matches!(ruling.decision, Decision::Deny(_))
+            && let Some(refusal) = validator::check_call(config, &call).await
+        {
             return self.refuse(config, call, refusal);
         }
         match ruling.decision {
@@ -111,7 +141,7 @@ impl Gate {
         for grant in self.store.read(|db| db.grants())? {
             let same = (grant.session, grant.requester.id, &grant.tool, &grant.arguments)
                 == (call.place.address, call.requester.id(), &call.tool, &call.arguments);
-            if same {
+            if same && call.caution.is_none() {
                 let grantor =
                     self.directory.refresh(config, &grant.granted_in, &grant.grantor).await;
                 let stands = self.store.read(|db| db.grants())?.iter().any(|it| it.id == grant.id);
@@ -158,7 +188,7 @@ impl Gate {
             let card = Card {
                 at,
                 post: db.open_post(head, &Body::default())?,
-                grantable: needs.iter().all(|need| need.quorum == 1),
+                grantable: call.caution.is_none() && needs.iter().all(|need| need.quorum == 1),
                 needs,
                 pings,
                 expires_at: Timestamp::now()
@@ -180,6 +210,8 @@ impl Gate {
 fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<StoredCall> {
     Ok(StoredCall {
         id: token::random(ID_LENGTH),
+        caution: proposal.caution(db, &turn.request.place)?,
+        tool_digest: proposal.tool_digest(),
         tool: proposal.tool,
         arguments: proposal.arguments,
         requester: turn.request.requester.clone(),
@@ -199,10 +231,12 @@ fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Resul
 pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
     let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
     let mut ruling = config.rules.decide(&call.requester.roles, &call.voices, judged);
-    // A bot or an anonymous sender has no finger to confirm with.
-    if let (Decision::Ask(needs), false) =
-        (&mut ruling.decision, call.requester.sender.kind == SenderKind::Person)
-    {
+    if call.caution.is_some() && ruling.decision == Decision::Allow {
+        ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
+    }
+    // The requester's own press is not enough for these, and a bot has no finger to press with.
+    let for_admins = call.caution.is_some() || call.requester.sender.kind != SenderKind::Person;
+    if let (Decision::Ask(needs), true) = (&mut ruling.decision, for_admins) {
         for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
             need.approvers = Approvers::Roles(vec![ADMIN.to_owned()]);
         }

@@ -2,7 +2,7 @@
 
 use super::audit::Record;
 use super::{Event, Gate, Refusal, audit, card};
-use crate::chat::{Address, Body, Phrase};
+use crate::chat::{Address, Body, Phrase, Untrusted};
 use crate::config::Config;
 use crate::context::{Author, Entry};
 use crate::policy::{Member, Voice};
@@ -75,10 +75,13 @@ pub fn withdraw(
         db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))?;
     }
     if call.origin == Origin::Model {
-        let entry = Entry::note(format!(
-            "{} did not run: {reason} Do not call it again unasked.",
-            call.in_words()
-        ));
+        let entry = Entry::Note {
+            text: format!(
+                "{} did not run. Do not call it again unasked. The reason:",
+                call.in_words()
+            ),
+            detail: Some(Untrusted::new(reason)),
+        };
         let work = if follows_up { Work::Answer(entry) } else { Work::Record(entry) };
         call.follow_up(db, work, &[])?;
     }

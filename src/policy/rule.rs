@@ -37,6 +37,8 @@ pub struct Rule {
     pub approvers: Option<Vec<String>>,
     pub quorum: Option<u32>,
     pub self_approve: Option<bool>,
+    #[serde(default)]
+    pub validators: Vec<String>,
 }
 
 fn everyone() -> Vec<String> {

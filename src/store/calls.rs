@@ -52,6 +52,19 @@ pub struct StoredCall {
     /// Distinct people, in the order that they pressed.
     pub approvers: Vec<Member>,
     pub card: Option<Card>,
+    #[serde(default)]
+    pub caution: Option<Caution>,
+    /// A digest of the tool's description and schema when the call was made.
+    #[serde(default)]
+    pub tool_digest: Option<String>,
+}
+
+/// Why a call is put to an admin each time, even if a rule allows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Caution {
+    ToolChanged,
+    LeavesAudience,
 }
 
 /// Who made the call, and so who hears how it ended.

@@ -15,8 +15,11 @@ use crate::chat::Address;
 
 const FILE: &str = "doorkeep.db";
 /// Append only: a released migration never changes.
-const MIGRATIONS: &[&str] =
-    &[include_str!("migrations/001_core.sql"), include_str!("migrations/002_usage.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/001_core.sql"),
+    include_str!("migrations/002_usage.sql"),
+    include_str!("migrations/003_pins.sql"),
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {

@@ -11,14 +11,16 @@ mod inbox;
 mod json;
 mod ledger;
 mod outbox;
+mod pins;
 mod transcripts;
 mod usage;
 
-pub use calls::{CallState, Card, Origin, StoredCall};
+pub use calls::{CallState, Card, Caution, Origin, StoredCall};
 pub use database::{Db, Store, StoreError, Wake};
 pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use outbox::{NewPost, Post, PostId, Shown};
+pub use pins::Pin;
 pub use transcripts::{Standing, TranscriptId};
 pub use usage::Tally;
 

@@ -86,6 +86,12 @@ impl Db<'_> {
         })
     }
 
+    /// The place at `address`, if the bot has ever had a session there.
+    pub fn place_of(&self, address: Address) -> Result<Option<Place>> {
+        let sql = "SELECT place FROM transcripts WHERE session = ? ORDER BY id DESC LIMIT 1";
+        self.one(sql, [address], |row| json(row, 0))
+    }
+
     pub fn current_transcript(&self, session: Address) -> Result<Option<TranscriptId>> {
         let sql = "SELECT id FROM transcripts WHERE session = ? AND standing = 'current'";
         self.one(sql, [session], |row| row.get(0))

@@ -6,13 +6,9 @@ use serde_json::Value;
 
 use super::{McpServer, Output, Tool, ToolError};
 use crate::chat::Address;
-use crate::chat::text::shorten;
 use crate::context::ToolSpec;
-use crate::gate::{Arguments, Permit, Proposal, Refusal};
+use crate::gate::{Arguments, Permit, Proposal, Refusal, schema_errors};
 use crate::policy::Policy;
-
-const SCHEMA_ERRORS: usize = 3;
-const SCHEMA_ERROR_CHARS: usize = 200;
 
 pub struct Registry {
     built_in: Vec<Arc<dyn Tool>>,
@@ -41,6 +37,10 @@ impl Registry {
         specs.filter(|spec| policy.could_permit(chat, &spec.name)).cloned().collect()
     }
 
+    pub fn servers(&self) -> &[Arc<McpServer>] {
+        &self.servers
+    }
+
     /// Why servers are down, for the operator.
     pub fn faults(&self) -> impl Iterator<Item = String> {
         self.servers.iter().filter_map(|server| server.fault())
@@ -58,7 +58,13 @@ impl Registry {
         fit(&tool.spec().schema, &arguments).map_err(Refusal::Invalid)?;
         tool.normalise(&mut arguments)
             .map_err(|error| Refusal::Invalid(format!("{}. {}", error.cause.raw(), error.hint)))?;
-        Ok(Proposal { tool: name.to_owned(), arguments })
+        let server = self.servers.iter().find(|server| server.owns(name));
+        Ok(Proposal {
+            tool: name.to_owned(),
+            source: server.map(|server| (server.name().to_owned(), tool.spec().clone())),
+            destination: tool.destination(&arguments),
+            arguments,
+        })
     }
 
     pub async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
@@ -72,13 +78,8 @@ impl Registry {
 fn fit(schema: &Value, arguments: &Arguments) -> Result<(), String> {
     let validator = jsonschema::validator_for(schema)
         .map_err(|_| "the tool's own schema is not valid, so no arguments can be checked.")?;
-    let arguments = Value::from(arguments.clone());
-    let errors = validator.iter_errors(&arguments).take(SCHEMA_ERRORS).map(|error| {
-        let text = format!("{} {}", error.instance_path(), error.masked());
-        shorten(text.trim(), SCHEMA_ERROR_CHARS).into_owned()
-    });
-    match errors.collect::<Vec<_>>().join("; ") {
-        errors if errors.is_empty() => Ok(()),
-        errors => Err(format!("the arguments do not fit the tool's schema: {errors}.")),
+    match schema_errors(&validator, &arguments.clone().into()) {
+        None => Ok(()),
+        Some(errors) => Err(format!("the arguments do not fit the tool's schema: {errors}.")),
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::chat::Untrusted;
+use crate::chat::{Address, Untrusted};
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::store::StoreError;
 
 #[async_trait]
 pub trait Tool: Send + Sync {
@@ -15,6 +16,11 @@ pub trait Tool: Send + Sync {
     /// Rewrites arguments that fit the schema into the one form that rules and cards see.
     fn normalise(&self, _arguments: &mut Arguments) -> Result<(), ToolError> {
         Ok(())
+    }
+
+    /// The chat that a call would write to, so that the gate can tell if words leave their audience.
+    fn destination(&self, _arguments: &Arguments) -> Option<Address> {
+        None
     }
 
     async fn run(&self, permit: Permit) -> Result<Output, ToolError>;
@@ -56,5 +62,12 @@ impl ToolError {
     #[must_use]
     pub fn retry(self, retry: Retry) -> Self {
         Self { retry, ..self }
+    }
+}
+
+impl From<StoreError> for ToolError {
+    fn from(error: StoreError) -> Self {
+        tracing::error!(%error, "a tool cannot use the database");
+        Self::new("store", "the gateway's database failed", "try later").retry(Retry::MayHelp)
     }
 }

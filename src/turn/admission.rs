@@ -27,7 +27,11 @@ impl Inbox for Gateway {
     }
 
     async fn press(&self, press: Press) -> Result<String, NotStored> {
-        let config = &self.setup().config;
+        let setup = self.setup();
+        let config = &setup.config;
+        if !setup.throttle.admits(press.sender.id, Bucket::Presses) {
+            return Ok(config.language.say(Phrase::TooFast).to_owned());
+        }
         let presser = self.directory.member(config, &press.place, press.sender).await;
         let phrase = match parse_button(&press.data) {
             None => Phrase::PressStale,

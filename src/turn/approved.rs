@@ -58,7 +58,7 @@ impl Gateway {
             return Ok(());
         };
         let current = setup.tools.propose(&call.tool, call.arguments.clone()).await.ok();
-        let Some(permit) = self.gate.redeem(config, call.clone(), current.as_ref())? else {
+        let Some(permit) = self.gate.redeem(config, call.clone(), current.as_ref()).await? else {
             return Ok(());
         };
         let running = Outcome::of(&setup, permit);

@@ -13,13 +13,18 @@ pub(super) struct Checked(String);
 /// Words that passed every check but the guard.
 pub(super) struct Slip(String);
 
+/// The first step: `raw` without reasoning, echoed labels, or the word for silence.
+pub(super) fn cleaned(raw: &str) -> String {
+    let spoken = without_reasoning(raw);
+    let own = without_echoes(&spoken);
+    let text = own.trim();
+    text.strip_prefix(SILENT).or(text.strip_suffix(SILENT)).unwrap_or(text).trim().to_owned()
+}
+
 impl Checked {
     pub fn new(config: &Config, scene: &Scene, raw: &str) -> Result<Self, Slip> {
-        let spoken = without_reasoning(raw);
-        let own = without_echoes(&spoken);
-        let text = own.trim();
-        let text = text.strip_prefix(SILENT).or(text.strip_suffix(SILENT)).unwrap_or(text);
-        let text = config.masker.mask(text.trim());
+        let cleaned = cleaned(raw);
+        let text = config.masker.mask(&cleaned);
         let guard = config.persona.guard();
         // Both are judged: the label is part of the slip in "[Ann] is a bot", and hides one in "[Ann] Ann."
         let bare = guard.without_label(scene, &text);

@@ -32,7 +32,7 @@ impl Gateway {
         let verdict = match proposed {
             Ok(proposal) => self.gate.submit(config, turn, Origin::Command, proposal).await?,
             Err(why) => {
-                let attempt = Proposal { tool: name.to_owned(), arguments: written };
+                let attempt = Proposal::attempt(name, written);
                 self.gate.turn_away(config, turn, Origin::Command, attempt, why)?
             }
         };

@@ -45,7 +45,7 @@ impl Gateway {
         let (store, directory) = (Arc::new(store), Arc::new(Directory::new(platforms)));
         let gateway = Arc::new(Self {
             gate: Gate::new(store.clone(), directory.clone()),
-            setup: RwLock::new(Arc::new(Setup::new(config)?)),
+            setup: RwLock::new(Arc::new(Setup::new(config, &store)?)),
             store,
             directory,
             activities: Activities::default(),
@@ -63,6 +63,7 @@ impl Gateway {
         for address in gateway.store.read(|db| db.addresses_with_posts())? {
             gateway.wake(Task::Posts(address));
         }
+        gateway.setup().tools.servers().iter().for_each(|server| gateway.watch_tools(server));
         gateway.spawn(gateway.clone().dispatch(wakes));
         gateway.spawn(gateway.clone().watch_calls());
         gateway.spawn(gateway.clone().tidy());

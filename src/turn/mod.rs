@@ -19,10 +19,12 @@ mod outcome;
 mod probe;
 mod prompt;
 mod reasoning;
+mod send_message;
 mod session;
 mod setup;
 mod throttle;
 mod tool_calls;
+mod tool_watch;
 mod typed_call;
 mod workers;
 

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
+use super::send_message::SendMessage;
 use super::throttle::Throttle;
 use crate::backend::{Model, ModelError};
 use crate::config::Config;
-use crate::store::StoreError;
+use crate::store::{Store, StoreError};
 use crate::tools::{McpServer, Registry, Workspaces, file_tools};
 
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +20,7 @@ pub enum StartError {
 }
 
 pub struct Setup {
-    pub config: Config,
+    pub config: Arc<Config>,
     pub model: Model,
     pub tools: Registry,
     pub(super) throttle: Throttle,
@@ -28,12 +29,15 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(config: Config) -> Result<Self, StartError> {
+    pub fn new(config: Config, store: &Arc<Store>) -> Result<Self, StartError> {
+        let config = Arc::new(config);
         let model = Model::new(&config.model, &config.secrets)?;
         let workspaces = Arc::new(Workspaces::new(config.data_dir.join("workspaces")));
         let servers = (config.mcp.iter())
             .map(|(name, server)| McpServer::start(name, server, &config.secrets, &config.folder));
-        let tools = Registry::new(file_tools(workspaces), servers.collect());
+        let mut built_in = file_tools(workspaces);
+        built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
+        let tools = Registry::new(built_in, servers.collect());
         let slots = config.limits.concurrent_turns.get().map(|most| most.get() as usize);
         Ok(Self {
             model,

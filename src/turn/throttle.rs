@@ -1,6 +1,7 @@
 //! Keeps one person from flooding the bot, and the bot from flooding back.
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
@@ -14,17 +15,25 @@ use crate::config::Limits;
 pub(super) enum Bucket {
     Messages,
     Commands,
+    Presses,
 }
+
+/// An approver may have many cards to settle, so a press costs a sixth of what a message does.
+const MESSAGE_COST: NonZeroU32 = NonZeroU32::new(6).unwrap();
 
 pub(super) struct Throttle(Option<DefaultKeyedRateLimiter<(UserId, Bucket)>>);
 
 impl Throttle {
     pub fn new(limits: &Limits) -> Self {
-        Self(limits.messages_per_minute.get().map(|it| RateLimiter::keyed(Quota::per_minute(it))))
+        let cells = limits.messages_per_minute.get().map(|it| it.saturating_mul(MESSAGE_COST));
+        Self(cells.map(|cells| RateLimiter::keyed(Quota::per_minute(cells))))
     }
 
     pub fn admits(&self, person: UserId, bucket: Bucket) -> bool {
-        self.0.as_ref().is_none_or(|limiter| limiter.check_key(&(person, bucket)).is_ok())
+        let cost = if bucket == Bucket::Presses { NonZeroU32::MIN } else { MESSAGE_COST };
+        self.0
+            .as_ref()
+            .is_none_or(|it| matches!(it.check_key_n(&(person, bucket), cost), Ok(Ok(()))))
     }
 
     pub fn forget_the_quiet(&self) {

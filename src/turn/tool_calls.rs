@@ -62,8 +62,7 @@ impl Conversation<'_> {
     async fn submit(&self, call: &ToolCall, index: usize) -> Result<(Proposal, Verdict)> {
         let (gate, config) = (&self.gateway.gate, &self.setup.config);
         let arguments = parse(&call.arguments);
-        let written =
-            Proposal { tool: call.name.clone(), arguments: arguments.clone().unwrap_or_default() };
+        let written = Proposal::attempt(&call.name, arguments.clone().unwrap_or_default());
         let proposed = match arguments {
             _ if index >= CALLS_PER_ROUND => {
                 Err(Refusal::Invalid(format!("make at most {CALLS_PER_ROUND} calls at once.")))

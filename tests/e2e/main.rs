@@ -15,6 +15,7 @@ mod crashes;
 mod delivery;
 mod fakes;
 mod files;
+mod hard_checks;
 mod identity;
 mod inspection;
 mod lifecycle;

@@ -23,6 +23,7 @@ const SETTLING: Duration = Duration::from_secs(15);
 
 /// Dropping it stops the server. Its tools do not keep it alive.
 pub struct McpServer {
+    name: String,
     status: watch::Receiver<Status>,
     settle_by: Instant,
     _stop: DropGuard,
@@ -34,7 +35,27 @@ impl McpServer {
         let stop = CancellationToken::new();
         let (supervisor, status) = Supervisor::new(name, config, secrets, cwd, stop.clone());
         tokio::spawn(supervisor.run());
-        Arc::new(Self { status, settle_by: Instant::now() + SETTLING, _stop: stop.drop_guard() })
+        Arc::new(Self {
+            name: name.to_owned(),
+            status,
+            settle_by: Instant::now() + SETTLING,
+            _stop: stop.drop_guard(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether a tool of this name would be this server's.
+    pub fn owns(&self, tool: &str) -> bool {
+        tool.strip_prefix(&self.name).is_some_and(|rest| rest.starts_with("__"))
+    }
+
+    pub fn listings(&self) -> Listings {
+        let mut status = self.status.clone();
+        status.mark_changed();
+        Listings(status)
     }
 
     /// Waits until the first attempt to connect has ended, or has taken too long.
@@ -55,5 +76,21 @@ impl McpServer {
     /// Why the server is down, for the operator.
     pub fn fault(&self) -> Option<String> {
         self.status.borrow().fault.clone()
+    }
+}
+
+/// A server's tools, each time that it lists them.
+pub struct Listings(watch::Receiver<Status>);
+
+impl Listings {
+    /// `None` once the server is gone.
+    pub async fn next(&mut self) -> Option<Vec<Arc<dyn Tool>>> {
+        loop {
+            self.0.changed().await.ok()?;
+            let status = self.0.borrow_and_update();
+            if status.settled && status.fault.is_none() {
+                return Some(status.tools.clone());
+            }
+        }
     }
 }

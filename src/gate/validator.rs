@@ -1,0 +1,108 @@
+//! Runs validators. One that cannot be run blocks, as one that objects does.
+
+use std::collections::BTreeSet;
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::Command;
+
+use super::Refusal;
+use crate::chat::text::shorten;
+use crate::config::{Config, Validator};
+use crate::policy::Call;
+use crate::store::StoredCall;
+
+const SCHEMA_ERRORS: usize = 3;
+const SCHEMA_ERROR_CHARS: usize = 200;
+const REASON_BYTES: u64 = 2000;
+const INHERITED: [&str; 5] = ["PATH", "HOME", "LANG", "TZ", "SYSTEMROOT"];
+
+/// Those of every rule that matches for anyone behind the call, whichever rule decided it.
+pub(super) async fn check_call(config: &Config, call: &StoredCall) -> Option<Refusal> {
+    let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
+    let roles: BTreeSet<_> =
+        call.voices.iter().map(|it| &it.roles).chain([&call.requester.roles]).collect();
+    let rules = roles.into_iter().flat_map(|roles| config.rules.matching(roles, judged));
+    let names: BTreeSet<_> = rules.flat_map(|(_, rule)| rule.validators.iter().cloned()).collect();
+    let arguments = Value::from(call.arguments.clone());
+    let input = json!({
+        "tool": call.tool,
+        "arguments": arguments,
+        "requester": call.requester.id(),
+        "chat": call.place.address,
+    });
+    let names: Vec<_> = names.into_iter().collect();
+    let findings = findings(config, &names, &arguments, &input).await;
+    (!findings.is_empty()).then(|| Refusal::Blocked(findings.join("\n")))
+}
+
+/// What each of the named validators objects to. A schema judges `subject`; a command reads `input`.
+pub async fn findings(
+    config: &Config,
+    names: &[String],
+    subject: &Value,
+    input: &Value,
+) -> Vec<String> {
+    let mut findings = Vec::new();
+    for name in names {
+        let finding = match config.validators.get(name) {
+            None => Some("it is not configured".to_owned()),
+            Some(Validator::Schema(schema)) => schema_errors(schema, subject),
+            Some(Validator::Command { program, arguments, folder, timeout }) => {
+                // A program with a folder in its name is relative to the config, as paths are.
+                let path =
+                    if program.contains('/') { folder.join(program) } else { program.into() };
+                let mut command = Command::new(path);
+                command.args(arguments).current_dir(folder);
+                match tokio::time::timeout(*timeout, objection(command, input)).await {
+                    Ok(Ok(objection)) => objection,
+                    Ok(Err(error)) => Some(format!("it cannot be run: {error}")),
+                    Err(_) => Some(format!("it gave no verdict within {timeout:?}")),
+                }
+            }
+        };
+        findings.extend(finding.map(|it| format!("validator {name}: {}", config.masker.mask(&it))));
+    }
+    findings
+}
+
+/// The first few ways in which `value` does not fit, without the value itself.
+pub fn schema_errors(schema: &jsonschema::Validator, value: &Value) -> Option<String> {
+    let errors = schema.iter_errors(value).take(SCHEMA_ERRORS).map(|error| {
+        let text = format!("{} {}", error.instance_path(), error.masked());
+        shorten(text.trim(), SCHEMA_ERROR_CHARS).into_owned()
+    });
+    Some(errors.collect::<Vec<_>>().join("; ")).filter(|errors| !errors.is_empty())
+}
+
+async fn objection(mut command: Command, input: &Value) -> std::io::Result<Option<String>> {
+    let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    command.env_clear().envs(inherited).kill_on_drop(true);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (stdin, input) = (child.stdin.take(), input.to_string());
+    let feed = async {
+        if let Some(mut stdin) = stdin {
+            // A validator need not read all of it; its exit status is the verdict.
+            let _ = stdin.write_all(input.as_bytes()).await;
+        }
+    };
+    let ((), out, err) =
+        tokio::join!(feed, beginning(child.stdout.take()), beginning(child.stderr.take()));
+    let status = child.wait().await?;
+    Ok((!status.success()).then(|| match format!("{out}\n{err}").trim() {
+        "" => format!("it objects ({status})"),
+        reasons => reasons.to_owned(),
+    }))
+}
+
+/// The rest is read and dropped, so that the command never blocks on a full pipe.
+async fn beginning(pipe: Option<impl AsyncRead + Unpin>) -> String {
+    let mut kept = Vec::new();
+    if let Some(mut pipe) = pipe {
+        let _ = (&mut pipe).take(REASON_BYTES).read_to_end(&mut kept).await;
+        let _ = tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await;
+    }
+    String::from_utf8_lossy(&kept).trim().to_owned()
+}
