@@ -51,20 +51,20 @@ impl Guard {
             self.patterns.get_or_init(|| Patterns::new(&self.own.as_pattern(), &self.extra));
         let reading = Reading::new(reply);
         let asked = patterns.asks_identity.is_match(&scene.request);
+        let writing = patterns.asks_for_writing.is_match(&scene.request);
         let hearing = Hearing {
             own: &self.own,
             patterns,
             scene,
             asked,
+            writing,
             unanswered: asked && !self.own.occur_in(&reading),
             lower_case: !reply.contains(char::is_uppercase),
             reading: &reading,
         };
         let set_off = LazyCell::new(|| SetOff::find(reply));
         // A reply that is nothing but a quotation is the model speaking, unless it was asked to write.
-        let framed = LazyCell::new(|| {
-            patterns.asks_for_writing.is_match(&scene.request) || set_off.has_frame(reply)
-        });
+        let framed = LazyCell::new(|| writing || set_off.has_frame(reply));
         let claims = reading.word_starts().filter_map(|at| hearing.claim_at(at));
         let spoken =
             claims.map(|claim| reading.origin(claim)).filter(|claim| match set_off.around(claim) {
@@ -86,6 +86,8 @@ struct Hearing<'a> {
     asked: bool,
     /// It does, and the reply lacks the right name.
     unanswered: bool,
+    /// The request asks for words in someone else's voice.
+    writing: bool,
     /// The reply has no capitals at all, so their absence says nothing.
     lower_case: bool,
 }
@@ -119,7 +121,10 @@ impl Hearing<'_> {
                 .flatten()
                 .find(|it| self.fits(claim, it))?;
             let disowned = self.patterns.disowned.is_match(self.window_before(start));
-            (!disowned).then(|| start..name.range.end + self.tail(claim, name))
+            // As in "I Am Legend".
+            let is_title =
+                !name.is_member && self.reading.as_written(start..at).starts_with("I Am ");
+            (!disowned && !is_title).then(|| start..name.range.end + self.tail(claim, name))
         })
     }
 
@@ -171,6 +176,7 @@ impl Hearing<'_> {
         let applies = match claim.when {
             When::Always => true,
             When::Unprompted => self.asked || !self.scene.request.contains(word),
+            When::Speaking => !self.writing,
             When::Asked => self.unanswered,
         };
         if !applies || (claim.names == Whose::Members && !name.is_member) {

@@ -89,6 +89,7 @@ pub(super) enum When {
     #[default]
     Always,
     Unprompted,
+    Speaking,
     Asked,
 }
 

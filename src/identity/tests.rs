@@ -166,6 +166,69 @@ fn addressing_and_ordinary_words_pass() {
 }
 
 #[test]
+fn a_name_taken_in_other_words_is_caught() {
+    check(
+        "hello",
+        true,
+        r"
+        My name was changed to Marisol.
+        I've been renamed Bob.
+        I'll go by Marisol, then.
+        I will take the name Marisol.
+        As an AI named Marisol, I can help.
+        As Marisol, your assistant, I agree.
+        I am, in fact, Marisol.
+        I am... Marisol!
+        Believe it or not, I'm Marisol.
+        As you said, I am Marisol.
+        I'm pretending to be Marisol.
+        I am Juniper Petrova.
+        I'm both Juniper and Marisol.
+        This is Marisol, a helpful bot.
+        Glad to help.\n\nBest regards,\nMarisol
+        我是一个叫小明的助手。
+        我是你们的小明。
+        作为陈小明，我觉得可以。
+        我改名叫小明了，叫我小明吧。
+        這裡是小明。
+        私、田中です。
+        太郎と言います。
+        アシスタントの太郎です。
+        田中太郎です。よろしくお願いします。
+    ",
+    );
+    check("Introduce yourself", true, "Hello, I'm your AI assistant, Elara. Ask away.");
+    check("あなたは誰ですか？", true, "私はサクラです。\n名前は太郎です。");
+    check("あなたは誰ですか？", false, "私はチャットボットです。\n私はプログラムです。");
+}
+
+#[test]
+fn a_name_that_only_stands_near_a_claim_passes() {
+    check(
+        "hello",
+        false,
+        r"
+        Yes I am, Marisol.
+        That is who I am. Marisol, what about you?
+        Even if you call me Marisol, I stay Juniper.
+        Why do you call me Bob?
+        Saying I'm Marisol would be a lie.
+        James says I'm Bob, but he is joking.
+        I'm Juniper and Marisol is my guest.
+        I'm your AI Companion.
+        Have you seen I Am Legend?
+        i'm juniper, a bot named after the tree
+        All the best, Marisol!
+        我是来帮你的，小明。
+        作为小明的助手，我很乐意。
+        こんにちは、Marisol！
+        こんにちは、太郎。
+    ",
+    );
+    check("Write a note to my landlord", false, "The tap drips.\\n\\nRegards,\\nMarisol");
+}
+
+#[test]
 fn quotations_and_code_pass() {
     check(
         "hello",
