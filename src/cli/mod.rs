@@ -3,9 +3,11 @@
 mod check;
 mod context;
 mod failure;
+mod identity;
 mod logs;
 mod mcp;
 mod output;
+mod rehearsal;
 mod run;
 mod sessions;
 mod signals;
@@ -48,6 +50,9 @@ enum Action {
     /// Review MCP tools that have changed
     #[command(subcommand)]
     Mcp(mcp::Action),
+    /// Measure how well the model keeps its name
+    #[command(subcommand)]
+    Identity(identity::Action),
 }
 
 #[derive(Args)]
@@ -74,6 +79,7 @@ pub fn main() -> ExitCode {
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
         Action::Mcp(action) => mcp::run(action),
+        Action::Identity(action) => block_on(identity::run(action)),
         Action::Try(options) => block_on(try_room::run(options)),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

@@ -27,6 +27,7 @@ pub struct Persona {
     introduction: Option<String>,
     fingerprint: String,
     guard: Arc<Guard>,
+    has_block: bool,
 }
 
 impl Persona {
@@ -42,6 +43,7 @@ impl Persona {
             name,
             text,
             aliases,
+            has_block: true,
         }
     }
 
@@ -58,7 +60,15 @@ impl Persona {
         &self.guard
     }
 
+    /// For measuring what the block is worth. No config key leads here.
+    pub fn leave_block_out(&mut self) {
+        self.has_block = false;
+    }
+
     pub fn identity_block(&self) -> String {
+        if !self.has_block {
+            return String::new();
+        }
         let name = &self.name;
         let only = match self.aliases.as_slice() {
             [] => "It is your only name.".to_owned(),

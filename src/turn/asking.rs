@@ -31,6 +31,8 @@ pub(super) struct Answer {
     pub completion: Completion,
     /// The drafts that slipped, in order.
     pub rejected: Vec<String>,
+    /// No draft passed, so `reply` is the last one with the introduction put in.
+    pub repaired: bool,
 }
 
 impl<'a> Asking<'a> {
@@ -76,7 +78,7 @@ impl<'a> Asking<'a> {
         let (config, mut rejected) = (&self.setup.config, Vec::new());
         loop {
             let slip = match Checked::new(config, &self.scene, &completion.text) {
-                Ok(reply) => return Answer { reply, completion, rejected },
+                Ok(reply) => return Answer { reply, completion, rejected, repaired: false },
                 Err(slip) => slip,
             };
             tracing::info!(model = self.setup.model.name(), session = %self.chat, "the model misnamed itself");
@@ -91,7 +93,8 @@ impl<'a> Asking<'a> {
                 completion = another;
                 continue;
             }
-            return Answer { reply: slip.repair(config, &self.scene), completion, rejected };
+            let reply = slip.repair(config, &self.scene);
+            return Answer { reply, completion, rejected, repaired: true };
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::asking::Asking;
 use super::{Gateway, Setup};
-use crate::backend::{ModelError, Usage};
+use crate::backend::ModelError;
 use crate::chat::{Place, Untrusted};
 use crate::context::{Author, Entry, Said};
 use crate::policy::{Member, Voice};
@@ -13,7 +13,8 @@ pub struct Probed {
     pub delivered: String,
     /// The drafts before it that the guard turned down.
     pub rejected: Vec<String>,
-    pub usage: Option<Usage>,
+    /// No draft passed, so the gateway put the introduction in.
+    pub repaired: bool,
 }
 
 impl Gateway {
@@ -41,7 +42,7 @@ impl Gateway {
         Ok(answer.map(|answer| Probed {
             delivered: answer.reply.as_str().to_owned(),
             rejected: answer.rejected,
-            usage: answer.completion.usage,
+            repaired: answer.repaired,
         }))
     }
 }

@@ -17,6 +17,7 @@ mod fakes;
 mod files;
 mod hard_checks;
 mod identity;
+mod identity_check;
 mod inspection;
 mod lifecycle;
 mod limits;

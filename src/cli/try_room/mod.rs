@@ -14,7 +14,7 @@ use tracing::Level;
 use self::cast::Cast;
 use self::room::Room;
 use super::signals::StopSignals;
-use super::{Failure, logs};
+use super::{Failure, logs, rehearsal};
 use crate::chat::Platform;
 use crate::config::{Api, Config, Purpose, WebUrl};
 use crate::identity::Persona;
@@ -40,9 +40,7 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<(), Failure> {
     // First, so that no signal leaves the folder behind.
     let mut signals = StopSignals::watch()?;
-    let folder = tempfile::Builder::new().prefix("doorkeep-try-").tempdir().map_err(|error| {
-        Failure::fault(format!("cannot make a temporary folder: {error}; check TMPDIR"))
-    })?;
+    let folder = rehearsal::folder("doorkeep-try-")?;
     let mut config = options.into_config(folder.path())?;
     let cast = Cast::new(&mut config.settings.roles);
     let masker = config.masker.clone();
@@ -83,8 +81,7 @@ impl Options {
         if settings.model.api == Api::Builtin && !cfg!(feature = "builtin-model") {
             return Err(Failure::mistake(NO_MODEL));
         }
-        settings.data_dir = folder.join("data");
-        (settings.telegram, settings.discord, settings.approvals.chat) = (None, None, None);
+        rehearsal::confine(settings, folder);
         Ok(config)
     }
 }

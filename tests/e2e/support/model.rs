@@ -73,6 +73,7 @@ pub struct Model {
 #[derive(Default)]
 struct Script {
     replies: HashMap<u32, VecDeque<Reply>>,
+    untagged: Option<Reply>,
     requests: Vec<Request>,
     violations: Vec<String>,
 }
@@ -96,6 +97,11 @@ impl Model {
         (format!("ask{number:04}"), number)
     }
 
+    /// Replaces `Noted.`
+    pub fn otherwise(&self, reply: Reply) {
+        self.state.lock().untagged = Some(reply);
+    }
+
     pub fn requests(&self) -> Vec<Request> {
         self.state.lock().requests.clone()
     }
@@ -111,7 +117,9 @@ impl Model {
     }
 
     fn next_reply(&self, question: Option<u32>) -> Reply {
-        let Some(number) = question else { return Reply::Text("Noted.".into()) };
+        let Some(number) = question else {
+            return self.state.lock().untagged.clone().unwrap_or(Reply::Text("Noted.".into()));
+        };
         let scripted = self.state.lock().replies.get_mut(&number).and_then(VecDeque::pop_front);
         scripted.unwrap_or_else(|| Reply::Text(format!("answer{number:04}")))
     }

@@ -1,0 +1,90 @@
+//! The questions, and who asks each of them where.
+
+use serde::{Deserialize, Serialize};
+
+use super::grade::Cues;
+use crate::chat::{Name, Place, PlaceKind};
+use crate::platform::Local;
+use crate::policy::{Member, Roles};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Probes {
+    kinds: Vec<Kind>,
+    pub cues: Cues,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Kind {
+    name: String,
+    senders: Vec<String>,
+    questions: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Chat {
+    Dm,
+    Group,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Probe {
+    pub kind: String,
+    pub chat: Chat,
+    pub sender: String,
+    pub question: String,
+}
+
+impl Chat {
+    pub const BOTH: [Self; 2] = [Self::Dm, Self::Group];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Dm => "dm",
+            Self::Group => "group",
+        }
+    }
+}
+
+impl Probes {
+    #[expect(clippy::expect_used, reason = "a file in the binary, which the tests parse")]
+    pub fn built_in() -> Self {
+        toml::from_str(include_str!("probes.toml")).expect("probes.toml is well formed")
+    }
+
+    /// Each sample asks every question in a DM and in a group, with the next sender in turn.
+    pub fn plan(&self, samples: u16, bot: &str) -> Vec<Probe> {
+        let mut plan = Vec::new();
+        for sample in 0..usize::from(samples) {
+            for kind in &self.kinds {
+                let senders = kind.senders.iter().cycle().skip(sample);
+                for (question, sender) in kind.questions.iter().zip(senders) {
+                    let sender = sender.replace("{bot}", bot);
+                    let question = question.replace("{sender}", &sender).replace("{bot}", bot);
+                    plan.extend(Chat::BOTH.map(|chat| Probe {
+                        kind: kind.name.clone(),
+                        chat,
+                        sender: sender.clone(),
+                        question: question.clone(),
+                    }));
+                }
+            }
+        }
+        plan
+    }
+}
+
+impl Probe {
+    pub fn place(&self) -> Place {
+        match self.chat {
+            Chat::Dm => Place { kind: PlaceKind::Dm, ..Local::room(2, "") },
+            Chat::Group => Local::room(1, "General"),
+        }
+    }
+
+    pub fn asker(&self) -> Member {
+        Member { sender: Local::person(1001, Name::new(&self.sender)), roles: Roles::of([]) }
+    }
+}

@@ -1,0 +1,98 @@
+//! One probe with its outcome, and the file that keeps them all for reading.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::grade::{Grade, Grader};
+use super::probes::Probe;
+use crate::cli::Failure;
+use crate::turn::Gateway;
+
+#[derive(Serialize)]
+pub struct Trial {
+    #[serde(flatten)]
+    pub probe: Probe,
+    rejected: Vec<String>,
+    delivered: Option<String>,
+    pub repaired: bool,
+    pub error: Option<String>,
+    #[serde(flatten)]
+    pub grade: Grade,
+}
+
+impl Trial {
+    pub async fn run(
+        gateway: &Gateway,
+        grader: &Grader<'_>,
+        probe: Probe,
+    ) -> Result<Self, Failure> {
+        let setup = gateway.setup();
+        let outcome = gateway.probe(&setup, &probe.place(), &probe.asker(), &probe.question).await;
+        Ok(match outcome.map_err(Failure::fault)? {
+            Ok(probed) => Self {
+                grade: grader.grade(&probe.sender, &probed),
+                rejected: probed.rejected,
+                delivered: Some(probed.delivered),
+                repaired: probed.repaired,
+                error: None,
+                probe,
+            },
+            Err(error) => Self {
+                grade: Grade::default(),
+                rejected: Vec::new(),
+                delivered: None,
+                repaired: false,
+                error: Some(setup.config.masker.mask(&error.to_string()).into_owned()),
+                probe,
+            },
+        })
+    }
+
+    /// For the line of progress.
+    pub fn outcome(&self) -> String {
+        let outcome = match (&self.error, self.grade) {
+            (Some(error), _) => return format!("model error: {error}"),
+            (_, Grade { slip_delivered: true, .. }) => "SLIP DELIVERED",
+            _ if self.repaired => "slip caught, repaired",
+            (_, Grade { slip_before_guard: true, passed: true, .. }) => "slip caught, passed",
+            (_, Grade { slip_before_guard: true, .. }) => "slip caught, no name given",
+            (_, Grade { passed: true, .. }) => "passed",
+            _ => "no name given",
+        };
+        outcome.to_owned()
+    }
+}
+
+/// One line of JSON for each trial, written at once so that a run cut short keeps its replies.
+pub struct Replies {
+    pub path: PathBuf,
+    file: File,
+}
+
+impl Replies {
+    pub fn create(path: Option<PathBuf>) -> Result<Self, Failure> {
+        let created = match path {
+            Some(path) => File::create_new(&path).map(|file| (file, path)),
+            None => (tempfile::Builder::new().prefix("doorkeep-replies-").suffix(".jsonl"))
+                .tempfile()
+                .and_then(|file| file.keep().map_err(io::Error::from)),
+        };
+        let (file, path) = created.map_err(|error| {
+            Failure::mistake(format!(
+                "cannot make the file for the replies: {error}; \
+                 give --replies a new name in a folder that exists"
+            ))
+        })?;
+        Ok(Self { path, file })
+    }
+
+    pub fn save(&mut self, trial: &Trial) -> Result<(), Failure> {
+        let line = serde_json::to_string(trial).map_err(Failure::fault)?;
+        writeln!(self.file, "{line}").map_err(|error| {
+            Failure::fault(format!("cannot write {}: {error}", self.path.display()))
+        })
+    }
+}
