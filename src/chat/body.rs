@@ -62,6 +62,14 @@ pub struct Part {
     /// Whom this part may notify.
     pub pings: Vec<Mention>,
     pub buttons: Vec<Button>,
+    /// Uploaded with `text` as its caption. A part that has one is never edited.
+    pub file: Option<TextFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TextFile {
+    pub name: String,
+    pub text: String,
 }
 
 /// A formatted range of `Part::text`, in UTF-16 units.

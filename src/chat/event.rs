@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, CommandName, MessageId, Place, Sender, Untrusted};
+use super::{Body, CommandName, MessageId, Name, Place, Sender, Untrusted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Incoming {
@@ -18,6 +18,30 @@ pub struct Incoming {
     pub quote: Option<Quote>,
     /// The text is someone else's, passed on by the sender.
     pub forwarded: bool,
+    pub attachments: Vec<Attachment>,
+    /// The bot opened the thread that it is in.
+    pub in_own_thread: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: Name,
+    pub kind: AttachmentKind,
+    /// In bytes, as the platform states it.
+    pub size: Option<u64>,
+    /// What `Platform::download` needs. It is stored, so it holds no token.
+    pub handle: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AttachmentKind {
+    Image,
+    Voice,
+    /// Only its bytes tell whether it can be read.
+    File,
+    /// A video, a sticker, a poll and the like. The name says which.
+    Unsupported,
 }
 
 /// The message that another replies to.
@@ -39,6 +63,7 @@ pub struct Command {
     pub sender: Sender,
     /// The message that it was typed in. A slash command has none: its adapter shows the `Answer`.
     pub message: Option<MessageId>,
+    pub sent_at: Timestamp,
 }
 
 /// What a command has to say at once.

@@ -9,11 +9,13 @@ mod place;
 mod platform;
 pub mod text;
 
-pub use body::{Body, Button, Mention, Part, Span, Style, StyleKind};
+pub use body::{Body, Button, Mention, Part, Span, Style, StyleKind, TextFile};
 pub use command::CommandName;
-pub use event::{Answer, Command, Incoming, Press, Quote};
+pub use event::{Answer, Attachment, AttachmentKind, Command, Incoming, Press, Quote};
 pub use ids::{Address, Badge, ChatId, MessageId, Network, UserId};
 pub use phrases::{Language, Phrase};
 pub use place::{Audience, Place, PlaceKind, Sender, SenderKind};
-pub use platform::{Envelope, Inbox, LookupFailed, NotStored, Platform, SendError, Stopped};
+pub use platform::{
+    DownloadError, Envelope, Inbox, LookupFailed, NotStored, Platform, SendError, Stopped,
+};
 pub use text::{Name, Untrusted};

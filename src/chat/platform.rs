@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use jiff::Timestamp;
 
 use super::{
-    Address, Answer, Badge, Body, ChatId, Command, Incoming, MessageId, Network, Part, Place,
-    Press, Sender, UserId,
+    Address, Answer, Attachment, Badge, Body, ChatId, Command, Incoming, MessageId, Network, Part,
+    Place, Press, Sender, UserId,
 };
 
 #[async_trait]
@@ -29,6 +30,20 @@ pub trait Platform: Send + Sync {
     async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError>;
 
     async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError>;
+
+    /// How often a reply that is still growing may be edited at `at`.
+    fn edit_interval(&self, _at: Address) -> Duration {
+        Duration::from_secs(1)
+    }
+
+    /// Reads no more than `most_bytes`, whatever size was stated.
+    async fn download(
+        &self,
+        _attachment: &Attachment,
+        _most_bytes: usize,
+    ) -> Result<Vec<u8>, DownloadError> {
+        Err(DownloadError::Failed("this platform has no files".into()))
+    }
 
     /// Shows the bot as typing for about five seconds. Failures do not matter.
     async fn typing(&self, at: Address);
@@ -64,6 +79,19 @@ pub trait Inbox: Send + Sync {
 
     /// Returns a short line for the presser alone, which may be empty.
     async fn press(&self, press: Press) -> Result<String, NotStored>;
+
+    /// The new text of an earlier message. It starts no turn.
+    async fn edited(&self, message: Incoming) -> Result<(), NotStored>;
+
+    async fn deleted(&self, at: Address, messages: &[MessageId]) -> Result<(), NotStored>;
+
+    /// A group has a new id, as when it becomes a supergroup.
+    async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;
+
+    /// The time up to which `network` has handed everything over. `None` before its first.
+    fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>, NotStored>;
+
+    fn set_checkpoint(&self, network: Network, at: Timestamp) -> Result<(), NotStored>;
 }
 
 pub struct Envelope {
@@ -85,6 +113,17 @@ pub enum SendError {
     /// It never will.
     #[error("{0}")]
     Rejected(String),
+    /// The group goes by this id now.
+    #[error("the chat has become {0}")]
+    Moved(ChatId),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DownloadError {
+    #[error("the file is too large")]
+    TooLarge,
+    #[error("{0}")]
+    Failed(String),
 }
 
 #[derive(Debug, thiserror::Error)]

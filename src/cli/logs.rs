@@ -1,8 +1,9 @@
 //! The log: on standard error, filtered by `RUST_LOG`, and with no secret in it.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
+use std::sync::LazyLock;
 
+use parking_lot::RwLock;
 use tracing::{Level, Metadata};
 use tracing_subscriber::filter::{ParseError, Targets, filter_fn};
 use tracing_subscriber::layer::SubscriberExt;
@@ -13,6 +14,13 @@ use crate::policy::Masker;
 /// These log whole payloads, with secrets that no masker knows, such as an interaction's token.
 const SILENCED: [&str; 2] = ["serenity", "rmcp"];
 
+static MASKER: LazyLock<RwLock<Masker>> = LazyLock::new(RwLock::default);
+
+/// The secrets of an earlier config stay masked, since work under it may still be in progress.
+pub fn mask_too(masker: &Masker) {
+    MASKER.write().learn_from(masker);
+}
+
 /// `usual` is the level for whatever `RUST_LOG` does not name.
 pub fn start(masker: &Masker, usual: Level) {
     let asked = std::env::var("RUST_LOG").unwrap_or_default();
@@ -22,8 +30,8 @@ pub fn start(masker: &Masker, usual: Level) {
     };
     let colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    let writer = Arc::new(MaskedStderr(masker.clone()));
-    let lines = tracing_subscriber::fmt::layer().with_ansi(colour).with_writer(writer);
+    mask_too(masker);
+    let lines = tracing_subscriber::fmt::layer().with_ansi(colour).with_writer(|| MaskedStderr);
     tracing_subscriber::registry().with(lines).with(targets).with(filter_fn(may_log)).init();
     if let Some(mistake) = mistake {
         tracing::warn!("RUST_LOG is ignored ({mistake}); write a level, such as RUST_LOG=debug");
@@ -42,13 +50,14 @@ fn may_log(metadata: &Metadata<'_>) -> bool {
     metadata.target().split("::").next().is_none_or(|name| !SILENCED.contains(&name))
 }
 
-struct MaskedStderr(Masker);
+struct MaskedStderr;
 
-impl Write for &MaskedStderr {
+impl Write for MaskedStderr {
     /// Each event arrives in one piece, so no secret spans two writes.
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
         // A log that nobody reads any more is no reason to stop.
-        let _ = io::stderr().write_all(self.0.mask(&String::from_utf8_lossy(event)).as_bytes());
+        let _ =
+            io::stderr().write_all(MASKER.read().mask(&String::from_utf8_lossy(event)).as_bytes());
         Ok(event.len())
     }
 

@@ -1,12 +1,13 @@
 //! `doorkeep run`.
 
+use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 
 use tokio::task::JoinSet;
 use tracing::Level;
 
-use super::signals::StopSignals;
+use super::signals::{Hangups, StopSignals};
 use super::{Failure, logs};
 use crate::chat::{Platform, Stopped};
 use crate::config::{Config, Purpose};
@@ -23,21 +24,46 @@ pub async fn run(file: &Path) -> Result<(), Failure> {
     }
     let masker = config.masker.clone();
     logs::start(&masker, Level::INFO);
-    serve(config, &platforms).await.map_err(|failure| failure.masked(&masker))
+    serve(file, config, &platforms).await.map_err(|failure| failure.masked(&masker))
 }
 
 pub fn platforms(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Failure> {
     platform::configured(config).map_err(|cause| Failure::mistake(cause).masked(&config.masker))
 }
 
-async fn serve(config: Config, platforms: &[Arc<dyn Platform>]) -> Result<(), Failure> {
+async fn serve(
+    file: &Path,
+    config: Config,
+    platforms: &[Arc<dyn Platform>],
+) -> Result<(), Failure> {
     let mut signals = StopSignals::watch()?;
+    let hangups = Hangups::watch()?;
     let gateway = Gateway::open(config, platforms).map_err(Failure::fault)?;
-    let ended = signals.interrupt(listen(&gateway, platforms)).await;
+    let ended = tokio::select! {
+        ended = signals.interrupt(listen(&gateway, platforms)) => ended,
+        never = reload_on(hangups, file, &gateway) => match never {},
+    };
     tracing::info!("stopping");
     // A second signal does not wait for the work in progress, which the next start takes up.
     signals.interrupt(gateway.shut_down()).await;
     ended.map_or(Ok(()), Err)
+}
+
+async fn reload_on(mut hangups: Hangups, file: &Path, gateway: &Arc<Gateway>) -> Infallible {
+    loop {
+        hangups.next().await;
+        let loaded = Config::load(file, Purpose::Serve).map_err(|mistake| mistake.0);
+        let reloaded = loaded.and_then(|config| {
+            logs::mask_too(&config.masker);
+            gateway.reload(config).map_err(|error| error.to_string())
+        });
+        match reloaded {
+            Ok(()) => tracing::info!("reloaded the config and the persona"),
+            Err(cause) => {
+                tracing::error!("keeping the old config, since the new one is wrong:\n{cause}")
+            }
+        }
+    }
 }
 
 /// Returns once no platform is left. Dropping it stops them all.

@@ -1,4 +1,4 @@
-//! Requests to stop. From the moment that they are watched for, none kills the process or is lost.
+//! Requests to stop or reload. From the moment that they are watched for, none kills the process or is lost.
 
 #[cfg(unix)]
 use tokio::signal::unix::{Signal, SignalKind, signal};
@@ -29,5 +29,25 @@ impl StopSignals {
             _ = self.0.recv() => None,
             _ = self.1.recv() => None,
         }
+    }
+}
+
+/// SIGHUP, where there is one.
+pub struct Hangups(#[cfg(unix)] Signal);
+
+impl Hangups {
+    pub fn watch() -> Result<Self, Failure> {
+        Ok(Self(
+            #[cfg(unix)]
+            signal(SignalKind::hangup()).map_err(Failure::fault)?,
+        ))
+    }
+
+    pub async fn next(&mut self) {
+        #[cfg(unix)]
+        if self.0.recv().await.is_some() {
+            return;
+        }
+        std::future::pending().await
     }
 }

@@ -30,6 +30,7 @@ pub struct Config {
     pub validators: BTreeMap<String, Validator>,
     pub secrets: Secrets,
     pub masker: Masker,
+    pub(super) source: String,
 }
 
 impl Deref for Config {
@@ -77,6 +78,7 @@ impl Config {
                 persona,
                 validators,
                 secrets,
+                source: source.to_owned(),
             }),
             persona => {
                 mistakes.extend(persona.err());

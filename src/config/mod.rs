@@ -1,5 +1,6 @@
 //! The operator's files, parsed and validated once.
 
+mod amend;
 mod load;
 mod mistake;
 mod peers;

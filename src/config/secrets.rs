@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 
 use super::text_file;
 use crate::policy::Masker;
@@ -33,6 +33,11 @@ impl Secrets {
     /// Loading a config fails unless every variable that it needs is here.
     pub fn get(&self, variable: &str) -> Option<&SecretString> {
         self.0.get(variable)
+    }
+
+    /// For telling whether a secret has changed.
+    pub(super) fn digest(&self, variable: &str) -> Option<String> {
+        self.get(variable).map(|secret| crate::token::digest(&[secret.expose_secret()]))
     }
 
     pub(super) fn masker(&self) -> Masker {

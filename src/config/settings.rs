@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::validators::ValidatorConfig;
-use super::values::duration;
+use super::values::{duration, some_duration};
 use super::{DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
 use crate::identity::{GuardConfig, PersonaConfig};
@@ -20,6 +20,9 @@ pub struct Settings {
     pub data_dir: PathBuf,
     #[serde(default)]
     pub language: Language,
+    /// How long messages are kept. Left out, for ever.
+    #[serde(default, deserialize_with = "some_duration")]
+    pub retention: Option<Duration>,
     pub persona: PersonaConfig,
     #[serde(default)]
     pub guard: GuardConfig,
@@ -75,6 +78,11 @@ impl Default for Access {
 pub struct ChatConfig {
     pub listen: Option<bool>,
     pub answer: Option<AnswerMode>,
+    pub enabled: Option<bool>,
+    /// One of `[models]`.
+    pub model: Option<String>,
+    /// Added to the system prompt.
+    pub prompt: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -107,6 +115,9 @@ pub struct Limits {
     pub queued_turns: Limit,
     pub tool_rounds: Limit,
     pub concurrent_turns: Limit,
+    /// A message that is older when its turn comes is not answered.
+    #[serde(deserialize_with = "duration")]
+    pub stale_after: Duration,
 }
 
 impl Default for Limits {
@@ -118,6 +129,7 @@ impl Default for Limits {
             queued_turns: Limit(100),
             tool_rounds: Limit(20),
             concurrent_turns: Limit(16),
+            stale_after: Duration::from_secs(30 * 60),
         }
     }
 }
@@ -140,6 +152,9 @@ impl Settings {
     /// Whether `place` is listed. Who may use a DM is a matter of `access`.
     pub fn serves(&self, place: &Place) -> bool {
         let chat = place.address.chat;
+        if self.is_off(place.address) {
+            return false;
+        }
         place.is_dm()
             || match chat.network {
                 Network::Telegram => {
@@ -149,6 +164,16 @@ impl Settings {
                     .is_some_and(|(it, guild)| it.guilds.contains(guild)),
                 Network::Local => true,
             }
+    }
+
+    pub fn is_off(&self, at: Address) -> bool {
+        self.chat(at, |chat| chat.enabled) == Some(false)
+    }
+
+    /// What follows the common system prompt in `at`.
+    pub fn chat_prompt(&self, at: Address) -> String {
+        let prompt = self.chat(at, |chat| chat.prompt.as_deref());
+        prompt.map(|prompt| format!("\n\n{}", prompt.trim())).unwrap_or_default()
     }
 
     pub fn hears(&self, sender: &Sender) -> bool {

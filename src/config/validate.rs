@@ -13,6 +13,9 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
         review.model(&table, model);
     }
     review.roles();
+    for (address, chat) in &settings.chats {
+        review.known_model(&["chats", &address.to_string(), "model"], chat.model.as_deref());
+    }
     for (name, server) in &settings.mcp {
         review.mcp(name, server);
     }
@@ -148,6 +151,15 @@ impl Review<'_> {
         for role in roles.iter().filter(|role| known().all(|name| name != *role)) {
             let remedy = format!("{} Or define it under [roles].", suggest(role, known()));
             self.found.push(Mistake::at(keys, format!("there is no role `{role}`"), remedy));
+        }
+    }
+
+    fn known_model(&mut self, keys: &[&str], name: Option<&str>) {
+        let known = &self.settings.models;
+        if let Some(name) = name.filter(|name| !known.contains_key(*name)) {
+            let guess = suggest(name, known.keys().map(String::as_str));
+            let remedy = format!("add a [models.{name}] table, or {guess}");
+            self.found.push(Mistake::at(keys, format!("there is no model `{name}`"), remedy));
         }
     }
 

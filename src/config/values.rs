@@ -109,6 +109,10 @@ pub fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error
     parse_duration(&String::deserialize(from).map_err(hint)?).map_err(de::Error::custom)
 }
 
+pub fn some_duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    duration(from).map(Some)
+}
+
 /// An `http` or `https` address.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WebUrl(Url);

@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::escape::{NOTE, SENDER, defused, quoted};
-use super::{Message, Opaque, SILENT, ToolCall};
-use crate::chat::{Name, Sender, SenderKind, Untrusted, UserId};
+use super::{Content, Enclosure, Message, Opaque, SILENT, ToolCall};
+use crate::chat::{MessageId, Name, Sender, SenderKind, Untrusted, UserId};
+
+/// How much of a quoted message is kept.
+pub const QUOTE_CHARS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,6 +42,8 @@ pub struct Said {
     pub quote: Option<Quoted>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forwarded: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enclosures: Vec<Enclosure>,
 }
 
 /// What a message asks of the agent.
@@ -53,6 +58,8 @@ pub enum Attention {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quoted {
+    #[serde(default)]
+    pub id: Option<MessageId>,
     /// `None` for the agent itself.
     pub author: Option<Author>,
     pub text: Untrusted,
@@ -93,7 +100,7 @@ impl Entry {
     /// In a `shared` session each person's message has its sender prefix.
     pub fn render(&self, shared: bool) -> Message {
         match self {
-            Self::Said(said) => Message::User { text: said.render(shared) },
+            Self::Said(said) => Message::user(said.render(shared)),
             Self::Reply { text, calls, opaque } => Message::Assistant {
                 text: defused(text),
                 calls: calls.clone(),
@@ -106,7 +113,7 @@ impl Entry {
             },
             Self::Note { text, detail } => {
                 let detail = detail.as_ref().map(|it| format!("\n{}", quoted(it)));
-                Message::User { text: format!("{NOTE}: {text}{}", detail.unwrap_or_default()) }
+                Message::user(format!("{NOTE}: {text}{}", detail.unwrap_or_default()))
             }
         }
     }
@@ -114,7 +121,19 @@ impl Entry {
 
 impl Said {
     pub fn addressed(author: Author, text: Untrusted) -> Self {
-        Self { author, text, attention: Attention::Addressed, quote: None, forwarded: false }
+        Self {
+            author,
+            text,
+            attention: Attention::Addressed,
+            quote: None,
+            forwarded: false,
+            enclosures: Vec::new(),
+        }
+    }
+
+    /// A recording is the sender's own words. A file or a picture may be anyone's.
+    pub fn has_files(&self) -> bool {
+        self.enclosures.iter().any(|it| matches!(it.content, Content::Text(_) | Content::Image))
     }
 
     fn render(&self, shared: bool) -> String {
@@ -125,6 +144,7 @@ impl Said {
             lines.push(format!("{NOTE}: the next message replies to what {author} {verb}:"));
             lines.push(quoted(&quote.text));
         }
+        lines.extend(self.enclosures.iter().map(Enclosure::render));
         if self.forwarded {
             lines.push(format!(
                 "{NOTE}: the next message is a forward, not its sender's own words."
@@ -192,17 +212,13 @@ mod tests {
             let id = "local:2".parse().unwrap();
             let author = Author { id, name: Name::new(&name), kind: SenderKind::Person };
             let text = Untrusted::new(body);
-            let quote = Quoted { author: Some(author.clone()), text: text.clone(), forwarded: false };
-            let said = Said {
-                author,
-                text: text.clone(),
-                attention: Attention::Addressed,
-                quote: Some(quote),
-                forwarded: false,
-            };
+            let quote = Quoted { id: None, author: Some(author.clone()), text: text.clone(), forwarded: false };
+            let file = Enclosure { name: author.name.clone(), content: Content::Text(text.clone()) };
+            let said = Said::addressed(author, text.clone());
+            let said = Said { quote: Some(quote), enclosures: vec![file], ..said };
             let message = Entry::Said(said).render(shared);
             prop_assert_eq!(gateway_lines(&message, "message from user"), usize::from(shared));
-            prop_assert_eq!(gateway_lines(&message, "gateway note"), 1);
+            prop_assert_eq!(gateway_lines(&message, "gateway note"), 2);
 
             let result = Entry::Result { call_id: "a".into(), text, failed: false }.render(shared);
             prop_assert_eq!(gateway_lines(&result, "message from user"), 0);

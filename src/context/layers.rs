@@ -92,7 +92,7 @@ impl Layers {
     }
 
     pub fn into_prompt(self) -> Prompt {
-        let messages = vec![Message::User { text: self.session }];
+        let messages = vec![Message::user(self.session)];
         let mut prompt = Prompt { tools: self.tools, system: self.system, messages };
         self.transcript.into_iter().for_each(|message| prompt.push(message));
         prompt

@@ -1,6 +1,7 @@
 //! Transcript in, prompt out. No I/O.
 
 mod echo;
+mod enclosure;
 mod entry;
 mod escape;
 mod layers;
@@ -8,7 +9,8 @@ mod prompt;
 mod size;
 
 pub use echo::without_echoes;
-pub use entry::{Attention, Author, Entry, Quoted, Said};
+pub use enclosure::{Content, Enclosure, Image};
+pub use entry::{Attention, Author, Entry, QUOTE_CHARS, Quoted, Said};
 pub use layers::{Layers, SILENT, session_context, system_prompt};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};
 pub use size::estimate_tokens;

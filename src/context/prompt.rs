@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Image;
+
 /// User messages are never adjacent, and each tool call is followed by its result.
 #[derive(Clone, Debug, Default)]
 pub struct Prompt {
@@ -17,7 +19,11 @@ impl Prompt {
     /// Merges adjacent user messages, which strict chat templates refuse.
     pub fn push(&mut self, message: Message) {
         match (self.messages.last_mut(), message) {
-            (Some(Message::User { text }), Message::User { text: more }) => {
+            (
+                Some(Message::User { text, images }),
+                Message::User { text: more, images: others },
+            ) => {
+                images.extend(others);
                 text.extend(["\n\n", &more]);
             }
             (_, message) => self.messages.push(message),
@@ -28,9 +34,15 @@ impl Prompt {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
 pub enum Message {
-    User { text: String },
+    User { text: String, images: Vec<Image> },
     Assistant { text: String, calls: Vec<ToolCall>, opaque: Option<Opaque> },
     Tool { call_id: String, text: String, failed: bool },
+}
+
+impl Message {
+    pub fn user(text: String) -> Self {
+        Self::User { text, images: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -4,6 +4,8 @@ use super::{Message, Prompt, ToolSpec};
 
 /// What a chat template adds to each message.
 const MESSAGE_OVERHEAD: usize = 4;
+/// About the most that providers charge for a picture.
+const IMAGE_TOKENS: usize = 1600;
 
 /// Errs on the high side: 3.5 ASCII characters to a token, and a token for any other character.
 pub fn estimate_tokens(text: &str) -> usize {
@@ -17,14 +19,19 @@ pub fn estimate_tokens(text: &str) -> usize {
 impl Message {
     pub fn text(&self) -> &str {
         match self {
-            Self::User { text } | Self::Assistant { text, .. } | Self::Tool { text, .. } => text,
+            Self::User { text, .. } | Self::Assistant { text, .. } | Self::Tool { text, .. } => {
+                text
+            }
         }
     }
 
     pub fn tokens(&self) -> usize {
         let calls = match self {
             Self::Assistant { calls, .. } => calls.as_slice(),
-            Self::User { .. } | Self::Tool { .. } => &[],
+            Self::User { text, images } => {
+                return MESSAGE_OVERHEAD + estimate_tokens(text) + images.len() * IMAGE_TOKENS;
+            }
+            Self::Tool { .. } => &[],
         };
         let call_tokens = calls.iter().map(|call| {
             MESSAGE_OVERHEAD + estimate_tokens(&call.name) + estimate_tokens(&call.arguments)

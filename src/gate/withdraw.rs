@@ -109,7 +109,7 @@ impl StoredCall {
     pub fn follow_up(&self, db: &Db<'_>, work: Work, more_voices: &[Voice]) -> Result<()> {
         let voices = [&self.voices, more_voices].concat();
         let (requester, place) = (self.requester.clone(), self.place.clone());
-        let request = Request { requester, place, message: self.message, voices, work };
+        let request = Request { voices, ..Request::new(requester, place, self.message, work) };
         let lane = Lane::of_session(self.place.address);
         db.enqueue(lane, self.transcript, &request)
     }

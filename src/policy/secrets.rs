@@ -51,6 +51,14 @@ impl Masker {
         Self { known: known.map(SecretString::from).collect() }
     }
 
+    pub fn learn_from(&mut self, other: &Self) {
+        for secret in &other.known {
+            if self.known.iter().all(|it| it.expose_secret() != secret.expose_secret()) {
+                self.known.push(secret.clone());
+            }
+        }
+    }
+
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let masked = self.mask_plain(text);
         // A secret with invisible characters or markup strewn in it still reads as the secret.

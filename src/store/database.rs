@@ -19,6 +19,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/001_core.sql"),
     include_str!("migrations/002_usage.sql"),
     include_str!("migrations/003_pins.sql"),
+    include_str!("migrations/004_erasure.sql"),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -102,6 +103,11 @@ impl Store {
         let result = self.transact(&connection, work);
         connection.pragma_update(None, "synchronous", "NORMAL")?;
         result
+    }
+
+    /// Empties the write-ahead log, in which erased words would otherwise linger.
+    pub fn purge_journal(&self) -> Result<()> {
+        Ok(self.connection.lock().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
     fn transact<T>(

@@ -1,12 +1,13 @@
 //! Turns that wait or run.
 
+use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::json::{Json, json, stored_as_inner};
 use super::{Db, NewPost, PostId, Result, TranscriptId, Wake};
-use crate::chat::{Address, MessageId, Place, Untrusted, UserId};
-use crate::context::Entry;
+use crate::chat::{Address, Attachment, Body, ChatId, MessageId, Place, Untrusted, UserId};
+use crate::context::{Attention, Entry};
 use crate::policy::{Member, Voice};
 use crate::token;
 
@@ -44,6 +45,44 @@ pub struct Request {
     /// Those that `work` brings into the transcript.
     pub voices: Vec<Voice>,
     pub work: Work,
+    /// `None` for work that the gateway queued itself, which never goes stale.
+    #[serde(default)]
+    pub sent_at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    /// It is to be answered in a thread that is not open yet.
+    #[serde(default)]
+    pub wants_thread: bool,
+}
+
+impl Request {
+    /// With the requester as its only voice.
+    pub fn new(requester: Member, place: Place, message: Option<MessageId>, work: Work) -> Self {
+        let (voices, attachments) = (vec![Voice::from(&requester)], Vec::new());
+        Self {
+            requester,
+            place,
+            message,
+            voices,
+            work,
+            sent_at: None,
+            attachments,
+            wants_thread: false,
+        }
+    }
+
+    /// What the requester wrote, if a person's message is to be answered.
+    pub fn words(&self) -> &str {
+        match &self.work {
+            Work::Answer(Entry::Said(said)) => said.text.raw(),
+            _ => "",
+        }
+    }
+
+    /// Nobody addressed the bot, so silence is an answer.
+    pub fn is_optional(&self) -> bool {
+        matches!(&self.work, Work::Answer(Entry::Said(said)) if said.attention == Attention::Optional)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,8 +103,6 @@ pub struct Turn {
     pub transcript: TranscriptId,
     /// An earlier attempt got as far as its first step.
     pub started: bool,
-    /// A post of its own that is not final yet.
-    pub draft: Option<PostId>,
     pub request: Request,
 }
 
@@ -87,8 +124,8 @@ fn turn(row: &Row<'_>) -> rusqlite::Result<Turn> {
         id: row.get(0)?,
         transcript: row.get(1)?,
         started: row.get(2)?,
-        draft: row.get(3)?,
-        request: json(row, 4)?,
+
+        request: json(row, 3)?,
     })
 }
 
@@ -102,16 +139,13 @@ impl Db<'_> {
     }
 
     pub fn next_turn(&self, lane: &Lane) -> Result<Option<Turn>> {
-        let sql = "SELECT id, transcript, started, draft, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";
+        let sql =
+            "SELECT id, transcript, started, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";
         self.one(sql, [lane], turn)
     }
 
     pub fn turn(&self, id: TurnId) -> Result<Option<Turn>> {
-        self.one(
-            "SELECT id, transcript, started, draft, request FROM inbox WHERE id = ?",
-            [id],
-            turn,
-        )
+        self.one("SELECT id, transcript, started, request FROM inbox WHERE id = ?", [id], turn)
     }
 
     pub fn busy_lanes(&self) -> Result<Vec<Lane>> {
@@ -142,8 +176,55 @@ impl Db<'_> {
         .map(drop)
     }
 
+    pub fn turns_of(&self, requester: UserId) -> Result<Vec<Turn>> {
+        self.all(
+            "SELECT id, transcript, started, request FROM inbox WHERE requester = ?",
+            [requester],
+            turn,
+        )
+    }
+
+    pub fn turns_from(&self, chat: ChatId, message: MessageId) -> Result<Vec<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox
+                   WHERE (lane = ?1 OR lane GLOB ?1 || '/*') AND request ->> '$.message' = ?2";
+        self.all(sql, params![chat.to_string(), message], turn)
+    }
+
+    pub fn update_turn(&self, turn: &Turn) -> Result<()> {
+        self.run("UPDATE inbox SET request = ? WHERE id = ?", params![Json(&turn.request), turn.id])
+            .map(drop)
+    }
+
+    /// Sets what the turn's one open post looks like.
+    pub fn revise_draft(&self, turn: &Turn, body: &Body) -> Result<()> {
+        if let Some(draft) = self.draft(turn.id)? {
+            return self.revise_post(draft, body);
+        }
+        let draft = self.open_post(turn.reply(), body)?;
+        self.run("UPDATE inbox SET draft = ? WHERE id = ?", params![draft, turn.id]).map(drop)
+    }
+
+    /// Posts `body` for good, in place of the turn's open post if it has one.
+    pub fn finish_draft(&self, turn: &Turn, body: &Body) -> Result<()> {
+        match self.draft(turn.id)? {
+            Some(draft) => {
+                self.run("UPDATE inbox SET draft = NULL WHERE id = ?", [turn.id])?;
+                self.finish_post(draft, body)
+            }
+            None if body.spans.is_empty() => Ok(()),
+            None => self.post(turn.reply(), body),
+        }
+    }
+
+    fn draft(&self, turn: TurnId) -> Result<Option<PostId>> {
+        Ok(self.one("SELECT draft FROM inbox WHERE id = ?", [turn], |row| row.get(0))?.flatten())
+    }
+
+    /// Takes down an open post that the turn leaves behind.
     pub fn end_turn(&self, id: TurnId) -> Result<()> {
-        self.run("DELETE FROM inbox WHERE id = ?", [id]).map(drop)
+        let draft =
+            self.one("DELETE FROM inbox WHERE id = ? RETURNING draft", [id], |row| row.get(0))?;
+        draft.flatten().map_or(Ok(()), |draft| self.finish_post(draft, &Body::default()))
     }
 
     /// Whether nothing is left to do but wait for people.

@@ -1,8 +1,9 @@
 //! Small facts: what has been seen, what has been spent, and whether tools are paused.
 
+use jiff::Timestamp;
 use rusqlite::params;
 
-use super::json::now;
+use super::json::{now, time};
 use super::{Db, Result, TranscriptId};
 use crate::chat::{Address, ChatId, MessageId, Network, UserId};
 
@@ -55,6 +56,16 @@ impl Db<'_> {
     pub fn set_paused(&self, paused: bool) -> Result<()> {
         let value = if paused { "1" } else { "0" };
         self.run("INSERT OR REPLACE INTO meta VALUES ('paused', ?)", [value]).map(drop)
+    }
+
+    pub fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>> {
+        let sql = "SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'checkpoint ' || ?";
+        self.one(sql, [network.as_str()], |row| time(row, 0))
+    }
+
+    pub fn set_checkpoint(&self, network: Network, at: Timestamp) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO meta VALUES ('checkpoint ' || ?, ?)";
+        self.run(sql, params![network.as_str(), at.as_millisecond()]).map(drop)
     }
 
     /// True only once for each `key`, across restarts.

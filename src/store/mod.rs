@@ -6,10 +6,13 @@
 mod audit;
 mod calls;
 mod database;
+mod erasure;
 mod grants;
+mod images;
 mod inbox;
 mod json;
 mod ledger;
+mod moves;
 mod outbox;
 mod pins;
 mod transcripts;
@@ -21,7 +24,7 @@ pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use outbox::{NewPost, Post, PostId, Shown};
 pub use pins::Pin;
-pub use transcripts::{Standing, TranscriptId};
+pub use transcripts::{EntryId, Standing, TranscriptId};
 pub use usage::Tally;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;

@@ -13,7 +13,11 @@ use crate::policy::Voice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TranscriptId(i64);
-stored_as_inner!(TranscriptId);
+
+/// Later entries have higher ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EntryId(i64);
+stored_as_inner!(TranscriptId, EntryId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -155,30 +159,35 @@ impl Db<'_> {
         message: Option<MessageId>,
         entry: &Entry,
         voices: &[Voice],
-    ) -> Result<()> {
-        let sql =
-            "INSERT INTO entries (transcript, turn, message, at, entry) VALUES (?, ?, ?, ?, ?)";
-        let id = self.insert(sql, params![transcript, turn, message, now(), Json(entry)])?;
-        for voice in voices {
-            self.run(
-                "INSERT OR IGNORE INTO voices VALUES (?, ?, ?)",
-                params![transcript, Json(voice), id],
-            )?;
-        }
-        Ok(())
+    ) -> Result<EntryId> {
+        let sql = "INSERT INTO entries (transcript, turn, message, at, entry, quoted_message, quoted_author, requester)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce(?8, (SELECT requester FROM inbox WHERE id = ?2)))";
+        let said = if let Entry::Said(said) = entry { Some(said) } else { None };
+        let (author, quote) = (said.map(|it| it.author.id), said.and_then(|it| it.quote.as_ref()));
+        let (quoted, by) =
+            (quote.and_then(|it| it.id), quote.and_then(|it| Some(it.author.as_ref()?.id)));
+        let values = params![transcript, turn, message, now(), Json(entry), quoted, by, author];
+        let id = EntryId(self.insert(sql, values)?);
+        voices.iter().try_for_each(|voice| self.add_voice(transcript, id, voice)).map(|()| id)
+    }
+
+    pub fn add_voice(&self, transcript: TranscriptId, with: EntryId, voice: &Voice) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO voices VALUES (?, ?, ?)";
+        self.run(sql, params![transcript, Json(voice), with]).map(drop)
     }
 
     /// The last `most` entries, oldest first.
-    pub fn entries(&self, transcript: TranscriptId, most: u32) -> Result<Vec<Entry>> {
-        let sql = "SELECT entry FROM entries WHERE transcript = ? ORDER BY id DESC LIMIT ?";
-        let mut entries = self.all(sql, params![transcript, most], |row| json(row, 0))?;
+    pub fn entries(&self, transcript: TranscriptId, most: u32) -> Result<Vec<(EntryId, Entry)>> {
+        let sql = "SELECT id, entry FROM entries WHERE transcript = ? ORDER BY id DESC LIMIT ?";
+        let mut entries =
+            self.all(sql, params![transcript, most], |row| Ok((row.get(0)?, json(row, 1)?)))?;
         entries.reverse();
         Ok(entries)
     }
 
     /// What an unfinished turn has added so far.
     pub fn entries_of_turn(&self, transcript: TranscriptId, turn: TurnId) -> Result<Vec<Entry>> {
-        let sql = "SELECT entry FROM entries WHERE transcript = ? AND turn = ? ORDER BY id";
+        let sql = "SELECT entry FROM entries WHERE +transcript = ? AND turn = ? ORDER BY id";
         self.all(sql, params![transcript, turn], |row| json(row, 0))
     }
 

@@ -11,8 +11,8 @@ use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncEx
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, FileType, OpenOptions};
 
-use crate::chat::Audience;
 use crate::chat::text::is_invisible;
+use crate::chat::{Audience, ChatId};
 use crate::token;
 
 const MAX_PATH_BYTES: usize = 1024;
@@ -26,9 +26,23 @@ impl Workspaces {
         Self { root }
     }
 
-    pub(super) fn open(&self, audience: Audience) -> io::Result<Workspace> {
+    /// Gives a group that has a new id its old workspace.
+    pub fn follow_move(&self, from: ChatId, to: ChatId) {
+        let (old, new) = (self.folder(from), self.folder(to));
+        if old.exists()
+            && let Err(error) = std::fs::rename(&old, &new)
+        {
+            tracing::warn!(%error, "move the files in {} to {} by hand", old.display(), new.display());
+        }
+    }
+
+    fn folder(&self, audience: impl ToString) -> PathBuf {
         // Windows allows no colon in a name.
-        let path = self.root.join(audience.to_string().replace(':', "_"));
+        self.root.join(audience.to_string().replace(':', "_"))
+    }
+
+    pub(super) fn open(&self, audience: Audience) -> io::Result<Workspace> {
+        let path = self.folder(audience);
         std::fs::create_dir_all(&path)?;
         Dir::open_ambient_dir(path, ambient_authority()).map(Workspace)
     }

@@ -55,6 +55,14 @@ impl Activities {
         self.listed.lock().values().filter(|it| it.session == session).cloned().collect()
     }
 
+    pub fn stop_all_of(&self, requester: UserId) {
+        self.listed
+            .lock()
+            .values()
+            .filter(|it| it.requester == requester)
+            .for_each(|it| it.stop.cancel());
+    }
+
     pub fn is_empty(&self) -> bool {
         self.listed.lock().is_empty()
     }

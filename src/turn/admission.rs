@@ -1,113 +1,69 @@
 //! Decides which events are heard, and stores those that are.
 
-use async_trait::async_trait;
-
+use super::backlog::is_stale;
 use super::throttle::{Bucket, Topic};
 use super::{Gateway, Setup};
-use crate::chat::text::shorten;
-use crate::chat::{
-    Answer, Body, Command, Inbox, Incoming, NotStored, Phrase, Place, Press, Quote, Untrusted,
-};
+use crate::chat::{Body, Incoming, Network, Phrase, Place, SenderKind};
 use crate::config::{AnswerMode, Config};
-use crate::context::{Attention, Author, Entry, Quoted, Said};
-use crate::gate::parse_button;
+use crate::context::{Attention, Author, Content, Enclosure, Entry, Quoted, Said};
 use crate::policy::{Member, Voice};
-use crate::store::{Db, Lane, NewPost, Request, Result, StoreError, TranscriptId, Work};
-
-const QUOTE_CHARS: usize = 1000;
-
-#[async_trait]
-impl Inbox for Gateway {
-    async fn message(&self, message: Incoming) -> Result<(), NotStored> {
-        Ok(self.admit(&self.setup(), message).await?)
-    }
-
-    async fn command(&self, command: Command) -> Result<Answer, NotStored> {
-        Ok(self.obey(&self.setup(), command).await?)
-    }
-
-    async fn press(&self, press: Press) -> Result<String, NotStored> {
-        let setup = self.setup();
-        let config = &setup.config;
-        if !setup.throttle.admits(press.sender.id, Bucket::Presses) {
-            return Ok(config.language.say(Phrase::TooFast).to_owned());
-        }
-        let presser = self.directory.member(config, &press.place, press.sender).await;
-        let phrase = match parse_button(&press.data) {
-            None => Phrase::PressStale,
-            Some(_) if config.blocks(&presser) => Phrase::PressNotYours,
-            Some((choice, id)) => {
-                self.gate.press(config, id, choice, &presser, &press.place).await?.phrase()
-            }
-        };
-        Ok(config.language.say(phrase).to_owned())
-    }
-}
-
-impl From<StoreError> for NotStored {
-    fn from(error: StoreError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-/// A quoted message, with the person behind it unless that is the bot.
-struct Cited {
-    quote: Quote,
-    author: Option<Member>,
-}
+use crate::store::{Db, Lane, NewPost, Request, Result, Work};
 
 impl Gateway {
-    async fn admit(&self, setup: &Setup, mut message: Incoming) -> Result<()> {
+    pub(super) async fn admit(&self, setup: &Setup, mut message: Incoming) -> Result<()> {
         let config = &setup.config;
-        if !config.hears(&message.sender) || !self.is_listed(config, &message.place) {
-            return Ok(());
-        }
-        let Some(attention) = attention(config, &message) else { return Ok(()) };
-        let place = &message.place;
-        let requester = self.directory.member(config, place, message.sender.clone()).await;
-        let attention = match attention {
-            _ if config.blocks(&requester) => return Ok(()),
-            _ if self.may_speak(config, place, &requester) => attention,
-            _ if config.listens(place) => Attention::Overheard,
-            _ => return Ok(()),
-        };
-        let cited = self.cite(config, place, message.quote.take()).await;
+        let Some((requester, attention)) = self.hear(config, &message).await else { return Ok(()) };
+        let cited = self.cite(config, &message.place, message.quote.take()).await;
         self.store.write(|db| {
-            if !db.see(place.address, message.id, None)? {
+            let at = message.place.address;
+            if !db.see(at, message.id, None)? {
                 return Ok(());
             }
-            let reply = NewPost::notice(place.address, Some(message.id));
-            if attention != Attention::Overheard && !self.has_room(db, setup, &requester, reply)? {
+            let costs_a_turn =
+                attention != Attention::Overheard && !is_stale(config, message.sent_at);
+            let reply = NewPost::notice(at, Some(message.id));
+            if costs_a_turn && !self.has_room(db, setup, &requester, reply)? {
                 return Ok(());
             }
             let author = Author::from(&requester.sender);
-            let transcript = db.ensure_transcript(place, &author, &config.persona)?;
-            let mut voices = vec![Voice::from(&requester)];
-            voices.extend(message.forwarded.then(Voice::outside));
-            if let Some(cited) = &cited {
-                voices.extend(cited.voices(db, place, transcript)?);
-            }
-            let (text, forwarded, quote) =
-                (message.text, message.forwarded, cited.map(Quoted::from));
-            let entry = Entry::Said(Said { author, text, attention, quote, forwarded });
-            let work = match attention {
-                Attention::Overheard => Work::Record(entry),
-                Attention::Addressed | Attention::Optional => Work::Answer(entry),
-            };
-            let request = Request {
-                requester,
-                place: place.clone(),
-                message: Some(message.id),
-                voices,
-                work,
-            };
-            db.enqueue(Lane::of_session(place.address), transcript, &request)
+            let transcript = db.ensure_transcript(&message.place, &author, &config.persona)?;
+            let wants_thread =
+                attention == Attention::Addressed && opens_threads(config, &message.place);
+            let into = Some(transcript).filter(|_| !wants_thread);
+            let quoted =
+                cited.as_ref().map(|it| it.voices(db, &message.place, into)).transpose()?;
+            let mut request = request(message, requester, attention, cited.map(Quoted::from));
+            request.voices.extend(quoted.into_iter().flatten());
+            request.wants_thread = wants_thread;
+            db.enqueue(Lane::of_session(at), transcript, &request)
         })
+    }
+
+    /// Who is speaking and what they ask of the agent, unless the message is to be ignored.
+    async fn hear(&self, config: &Config, message: &Incoming) -> Option<(Member, Attention)> {
+        let place = &message.place;
+        if !config.hears(&message.sender) || !self.is_listed(config, place) {
+            return None;
+        }
+        let is_bot = message.sender.kind == SenderKind::Bot;
+        if message.sender.kind == SenderKind::Person {
+            self.bot_streaks.end(place.address);
+        }
+        let attention = attention(config, message)?;
+        let speaker = self.directory.member(config, place, message.sender.clone()).await;
+        let may_ask = attention != Attention::Overheard
+            && self.may_speak(config, place, &speaker)
+            && (!is_bot || self.bot_streaks.allows_another(place.address));
+        match may_ask {
+            _ if config.blocks(&speaker) => None,
+            true => Some((speaker, attention)),
+            false => config.listens(place).then_some((speaker, Attention::Overheard)),
+        }
     }
 
     pub(super) fn is_listed(&self, config: &Config, place: &Place) -> bool {
         let (listed, chat) = (config.serves(place), place.address.chat);
-        if !listed && self.hush.is_news(Topic::Unlisted(chat)) {
+        if !listed && !config.is_off(place.address) && self.hush.is_news(Topic::Unlisted(chat)) {
             let (id, key) = match place.guild {
                 Some(guild) => (guild, "discord.guilds"),
                 None => (chat.id, "telegram.chats"),
@@ -177,18 +133,10 @@ impl Gateway {
         }
         db.post(head, &Body::text(config.language.say(phrase)))
     }
-
-    /// A blocked person is not heard at second hand either.
-    async fn cite(&self, config: &Config, place: &Place, quote: Option<Quote>) -> Option<Cited> {
-        let quote = quote.filter(|quote| !quote.text.raw().trim().is_empty())?;
-        let Some(sender) = quote.author.clone() else { return Some(Cited { quote, author: None }) };
-        let author = self.directory.member(config, place, sender).await;
-        (!config.blocks(&author)).then_some(Cited { quote, author: Some(author) })
-    }
 }
 
 fn attention(config: &Config, message: &Incoming) -> Option<Attention> {
-    if message.addressed {
+    if message.addressed || (message.in_own_thread && message.sender.kind == SenderKind::Person) {
         Some(Attention::Addressed)
     } else if config.chat(message.place.address, |chat| chat.answer) == Some(AnswerMode::Always) {
         Some(Attention::Optional)
@@ -197,28 +145,27 @@ fn attention(config: &Config, message: &Incoming) -> Option<Attention> {
     }
 }
 
-impl Cited {
-    /// The bot's own words carry the voices of the transcript that they came from.
-    fn voices(&self, db: &Db<'_>, place: &Place, into: TranscriptId) -> Result<Vec<Voice>> {
-        let (mut voices, outside) = match &self.author {
-            Some(author) => (vec![Voice::from(author)], self.quote.forwarded),
-            None => match db.source_of(place.address, self.quote.id)? {
-                Some(source) if source == into => (Vec::new(), false),
-                Some(source) => (db.voices(source)?, true),
-                None => (Vec::new(), true),
-            },
-        };
-        voices.extend(outside.then(Voice::outside));
-        Ok(voices)
-    }
+fn opens_threads(config: &Config, place: &Place) -> bool {
+    let in_channel =
+        place.address.chat.network == Network::Discord && place.address.thread.is_none();
+    in_channel && !place.is_dm() && config.discord.as_ref().is_some_and(|it| it.auto_thread)
 }
 
-impl From<Cited> for Quoted {
-    fn from(Cited { quote, .. }: Cited) -> Self {
-        Self {
-            author: quote.author.as_ref().map(Author::from),
-            text: Untrusted::new(shorten(quote.text.raw(), QUOTE_CHARS)),
-            forwarded: quote.forwarded,
-        }
-    }
+fn request(
+    message: Incoming,
+    requester: Member,
+    attention: Attention,
+    quote: Option<Quoted>,
+) -> Request {
+    let Incoming { id, place, text, sent_at, forwarded, attachments, .. } = message;
+    // They are opened only if the message gets a turn.
+    let names = attachments.iter().map(|it| it.name.clone());
+    let enclosures = names.map(|name| Enclosure { name, content: Content::Unread }).collect();
+    let author = Author::from(&requester.sender);
+    let entry = Entry::Said(Said { author, text, attention, quote, forwarded, enclosures });
+    let work =
+        if attention == Attention::Overheard { Work::Record(entry) } else { Work::Answer(entry) };
+    let mut request = Request::new(requester, place, Some(id), work);
+    request.voices.extend(forwarded.then(Voice::outside));
+    Request { sent_at: Some(sent_at), attachments, ..request }
 }

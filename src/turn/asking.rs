@@ -1,13 +1,14 @@
 //! Gets one checked answer from the model, asking again if it overflows or misnames itself.
 
 use super::checks::Checked;
+use super::draft::Draft;
 use super::prompt::scene;
 use super::{Gateway, Setup};
-use crate::backend::{Completion, ModelError};
+use crate::backend::{Completion, Model, ModelError};
 use crate::chat::{Address, Body, Phrase, UserId};
 use crate::context::{Entry, Prompt, estimate_tokens};
 use crate::identity::Scene;
-use crate::store::{Db, NewPost, Request, Result, Tally, TranscriptId, Work};
+use crate::store::{Db, NewPost, Request, Result, Tally, TranscriptId};
 
 const REGENERATIONS: usize = 2;
 /// Slips are recurring once there are this many, in at least one answer of `ONE_IN`.
@@ -17,6 +18,7 @@ const ONE_IN: u64 = 50;
 pub(super) struct Asking<'a> {
     gateway: &'a Gateway,
     setup: &'a Setup,
+    pub model: &'a Model,
     transcript: TranscriptId,
     chat: Address,
     requester: UserId,
@@ -43,14 +45,12 @@ impl<'a> Asking<'a> {
         request: &Request,
     ) -> Result<Self> {
         let (sender, chat) = (&request.requester.sender, request.place.address);
-        let words = match &request.work {
-            Work::Answer(Entry::Said(said)) => said.text.raw(),
-            _ => "",
-        };
+        let words = request.words();
         let scene = gateway.store.read(|db| scene(db, transcript, &sender.name, words))?;
         Ok(Self {
             gateway,
             setup,
+            model: setup.model_for(chat),
             transcript,
             chat,
             requester: sender.id,
@@ -59,36 +59,45 @@ impl<'a> Asking<'a> {
         })
     }
 
-    pub async fn answer(&mut self) -> Result<Result<Answer, ModelError>> {
-        let mut prompt = self.prompt(self.setup.model.prompt_budget()).await?;
-        let mut completion = self.complete(&prompt).await;
+    /// Its sentences are shown in `draft` as they come.
+    pub async fn answer(
+        &mut self,
+        draft: Option<&Draft<'_>>,
+    ) -> Result<Result<Answer, ModelError>> {
+        let mut prompt = self.prompt(self.model.prompt_budget()).await?;
+        let mut completion = self.complete(&prompt, draft).await;
         // An estimate of size can be wrong, so an overflow earns one more try with half as much.
         if matches!(completion, Err(ModelError::Overflow(_))) && prompt.messages.len() > 1 {
             prompt = self.prompt(prompt.tokens() / 2).await?;
-            completion = self.complete(&prompt).await;
+            completion = self.complete(&prompt, draft).await;
         }
         Ok(match completion {
-            Ok(completion) => Ok(self.guard(prompt, completion).await),
+            Ok(completion) => Ok(self.guard(prompt, completion, draft).await),
             Err(error) => Err(error),
         })
     }
 
     /// Neither a slip nor the correction is stored: one slip in a transcript breeds more.
-    async fn guard(&mut self, mut prompt: Prompt, mut completion: Completion) -> Answer {
+    async fn guard(
+        &mut self,
+        mut prompt: Prompt,
+        mut completion: Completion,
+        draft: Option<&Draft<'_>>,
+    ) -> Answer {
         let (config, mut rejected) = (&self.setup.config, Vec::new());
         loop {
             let slip = match Checked::new(config, &self.scene, &completion.text) {
                 Ok(reply) => return Answer { reply, completion, rejected, repaired: false },
                 Err(slip) => slip,
             };
-            tracing::info!(model = self.setup.model.name(), session = %self.chat, "the model misnamed itself");
+            tracing::info!(model = self.model.name(), session = %self.chat, "the model misnamed itself");
             self.tally.slips += 1;
             rejected.push(slip.text().to_owned());
             if rejected.len() == 1 {
                 prompt.push(Entry::note(config.persona.correction()).render(false));
             }
             if rejected.len() <= REGENERATIONS
-                && let Ok(another) = self.complete(&prompt).await
+                && let Ok(another) = self.complete(&prompt, draft).await
             {
                 completion = another;
                 continue;
@@ -102,8 +111,15 @@ impl<'a> Asking<'a> {
         Ok(self.setup.layers(&self.gateway.store, self.transcript, budget).await?.into_prompt())
     }
 
-    async fn complete(&mut self, prompt: &Prompt) -> Result<Completion, ModelError> {
-        let completion = self.setup.model.complete(prompt, &mut |_| ()).await?;
+    async fn complete(
+        &mut self,
+        prompt: &Prompt,
+        draft: Option<&Draft<'_>>,
+    ) -> Result<Completion, ModelError> {
+        let completion = match draft.filter(|_| self.model.may_stream()) {
+            Some(draft) => draft.stream(self.model, prompt, &self.scene).await?,
+            None => self.model.complete(prompt, &mut |_| ()).await?,
+        };
         let (input, cached, output) = match completion.usage {
             Some(usage) => (usage.input, usage.cached, usage.output),
             None => (prompt.tokens() as u64, 0, estimate_tokens(&completion.text) as u64),
@@ -114,7 +130,7 @@ impl<'a> Asking<'a> {
 
     /// Charges the requester for the answers so far, and adds them to the model's record.
     pub fn settle(&mut self, db: &Db<'_>) -> Result<()> {
-        let (tally, model) = (std::mem::take(&mut self.tally), self.setup.model.name());
+        let (tally, model) = (std::mem::take(&mut self.tally), self.model.name());
         db.spend(self.requester, tally.input.saturating_add(tally.output))?;
         db.add_usage(model, &tally)?;
         if tally.slips > 0 { self.warn_if_recurring(db, model) } else { Ok(()) }

@@ -1,7 +1,10 @@
 //! The loop of one turn: ask the model, run what it calls, and ask again until it answers.
 
+use std::time::Duration;
+
 use super::asking::{Answer, Asking};
 use super::checks::Checked;
+use super::draft::Draft;
 use super::tool_calls::Failures;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, ModelError};
@@ -12,28 +15,33 @@ use crate::store::{Db, Result, Turn};
 pub(super) struct Conversation<'a> {
     pub gateway: &'a Gateway,
     pub setup: &'a Setup,
-    pub turn: Turn,
+    pub turn: &'a Turn,
+    pub draft: Draft<'a>,
     pub failures: Failures,
-    /// Nobody addressed the bot, so silence is an answer.
-    optional: bool,
     asking: Asking<'a>,
 }
 
 impl<'a> Conversation<'a> {
-    pub fn new(gateway: &'a Gateway, setup: &'a Setup, turn: Turn, optional: bool) -> Result<Self> {
+    pub fn new(gateway: &'a Gateway, setup: &'a Setup, turn: &'a Turn) -> Result<Self> {
         let asking = Asking::new(gateway, setup, turn.transcript, &turn.request)?;
-        Ok(Self { gateway, setup, turn, optional, failures: Failures::default(), asking })
+        let at = turn.request.place.address;
+        let edit_interval =
+            gateway.directory.platform(at).map_or(Duration::MAX, |it| it.edit_interval(at));
+        let draft = Draft { store: &gateway.store, config: &setup.config, turn, edit_interval };
+        Ok(Self { gateway, setup, turn, draft, failures: Failures::default(), asking })
     }
 
     pub async fn run(mut self) -> Result<()> {
         let (gateway, config) = (self.gateway, &self.setup.config);
         for round in 0_u32.. {
             if round > 0
-                && gateway.store.write(|db| gateway.end_if_out_of_tokens(db, config, &self.turn))?
+                && gateway.store.write(|db| gateway.end_if_out_of_tokens(db, config, self.turn))?
             {
                 break;
             }
-            let Answer { reply, completion, .. } = match self.asking.answer().await? {
+            // An answer that may turn out to be silence is not shown as it grows.
+            let draft = Some(&self.draft).filter(|_| !self.turn.request.is_optional());
+            let Answer { reply, completion, .. } = match self.asking.answer(draft).await? {
                 Ok(answer) => answer,
                 Err(error) => return self.give_up(&error),
             };
@@ -73,7 +81,7 @@ impl<'a> Conversation<'a> {
 
     fn conclude(self, reply: &Checked, cut_short: bool) -> Result<()> {
         let phrase = match reply.is_empty() {
-            true if self.optional => None,
+            true if self.turn.request.is_optional() => None,
             true => Some(Phrase::ModelSaidNothing),
             false => cut_short.then_some(Phrase::CutShort),
         };
@@ -82,13 +90,15 @@ impl<'a> Conversation<'a> {
     }
 
     fn give_up(self, error: &ModelError) -> Result<()> {
-        tracing::error!(model = self.setup.model.name(), %error, "the model gave no answer");
+        tracing::error!(model = self.asking.model.name(), %error, "the model gave no answer");
         let phrase = match error {
             ModelError::Overflow(_) => Phrase::ModelOverflow,
             ModelError::Transient { .. } | ModelError::Permanent(_) => Phrase::ModelFailed,
         };
-        let notice = self.setup.config.language.say(phrase).to_owned();
-        self.end(&Checked::default(), Some(notice))
+        // Nobody asked, so nobody is told.
+        let notice = (!self.turn.request.is_optional())
+            .then(|| self.setup.config.language.say(phrase).to_owned());
+        self.end(&Checked::default(), notice)
     }
 
     /// One transaction, so that a crash leaves the turn either answered or still to answer.
@@ -111,6 +121,6 @@ impl<'a> Conversation<'a> {
 
     fn show(&mut self, db: &Db<'_>, body: Body) -> Result<()> {
         self.asking.settle(db)?;
-        if body.spans.is_empty() { Ok(()) } else { db.post(self.turn.reply(), &body) }
+        db.finish_draft(self.turn, &body)
     }
 }

@@ -4,7 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::Gateway;
 use crate::chat::text::first_chars;
-use crate::chat::{Address, Body, Envelope, MessageId, Part, Platform, SendError, Span};
+use crate::chat::{
+    Address, Body, Envelope, MessageId, Part, Phrase, Platform, SendError, Span, TextFile,
+};
+use crate::config::Config;
 use crate::gate::{Refusal, Withdrawal, withdraw};
 use crate::policy::Masker;
 use crate::store::{CallState, Post, PostId, Result, Shown};
@@ -14,46 +17,81 @@ const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// A platform that refuses one message for this long must not hold up the rest for ever.
 const PATIENCE: Duration = Duration::from_secs(6 * 3600);
+/// Longer than any card can be, since a card must be read in full.
+const FILE_FROM_CHARS: usize = 20_000;
 
 impl Gateway {
     /// Returns whether there was a post. Those for a platform that is off wait until it is on.
     pub(super) async fn deliver_next(&self, at: Address) -> Result<bool> {
         let Some(platform) = self.directory.platform(at) else { return Ok(false) };
         let Some(mut post) = self.store.read(|db| db.next_post(at))? else { return Ok(false) };
-        let is_card = !post.body.buttons.is_empty();
-        mask(&self.setup().config.masker, &mut post.body);
-        let parts = platform.render(&post.body);
+        let config = self.setup().config.clone();
+        mask(&config.masker, &mut post.body);
+        let (platform, parts) = (platform.as_ref(), platform.render(&post.body));
+        let mut shown = None;
+        if let Some(shorter) = with_a_file(&config, &post.body, &parts) {
+            // Without the right to upload, it goes out as messages after all.
+            shown = self.show_all(platform, &mut post, &shorter).await.ok();
+        }
+        let failure = match shown {
+            Some(()) => None,
+            None => self.show_all(platform, &mut post, &parts).await.err(),
+        };
+        match failure {
+            Some(SendError::Moved(to)) if to != at.chat => {
+                return self.move_chat(at.chat, to).map(|()| true);
+            }
+            Some(error) => {
+                tracing::error!(chat = %at, %error, "cannot deliver a message");
+                self.withdraw_card(&config, post.id)?;
+            }
+            None => {}
+        }
+        self.keep(&post, true).await;
+        Ok(true)
+    }
+
+    async fn show_all(
+        &self,
+        platform: &dyn Platform,
+        post: &mut Post,
+        parts: &[Part],
+    ) -> Result<(), SendError> {
+        let (mut outcome, mut surplus) = (Ok(()), Vec::new());
         for (index, part) in parts.iter().enumerate() {
             let digest = digest(&[&serde_json::json!(part).to_string()]);
             if post.shown.get(index).is_some_and(|shown| shown.digest == digest) {
                 continue;
             }
-            let message = show(platform.as_ref(), &post, index, part, &digest).await;
-            if let Err(error) = &message {
-                tracing::error!(chat = %at, %error, "cannot deliver a message");
+            let message = match show(platform, post, index, part, &digest).await {
+                Ok(message) => Some(message),
                 // Nobody may approve a call of which they have seen only a part.
-                if is_card {
-                    self.withdraw_card(post.id)?;
-                    break;
+                Err(error) if !post.body.buttons.is_empty() => return Err(error),
+                Err(error @ SendError::Moved(_)) => return Err(error),
+                Err(error) => {
+                    outcome = Err(error);
+                    None
                 }
-            }
-            let shown = Shown { message: message.ok(), digest };
+            };
+            let shown = Shown { message, digest };
             match post.shown.get_mut(index) {
-                Some(before) => *before = shown,
+                Some(before) if before.message == message || message.is_none() => {
+                    before.digest = shown.digest
+                }
+                Some(before) => surplus.push(std::mem::replace(before, shown)),
                 None => post.shown.push(shown),
             }
             if index + 1 < parts.len() {
-                self.keep(&post, false).await;
+                self.keep(post, false).await;
             }
         }
-        let surplus = post.shown.split_off(parts.len().min(post.shown.len()));
+        surplus.extend(post.shown.split_off(parts.len().min(post.shown.len())));
         for message in surplus.iter().filter_map(|shown| shown.message) {
-            if let Err(error) = persist(|| platform.delete(at, message)).await {
-                tracing::warn!(chat = %at, %error, "cannot take a message down");
+            if let Err(error) = persist(|| platform.delete(post.head.to, message)).await {
+                tracing::warn!(chat = %post.head.to, %error, "cannot take a message down");
             }
         }
-        self.keep(&post, true).await;
-        Ok(true)
+        outcome
     }
 
     /// Waits out a full disk here, since starting over would send the same message again and again.
@@ -64,12 +102,12 @@ impl Gateway {
         }
     }
 
-    fn withdraw_card(&self, post: PostId) -> Result<()> {
-        let (setup, why) = (self.setup(), Withdrawal::Refused(Refusal::Undeliverable));
+    fn withdraw_card(&self, config: &Config, post: PostId) -> Result<()> {
+        let why = Withdrawal::Refused(Refusal::Undeliverable);
         self.store.write(|db| {
             let pending = db.calls(CallState::Pending)?;
             let call = pending.iter().find(|it| it.card.as_ref().is_some_and(|it| it.post == post));
-            call.map_or(Ok(()), |call| withdraw(db, &setup.config, call, &why))
+            call.map_or(Ok(()), |call| withdraw(db, config, call, &why))
         })
     }
 }
@@ -83,6 +121,18 @@ fn mask(masker: &Masker, body: &mut Body) {
     }
 }
 
+/// For very long output: its first message, and then the whole as a file.
+fn with_a_file(config: &Config, body: &Body, parts: &[Part]) -> Option<[Part; 2]> {
+    let (name, text) = body.spans.iter().find_map(|span| match span {
+        Span::Markdown(text) if text.chars().count() > FILE_FROM_CHARS => Some(("answer.md", text)),
+        Span::Literal(text) if text.chars().count() > FILE_FROM_CHARS => Some(("output.txt", text)),
+        _ => None,
+    })?;
+    let file = Some(TextFile { name: name.into(), text: text.clone() });
+    let caption = config.language.say(Phrase::RestInFile).to_owned();
+    Some([parts.first()?.clone(), Part { text: caption, file, ..Part::default() }])
+}
+
 /// Edits the part's message, or sends one if there is none that can be edited.
 async fn show(
     platform: &dyn Platform,
@@ -92,7 +142,9 @@ async fn show(
     digest: &str,
 ) -> Result<MessageId, SendError> {
     let to = post.head.to;
-    if let Some(message) = post.shown.get(index).and_then(|shown| shown.message) {
+    if let Some(message) = post.shown.get(index).and_then(|shown| shown.message)
+        && part.file.is_none()
+    {
         match persist(|| platform.edit(to, message, part)).await {
             Ok(()) => return Ok(message),
             Err(error) => tracing::warn!(chat = %to, %error, "cannot edit a message; sending anew"),
@@ -100,7 +152,8 @@ async fn show(
     }
     let envelope = Envelope {
         to,
-        reply_to: post.head.reply_to.filter(|_| index == 0),
+        // The message that a thread was opened on has the thread's id, but lies outside it.
+        reply_to: post.head.reply_to.filter(|it| index == 0 && Some(it.0) != to.thread),
         nonce: format!("{}{}{:x}", post.nonce, first_chars(digest, 6), index % 0x10000),
     };
     persist(|| platform.send(&envelope, part)).await

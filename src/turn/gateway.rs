@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::activity::Activities;
-use super::throttle::Hush;
+use super::throttle::{BotStreaks, Hush};
 use super::workers::{Task, Workers};
 use super::{Setup, StartError};
 use crate::chat::Platform;
@@ -20,7 +20,6 @@ use crate::store::{Db, Result, Store, Wake};
 
 /// Under the ten seconds that a container gets between SIGTERM and SIGKILL.
 const DRAIN: Duration = Duration::from_secs(8);
-const TIDY_EVERY: Duration = Duration::from_secs(3600);
 
 pub struct Gateway {
     pub(super) store: Arc<Store>,
@@ -28,6 +27,7 @@ pub struct Gateway {
     pub(super) gate: Gate,
     pub(super) activities: Activities,
     pub(super) hush: Hush,
+    pub(super) bot_streaks: BotStreaks,
     pub(super) workers: Workers,
     /// Told whenever a call changes its state.
     pub(super) calls_changed: Notify,
@@ -50,6 +50,7 @@ impl Gateway {
             directory,
             activities: Activities::default(),
             hush: Hush::default(),
+            bot_streaks: BotStreaks::default(),
             workers: Workers::default(),
             calls_changed: Notify::new(),
             draining: CancellationToken::new(),
@@ -66,12 +67,18 @@ impl Gateway {
         gateway.setup().tools.servers().iter().for_each(|server| gateway.watch_tools(server));
         gateway.spawn(gateway.clone().dispatch(wakes));
         gateway.spawn(gateway.clone().watch_calls());
-        gateway.spawn(gateway.clone().tidy());
+        gateway.spawn(gateway.clone().keep_tidy());
         Ok(gateway)
     }
 
     pub fn setup(&self) -> Arc<Setup> {
         self.setup.read().clone()
+    }
+
+    pub(super) fn replace_setup(&self, config: Config) -> Result<Arc<Setup>, StartError> {
+        let setup = Arc::new(Setup::after(Some(&self.setup()), config, &self.store)?);
+        *self.setup.write() = setup.clone();
+        Ok(setup)
     }
 
     /// Resolves when nothing is left to do but wait for people.
@@ -117,17 +124,6 @@ impl Gateway {
                 Wake::Posts(address) => self.wake(Task::Posts(address)),
                 Wake::Calls => self.calls_changed.notify_one(),
             }
-        }
-    }
-
-    async fn tidy(self: Arc<Self>) {
-        loop {
-            if let Err(error) = self.store.write(|db| db.tidy()) {
-                tracing::error!(%error, "cannot tidy the database");
-            }
-            self.setup().throttle.forget_the_quiet();
-            self.hush.forget_the_quiet();
-            tokio::time::sleep(TIDY_EVERY).await;
         }
     }
 }

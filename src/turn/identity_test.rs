@@ -37,7 +37,7 @@ impl Gateway {
                     )
                 }
                 Err(error) => {
-                    tracing::error!(model = setup.model.name(), %error, "a probe got no answer");
+                    tracing::error!(%error, "a probe got no answer");
                     ("❌", language.say(Phrase::ModelFailed).to_owned())
                 }
             };

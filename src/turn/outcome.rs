@@ -36,7 +36,7 @@ impl Outcome {
             Err(error) => (Event::Failed, describe(&error), error.outside),
         };
         // Masked first, or the cut could leave half of a secret that no pattern finds.
-        let most = setup.model.context_tokens() as usize / SHARE_OF_WINDOW;
+        let most = setup.model_for(call.place.address).context_tokens() as usize / SHARE_OF_WINDOW;
         let text = Untrusted::new(cut(&setup.config.masker.mask(&text), most));
         Self { call, text, voices: outside.then(Voice::outside).into_iter().collect(), event }
     }

@@ -32,12 +32,11 @@ impl Gateway {
         let _slot = setup.slots.acquire().await;
         let transcript = self.store.write(|db| {
             let transcript = db.side_transcript(place, &author, &setup.config.persona)?;
-            db.append((transcript, TurnId::NONE), None, &entry, &voices).map(|()| transcript)
+            db.append((transcript, TurnId::NONE), None, &entry, &voices).map(|_| transcript)
         })?;
-        let (requester, place, work) = (asker.clone(), place.clone(), Work::Answer(entry));
-        let request = Request { requester, place, message: None, voices, work };
+        let request = Request::new(asker.clone(), place.clone(), None, Work::Answer(entry));
         let mut asking = Asking::new(self, setup, transcript, &request)?;
-        let answer = asking.answer().await?;
+        let answer = asking.answer(None).await?;
         self.store.write(|db| asking.settle(db))?;
         Ok(answer.map(|answer| Probed {
             delivered: answer.reply.as_str().to_owned(),

@@ -2,9 +2,9 @@
 
 use super::Setup;
 use crate::chat::Name;
-use crate::context::{Layers, session_context, system_prompt};
+use crate::context::{Entry, Layers, Message, session_context, system_prompt};
 use crate::identity::Scene;
-use crate::store::{Db, Result, Store, TranscriptId};
+use crate::store::{Db, EntryId, Result, Store, TranscriptId};
 
 const MOST_ENTRIES: u32 = 1000;
 /// Older speakers are guarded as any invented name is.
@@ -20,16 +20,33 @@ impl Setup {
     ) -> Result<Layers> {
         let head = store.read(|db| db.transcript(transcript))?;
         let tools = self.tools.offered(&self.config.rules, head.place.address).await;
-        let entries = store.read(|db| db.entries(transcript, MOST_ENTRIES))?;
+        let sees = self.model_for(head.place.address).sees_images();
+        let transcript = store.read(|db| messages(db, transcript, !head.place.is_dm(), sees))?;
         let mut layers = Layers {
             tools,
-            system: system_prompt(&self.config.persona),
+            system: system_prompt(&self.config.persona)
+                + &self.config.chat_prompt(head.place.address),
             session: session_context(&head.place, &head.opener),
-            transcript: entries.iter().map(|entry| entry.render(!head.place.is_dm())).collect(),
+            transcript,
         };
         layers.fit(budget);
         Ok(layers)
     }
+}
+
+fn messages(
+    db: &Db<'_>,
+    transcript: TranscriptId,
+    shared: bool,
+    sees: bool,
+) -> Result<Vec<Message>> {
+    let render = |(id, entry): (EntryId, Entry)| match (entry.render(shared), entry) {
+        (Message::User { text, .. }, Entry::Said(said)) if sees && said.has_files() => {
+            Ok(Message::User { text, images: db.images(id)? })
+        }
+        (message, _) => Ok(message),
+    };
+    db.entries(transcript, MOST_ENTRIES)?.into_iter().map(render).collect()
 }
 
 /// What the guard judges a reply to `requester`'s `request` against.

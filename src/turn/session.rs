@@ -1,16 +1,18 @@
 //! Takes the turns of a lane, one at a time.
 
+use std::convert::Infallible;
 use std::time::Duration;
 
 use super::activity::Ending;
+use super::backlog::is_missed;
 use super::conversation::Conversation;
 use super::interruption::{Interruption, mend};
+use super::opening::begin;
 use super::throttle::Topic;
 use super::{Gateway, Setup};
-use crate::chat::{Address, Body, Phrase};
+use crate::chat::{Address, Phrase};
 use crate::config::Config;
-use crate::context::{Attention, Author, Entry, Said};
-use crate::store::{Db, Lane, NewPost, Result, Standing, Turn, Work};
+use crate::store::{Db, Lane, Result, Turn, Work};
 
 /// A quick answer needs no announcing, and each announcement is a request to the platform.
 const TYPING_AFTER: Duration = Duration::from_millis(250);
@@ -21,6 +23,9 @@ impl Gateway {
     pub(super) async fn take_next_turn(&self, lane: &Lane) -> Result<bool> {
         let Some(turn) = self.store.read(|db| db.next_turn(lane))? else { return Ok(false) };
         let (setup, id) = (self.setup(), turn.id);
+        if is_missed(&setup.config, &turn) {
+            return self.sum_up_backlog(&setup.config, lane).await.map(|()| true);
+        }
         let (session, requester) = (turn.request.place.address, turn.request.requester.id());
         let why = match self.activities.run(session, requester, self.take(&setup, turn)).await {
             Ending::Finished(result) => return result.map(|()| true),
@@ -34,35 +39,33 @@ impl Gateway {
     }
 
     async fn take(&self, setup: &Setup, turn: Turn) -> Result<()> {
-        let config = &setup.config;
+        let (config, at) = (&setup.config, turn.request.place.address);
         if turn.started && !self.store.write(|db| mend(db, config, &turn, Interruption::Restart))? {
             return Ok(());
         }
-        let entry = match &turn.request.work {
-            Work::Answer(entry) => entry,
+        match &turn.request.work {
+            Work::Answer(_) if turn.request.wants_thread => self.move_to_thread(config, turn).await,
+            Work::Answer(_) => tokio::select! {
+                biased;
+                answered = self.answer(setup, &turn) => answered,
+                never = self.keep_typing(at), if !turn.request.is_optional() => match never {},
+            },
             Work::Record(entry) => {
-                return self.store.write(|db| db.end_turn(begin(db, config, &turn, entry)?.id));
+                self.store.write(|db| db.end_turn(begin(db, config, &turn, entry, &[])?.id))
             }
-            Work::TestIdentity => return self.test_identity(setup, &turn).await,
+            Work::TestIdentity => self.test_identity(setup, &turn).await,
             Work::Run(line) => {
                 let _slot = setup.slots.acquire().await;
-                return self.run_directly(setup, &turn, line).await;
+                self.run_directly(setup, &turn, line).await
             }
-        };
+        }
+    }
+
+    async fn answer(&self, setup: &Setup, turn: &Turn) -> Result<()> {
         let _slot = setup.slots.acquire().await;
-        let begun = self.store.write(|db| {
-            // A call's result is kept even then, or the model would think that it never came.
-            if matches!(entry, Entry::Said(_)) && self.end_if_out_of_tokens(db, config, &turn)? {
-                return Ok(None);
-            }
-            begin(db, config, &turn, entry).map(Some)
-        })?;
-        let Some(turn) = begun else { return Ok(()) };
-        let optional = matches!(entry, Entry::Said(Said { attention: Attention::Optional, .. }));
-        let at = turn.request.place.address;
-        tokio::select! {
-            result = Conversation::new(self, setup, turn, optional)?.run() => result,
-            () = self.keep_typing(at), if !optional => Ok(()),
+        match self.open_turn(setup, turn).await? {
+            Some(turn) => Conversation::new(self, setup, &turn)?.run().await,
+            None => Ok(()),
         }
     }
 
@@ -80,8 +83,7 @@ impl Gateway {
         db.end_turn(turn.id).map(|()| true)
     }
 
-    /// Never ends.
-    async fn keep_typing(&self, at: Address) {
+    async fn keep_typing(&self, at: Address) -> Infallible {
         tokio::time::sleep(TYPING_AFTER).await;
         loop {
             if let Some(platform) = self.directory.platform(at) {
@@ -90,35 +92,4 @@ impl Gateway {
             tokio::time::sleep(TYPING_EVERY).await;
         }
     }
-}
-
-/// Puts the turn's first entry in its transcript, which is a clean one if the persona has changed.
-fn begin(db: &Db<'_>, config: &Config, turn: &Turn, entry: &Entry) -> Result<Turn> {
-    let (request, bound) = (&turn.request, db.transcript(turn.transcript)?);
-    // Begun again elsewhere, a turn would repeat the calls that it has made.
-    let under_way = turn.started && db.entries_of_turn(bound.id, turn.id)?.len() > 1;
-    let opener = Author::from(&request.requester.sender);
-    let transcript = match bound.standing {
-        _ if under_way || bound.persona == config.persona.fingerprint() => bound.id,
-        Standing::Side => db.side_transcript(&request.place, &opener, &config.persona)?,
-        Standing::Current | Standing::Closed => {
-            retire_old_identity(db, config, request.place.address)?;
-            db.ensure_transcript(&request.place, &opener, &config.persona)?
-        }
-    };
-    let begun = Turn { transcript, started: true, ..turn.clone() };
-    if !turn.started || transcript != turn.transcript {
-        db.append(begun.page(), request.message, entry, &request.voices)?;
-        db.start_turn(begun.page())?;
-    }
-    Ok(begun)
-}
-
-fn retire_old_identity(db: &Db<'_>, config: &Config, session: Address) -> Result<()> {
-    let Some(current) = db.current_transcript(session)? else { return Ok(()) };
-    if db.transcript(current)?.persona == config.persona.fingerprint() {
-        return Ok(());
-    }
-    db.close_transcript(session)?;
-    db.post(NewPost::notice(session, None), &Body::text(config.language.say(Phrase::NewIdentity)))
 }

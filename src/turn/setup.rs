@@ -7,6 +7,7 @@ use tokio::sync::Semaphore;
 use super::send_message::SendMessage;
 use super::throttle::Throttle;
 use crate::backend::{Model, ModelError};
+use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
 use crate::tools::{McpServer, Registry, Workspaces, file_tools};
@@ -22,29 +23,60 @@ pub enum StartError {
 pub struct Setup {
     pub config: Arc<Config>,
     pub model: Model,
+    pub transcriber: Option<super::interim::Transcriber>,
     pub tools: Registry,
-    pub(super) throttle: Throttle,
+    pub(super) throttle: Arc<Throttle>,
     /// One for each turn that may run at once, handed out in order of arrival.
-    pub(super) slots: Semaphore,
+    pub(super) slots: Arc<Semaphore>,
 }
 
 impl Setup {
     pub fn new(config: Config, store: &Arc<Store>) -> Result<Self, StartError> {
+        Self::after(None, config, store)
+    }
+
+    /// Takes over from `old` the MCP servers and the limits that have not changed.
+    pub(super) fn after(
+        old: Option<&Self>,
+        mut config: Config,
+        store: &Arc<Store>,
+    ) -> Result<Self, StartError> {
+        let workspaces = Arc::new(Workspaces::new(config.data_dir.join("workspaces")));
+        for (from, to) in store.read(|db| db.moves())? {
+            config.follow_move(from, to);
+            workspaces.follow_move(from, to);
+        }
         let config = Arc::new(config);
         let model = Model::new(&config.model, &config.secrets)?;
-        let workspaces = Arc::new(Workspaces::new(config.data_dir.join("workspaces")));
-        let servers = (config.mcp.iter())
-            .map(|(name, server)| McpServer::start(name, server, &config.secrets, &config.folder));
         let mut built_in = file_tools(workspaces);
         built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
-        let tools = Registry::new(built_in, servers.collect());
-        let slots = config.limits.concurrent_turns.get().map(|most| most.get() as usize);
-        Ok(Self {
-            model,
-            tools,
-            throttle: Throttle::new(&config.limits),
-            slots: Semaphore::new(slots.unwrap_or(usize::MAX).min(Semaphore::MAX_PERMITS)),
-            config,
-        })
+        let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {
+            Some(old) => (old.throttle.clone(), old.slots.clone()),
+            None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),
+        };
+        let tools = Registry::new(built_in, servers(old, &config));
+        Ok(Self { model, transcriber: None, tools, throttle, slots, config })
     }
+
+    pub fn model_for(&self, _at: Address) -> &Model {
+        &self.model
+    }
+}
+
+fn slots(config: &Config) -> Semaphore {
+    let most = config.limits.concurrent_turns.get().map_or(usize::MAX, |most| most.get() as usize);
+    Semaphore::new(most.min(Semaphore::MAX_PERMITS))
+}
+
+fn servers(old: Option<&Setup>, config: &Config) -> Vec<Arc<McpServer>> {
+    let running = |name: &str| {
+        let old = old.filter(|old| config.has_same_server(&old.config, name))?;
+        old.tools.servers().iter().find(|server| server.name() == name).cloned()
+    };
+    let start = |name, server| McpServer::start(name, server, &config.secrets, &config.folder);
+    config
+        .mcp
+        .iter()
+        .map(|(name, server)| running(name).unwrap_or_else(|| start(name, server)))
+        .collect()
 }

@@ -78,3 +78,22 @@ impl Hush {
         self.0.lock().retain(|topic, last| last.elapsed() < topic.quiet());
     }
 }
+
+/// Two bots that answer each other stop after this many turns, until a person speaks.
+const BOT_TURNS: u32 = 5;
+
+#[derive(Default)]
+pub(super) struct BotStreaks(Mutex<HashMap<Address, u32>>);
+
+impl BotStreaks {
+    pub fn allows_another(&self, session: Address) -> bool {
+        let mut streaks = self.0.lock();
+        let streak = streaks.entry(session).or_default();
+        *streak = streak.saturating_add(1);
+        *streak <= BOT_TURNS
+    }
+
+    pub fn end(&self, session: Address) {
+        self.0.lock().remove(&session);
+    }
+}

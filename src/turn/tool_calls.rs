@@ -2,7 +2,7 @@
 
 use super::conversation::Conversation;
 use super::outcome::{Outcome, WAITING};
-use crate::chat::Untrusted;
+use crate::chat::{Body, Untrusted};
 use crate::context::{Entry, ToolCall};
 use crate::gate::{Arguments, Proposal, Refusal, Verdict};
 use crate::policy::Voice;
@@ -34,13 +34,18 @@ impl Conversation<'_> {
             let (attempt, verdict) = self.submit(call, index).await?;
             match verdict {
                 Verdict::Run(permit) => {
-                    let outcome = Outcome::of(self.setup, *permit).await;
+                    let outcome = tokio::select! {
+                    biased;
+                    outcome = Outcome::of(self.setup, *permit) => outcome,
+                    never = self.draft.status(&attempt.tool) => match never {},
+                    };
                     // A call that may have taken effect gets no second attempt.
                     let times =
                         if outcome.is_unknown() { ATTEMPTS } else { outcome.failed().into() };
                     self.failures.add(&attempt, times);
                     store.write(|db| {
                         outcome.record(db, config)?;
+                        db.finish_draft(self.turn, &Body::default())?;
                         self.result(db, call, outcome.text.raw(), outcome.failed(), &outcome.voices)
                     })?;
                 }
@@ -76,8 +81,8 @@ impl Conversation<'_> {
             proposed => proposed,
         };
         let verdict = match verdict {
-            Ok(proposal) => gate.submit(config, &self.turn, Origin::Model, proposal).await?,
-            Err(why) => gate.turn_away(config, &self.turn, Origin::Model, attempt.clone(), why)?,
+            Ok(proposal) => gate.submit(config, self.turn, Origin::Model, proposal).await?,
+            Err(why) => gate.turn_away(config, self.turn, Origin::Model, attempt.clone(), why)?,
         };
         Ok((attempt, verdict))
     }
@@ -91,7 +96,7 @@ impl Conversation<'_> {
         voices: &[Voice],
     ) -> Result<()> {
         let entry = Entry::Result { call_id: call.id.clone(), text: Untrusted::new(text), failed };
-        db.append(self.turn.page(), None, &entry, voices)
+        db.append(self.turn.page(), None, &entry, voices).map(drop)
     }
 }
 

@@ -42,7 +42,7 @@ fn system_text(Prompt { system, tools, .. }: &Prompt) -> String {
 
 fn turn(message: &Message) -> Turn {
     match message {
-        Message::User { text } => Turn { role: "user", text: text.clone() },
+        Message::User { text, .. } => Turn { role: "user", text: text.clone() },
         Message::Tool { text, .. } => {
             Turn { role: "user", text: format!("<tool_response>\n{text}\n</tool_response>") }
         }

@@ -109,7 +109,7 @@ enum Turn<'a> {
 impl<'a> Turn<'a> {
     fn new(message: &'a Message, origin: &str) -> Self {
         match message {
-            Message::User { text } => Self::User { content: text },
+            Message::User { text, .. } => Self::User { content: text },
             Message::Tool { call_id, text, .. } => {
                 Self::Tool { tool_call_id: call_id, content: text }
             }

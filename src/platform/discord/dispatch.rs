@@ -117,7 +117,14 @@ impl Dispatcher<'_> {
                 let argument = options.first().and_then(|option| option.value.as_str());
                 let argument = Untrusted::new(argument.unwrap_or_default().trim());
                 let name = CommandName::parse(name)?;
-                let command = Command { name, argument, place, sender, message: None };
+                let command = Command {
+                    name,
+                    argument,
+                    place,
+                    sender,
+                    message: None,
+                    sent_at: jiff::Timestamp::now(),
+                };
                 Outcome::Answer(until_stored(|| self.inbox.command(command.clone())).await)
             }
         })

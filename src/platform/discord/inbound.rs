@@ -46,7 +46,14 @@ pub fn message(message: &Message, place: Place, sender: Sender, directory: &Dire
         && let Some(name) = CommandName::parse(typed.name)
     {
         let argument = Untrusted::new(typed.argument);
-        return Heard::Command(Command { name, argument, place, sender, message: Some(id) });
+        return Heard::Command(Command {
+            name,
+            argument,
+            place,
+            sender,
+            message: Some(id),
+            sent_at: jiff::Timestamp::now(),
+        });
     }
 
     let quote = message.referenced_message.as_deref().map(|parent| Quote {
@@ -60,7 +67,18 @@ pub fn message(message: &Message, place: Place, sender: Sender, directory: &Dire
     let sent_at = Timestamp::from_millisecond((id.0 >> 22) + SNOWFLAKE_EPOCH_MS)
         .unwrap_or_else(|_| Timestamp::now());
     let text = Untrusted::new(text);
-    Heard::Message(Incoming { id, place, sender, text, sent_at, addressed, quote, forwarded })
+    Heard::Message(Incoming {
+        id,
+        place,
+        sender,
+        text,
+        sent_at,
+        addressed,
+        quote,
+        forwarded,
+        attachments: Vec::new(),
+        in_own_thread: false,
+    })
 }
 
 fn author(message: &Message, guild: Option<Id>) -> Sender {

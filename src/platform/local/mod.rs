@@ -57,7 +57,14 @@ impl Local {
             && let Some(name) = CommandName::parse(typed.name)
         {
             let argument = Untrusted::new(typed.argument);
-            return Heard::Command(Command { name, argument, place, sender, message: Some(id) });
+            return Heard::Command(Command {
+                name,
+                argument,
+                place,
+                sender,
+                message: Some(id),
+                sent_at: Timestamp::now(),
+            });
         }
         Heard::Message(Incoming {
             id,
@@ -68,6 +75,8 @@ impl Local {
             addressed: true,
             quote: None,
             forwarded: false,
+            attachments: Vec::new(),
+            in_own_thread: false,
         })
     }
 

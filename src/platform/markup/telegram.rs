@@ -29,6 +29,7 @@ pub fn render(body: &Body) -> Vec<Part> {
             let range = start + piece.len() - shown.len()..start + piece.len();
             let [first, last] = [start, end].map(|at| places.partition_point(|it| it.start < at));
             parts.push(Part {
+                file: None,
                 text: shown.to_owned(),
                 styles: styles(&text, runs, range),
                 pings: mentions.get(first..last).unwrap_or_default().to_vec(),

@@ -24,6 +24,7 @@ pub fn message(message: &Message, me: &Me) -> Option<Heard> {
         if let Some(name) = CommandName::parse(typed.name).or(start) {
             let argument = Untrusted::new(typed.argument);
             return Some(Heard::Command(Command {
+                sent_at: jiff::Timestamp::now(),
                 name,
                 argument,
                 place,
@@ -38,7 +39,18 @@ pub fn message(message: &Message, me: &Me) -> Option<Heard> {
     let addressed = place.is_dm() || mentioned || (answers_us && sender.kind != SenderKind::Bot);
     let sent_at = Timestamp::from_second(message.date).unwrap_or_else(|_| Timestamp::now());
     let text = Untrusted::new(text);
-    Some(Heard::Message(Incoming { id, place, sender, text, sent_at, addressed, quote, forwarded }))
+    Some(Heard::Message(Incoming {
+        id,
+        place,
+        sender,
+        text,
+        sent_at,
+        addressed,
+        quote,
+        forwarded,
+        attachments: Vec::new(),
+        in_own_thread: false,
+    }))
 }
 
 pub fn press(query: &CallbackQuery) -> Option<Press> {

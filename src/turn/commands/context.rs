@@ -9,7 +9,8 @@ pub(super) async fn outline(order: &Order<'_>) -> Result<Answer> {
     let Some(transcript) = store.read(|db| db.current_transcript(order.session()))? else {
         return Ok(Answer::Private(order.text(Phrase::NoContext)));
     };
-    let layers = setup.layers(store, transcript, setup.model.prompt_budget()).await?;
+    let model = setup.model_for(order.session());
+    let layers = setup.layers(store, transcript, model.prompt_budget()).await?;
     let [tools, system, session, messages] = layers.sizes().map(|tokens| tokens.to_string());
     let values = [
         &layers.tools.len().to_string(),
@@ -18,7 +19,7 @@ pub(super) async fn outline(order: &Order<'_>) -> Result<Answer> {
         &session,
         &layers.transcript.len().to_string(),
         &messages,
-        &setup.model.context_tokens().to_string(),
+        &model.context_tokens().to_string(),
         &layers.prefix_hash(),
     ];
     let outline = order.config.language.fill(Phrase::ContextOutline, &values.map(String::as_str));

@@ -2,6 +2,7 @@
 
 mod cards;
 mod context;
+mod forget;
 mod grants;
 mod help;
 mod new;
@@ -53,12 +54,13 @@ impl Gateway {
         Ok(Answer::Accepted)
     }
 
-    /// Approvers need not be people who may talk to the bot, and anyone may learn their own id.
+    /// Approvers need not be people who may talk to the bot, and anyone may learn their own id
+    /// or have their words erased.
     async fn caller(&self, config: &Config, command: &Command) -> Option<Member> {
-        use CommandName::{Approve, Deny, Grants, Pending, Revoke, Whoami};
+        use CommandName::{Approve, Deny, Forget, Grants, Pending, Revoke, Whoami};
         let place = &command.place;
         let for_approvers =
-            matches!(command.name, Approve | Deny | Pending | Grants | Revoke | Whoami);
+            matches!(command.name, Approve | Deny | Pending | Grants | Revoke | Whoami | Forget);
         let holds_cards = config.approvals.chat.is_some_and(|chat| chat.same_place(place.address));
         let heard = (for_approvers && holds_cards) || self.is_listed(config, place);
         if !heard || !config.hears(&command.sender) {
@@ -111,6 +113,7 @@ impl Order<'_> {
             Name::Solo => side_turn::solo(self),
             Name::Identity => side_turn::identity(self),
             Name::Context => context::outline(self).await,
+            Name::Forget => forget::erase_caller(self),
             Name::Grants => grants::list(self),
             Name::Revoke => grants::end(self),
             Name::Pause => pause::set(self, true),

@@ -3,7 +3,6 @@
 use super::Order;
 use crate::chat::{Answer, Untrusted};
 use crate::context::{Author, Entry, Said};
-use crate::policy::Voice;
 use crate::store::{Lane, Request, Result, Work};
 
 pub(super) fn run(order: &Order<'_>) -> Result<Answer> {
@@ -22,13 +21,8 @@ pub(super) fn identity(order: &Order<'_>) -> Result<Answer> {
 
 fn enqueue(order: &Order<'_>, work: Work) -> Result<Answer> {
     let Order { gateway, setup, config, caller, command } = order;
-    let request = Request {
-        requester: caller.clone(),
-        place: command.place.clone(),
-        message: command.message,
-        voices: vec![Voice::from(caller)],
-        work,
-    };
+    let request = Request::new(caller.clone(), command.place.clone(), command.message, work);
+    let request = Request { sent_at: Some(command.sent_at), ..request };
     order.write(|db| {
         if gateway.within_limits(db, setup, caller, order.reply())? {
             let opener = Author::from(&caller.sender);

@@ -1,0 +1,71 @@
+//! Changing what was said: edits, deletions, `/forget` and the retention period.
+
+use jiff::Timestamp;
+use rusqlite::params;
+
+use super::json::{Json, json};
+use super::{Db, EntryId, Result, TranscriptId};
+use crate::chat::{ChatId, MessageId, UserId};
+use crate::context::Entry;
+
+const ERASED_AT_ONCE: u32 = 500;
+
+/// An entry that holds a message, or quotes it.
+pub struct Trace {
+    pub id: EntryId,
+    pub transcript: TranscriptId,
+    pub is_quote: bool,
+    pub entry: Entry,
+}
+
+impl Db<'_> {
+    pub fn traces_of(&self, chat: ChatId, message: MessageId) -> Result<Vec<Trace>> {
+        let sql = "SELECT e.id, e.transcript, e.message IS NOT ?1, e.entry
+                   FROM entries e CROSS JOIN transcripts t ON t.id = e.transcript
+                   WHERE (e.message = ?1 OR e.quoted_message = ?1)
+                   AND (t.session = ?2 OR t.session GLOB ?2 || '/*')";
+        self.all(sql, params![message, chat.to_string()], |row| {
+            let (id, transcript) = (row.get(0)?, row.get(1)?);
+            Ok(Trace { id, transcript, is_quote: row.get(2)?, entry: json(row, 3)? })
+        })
+    }
+
+    pub fn rewrite(&self, id: EntryId, entry: &Entry) -> Result<()> {
+        if !matches!(entry, Entry::Said(_)) {
+            self.run("DELETE FROM images WHERE entry = ?", [id])?;
+        }
+        self.run("UPDATE entries SET entry = ? WHERE id = ?", params![Json(entry), id]).map(drop)
+    }
+
+    /// Erases each turn that `person` asked for, with its answers, and returns how many entries went.
+    /// Their voice stays, without its name: what they said may still shape what others were told.
+    pub fn forget(&self, person: UserId) -> Result<usize> {
+        let theirs = "SELECT transcript FROM entries WHERE requester = ?1 OR quoted_author = ?1";
+        let nameless = [
+            format!(
+                "UPDATE OR REPLACE voices SET voice = json_set(voice, '$.speaker[1]', '?')
+                 WHERE transcript IN ({theirs}) AND voice ->> '$.speaker[0]' = ?1"
+            ),
+            format!(
+                "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
+                 WHERE id IN ({theirs}) AND opener ->> '$.id' = ?1"
+            ),
+        ];
+        let unquote = "UPDATE entries SET entry = json_remove(entry, '$.said.quote'),
+                       quoted_author = NULL, quoted_message = NULL WHERE quoted_author = ?";
+        let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
+                     AND call ->> '$.requester.sender.id' = ?";
+        for sql in nameless.iter().map(String::as_str).chain([unquote, calls]) {
+            self.run(sql, [person])?;
+        }
+        self.run("DELETE FROM entries WHERE requester = ?", [person])
+    }
+
+    /// Erases a batch of the turns that began before `limit`, and returns whether there were any.
+    pub fn erase_before(&self, limit: Timestamp) -> Result<bool> {
+        let sql = "DELETE FROM entries WHERE (turn, transcript) IN (
+                     SELECT turn, transcript FROM (SELECT turn, transcript, at FROM entries ORDER BY id LIMIT ?)
+                     WHERE at < ? AND turn NOT IN (SELECT id FROM inbox))";
+        Ok(self.run(sql, params![ERASED_AT_ONCE, limit.as_millisecond()])? > 0)
+    }
+}

@@ -1,0 +1,64 @@
+//! A group that has a new id takes everything of its own along.
+
+use super::{Db, Result, Wake};
+use crate::chat::{Address, ChatId};
+
+/// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
+const COLUMNS: [(&str, &str); 4] = [
+    ("transcripts", "session"),
+    ("transcripts", "audience"),
+    ("inbox", "lane"),
+    ("outbox", "address"),
+];
+const IN_JSON: [(&str, &str, &str); 3] = [
+    ("transcripts", "place", "$.address"),
+    ("inbox", "request", "$.place.address"),
+    ("calls", "call", "$.place.address"),
+];
+
+impl Db<'_> {
+    /// Returns whether the move is news.
+    pub fn move_chat(&self, from: ChatId, to: ChatId) -> Result<bool> {
+        let ids = [from.to_string(), to.to_string()];
+        if self.run("INSERT OR IGNORE INTO moves VALUES (?, ?)", ids.each_ref())? == 0 {
+            return Ok(false);
+        }
+        // The group may have been heard under its new id before the news arrived.
+        if self.current_transcript(from.into())?.is_some() {
+            self.close_transcript(to.into())?;
+        }
+        // The ids of messages start again.
+        let forget_ids = [
+            "UPDATE outbox SET reply_to = NULL, shown = '[]' WHERE address = ?",
+            "UPDATE inbox SET request = json_set(request, '$.message', NULL) WHERE lane = ?",
+            "UPDATE entries SET message = NULL, quoted_message = NULL
+             WHERE transcript IN (SELECT id FROM transcripts WHERE session = ?)",
+        ];
+        for sql in forget_ids {
+            self.run(sql, [Address::from(from)])?;
+        }
+        for (table, column) in COLUMNS {
+            let sql = format!(
+                "UPDATE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)
+                 WHERE {column} = ?1 OR {column} GLOB ?1 || '[/#]*'"
+            );
+            self.run(&sql, ids.each_ref())?;
+        }
+        for (table, column, path) in IN_JSON {
+            let sql = format!(
+                "UPDATE {table} SET {column} = json_set({column}, '{path}', ?2) WHERE {column} ->> '{path}' = ?1"
+            );
+            self.run(&sql, ids.each_ref())?;
+        }
+        self.wake(Wake::Posts(to.into()));
+        self.busy_lanes()?.into_iter().for_each(|lane| self.wake(Wake::Turns(lane)));
+        Ok(true)
+    }
+
+    /// Oldest first.
+    pub fn moves(&self) -> Result<Vec<(ChatId, ChatId)>> {
+        self.all("SELECT old, new FROM moves ORDER BY rowid", [], |row| {
+            Ok((row.get::<_, Address>(0)?.chat, row.get::<_, Address>(1)?.chat))
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Edited and deleted messages. They change the context, and never a call that is on a card.
+
+use super::{Gateway, Setup};
+use crate::chat::text::shorten;
+use crate::chat::{ChatId, Incoming, MessageId, Untrusted};
+use crate::context::{Entry, QUOTE_CHARS};
+use crate::policy::Voice;
+use crate::store::{Db, Result, Work};
+
+impl Gateway {
+    pub(super) async fn edit(&self, setup: &Setup, message: Incoming) -> Result<()> {
+        let (config, chat) = (&setup.config, message.place.address.chat);
+        if !config.serves(&message.place) {
+            return Ok(());
+        }
+        let editor = self.directory.member(config, &message.place, message.sender).await;
+        // The new words are said with the roles of today. Someone blocked can only take theirs back.
+        let change = (!config.blocks(&editor)).then(|| (message.text, Voice::from(&editor)));
+        self.store.write(|db| amend(db, chat, message.id, change.as_ref()))
+    }
+
+    pub(super) fn delete(&self, chat: ChatId, messages: &[MessageId]) -> Result<()> {
+        self.store.write(|db| messages.iter().try_for_each(|&id| amend(db, chat, id, None)))
+    }
+}
+
+/// `change` is the new text and its voice, or `None` for a deletion.
+fn amend(
+    db: &Db<'_>,
+    chat: ChatId,
+    id: MessageId,
+    change: Option<&(Untrusted, Voice)>,
+) -> Result<()> {
+    let text = change.map(|(text, _)| text);
+    for mut trace in db.traces_of(chat, id)? {
+        if revise(&mut trace.entry, trace.is_quote, text) {
+            db.rewrite(trace.id, &trace.entry)?;
+            change.map_or(Ok(()), |(_, voice)| db.add_voice(trace.transcript, trace.id, voice))?;
+        }
+    }
+    for mut turn in db.turns_from(chat, id)? {
+        let (Work::Answer(entry) | Work::Record(entry)) = &mut turn.request.work else { continue };
+        match change {
+            _ if !revise(entry, false, text) => {}
+            None if !turn.started => db.end_turn(turn.id)?,
+            _ => {
+                turn.request.voices.extend(change.map(|(_, voice)| voice.clone()));
+                db.update_turn(&turn)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Returns whether `entry` changed.
+fn revise(entry: &mut Entry, is_quote: bool, text: Option<&Untrusted>) -> bool {
+    let Entry::Said(said) = entry else { return false };
+    match (text, said.quote.as_mut().filter(|_| is_quote)) {
+        (Some(text), Some(quote)) => quote.text = Untrusted::new(shorten(text.raw(), QUOTE_CHARS)),
+        (None, Some(_)) => said.quote = None,
+        _ if is_quote || text == Some(&said.text) => return false,
+        (Some(text), None) => said.text = text.clone(),
+        // A note keeps the turns alternating, which strict chat templates need.
+        (None, None) => *entry = Entry::note("a message was deleted here."),
+    }
+    true
+}

@@ -1,0 +1,42 @@
+//! `/forget` and the retention period.
+
+use crate::support::*;
+
+on_both!(forget_erases_one_person_everywhere);
+on!([telegram] forget_ends_the_callers_turn_and_leaves_their_voice);
+on!([telegram] old_messages_are_erased_after_the_retention_period);
+
+fn is_on_disk(w: &World, text: &str) -> bool {
+    let files = ["doorkeep.db", "doorkeep.db-wal"]
+        .map(|file| w.install.path(&format!("config/data/{file}")));
+    files.iter().any(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(text))
+}
+
+async fn forget_erases_one_person_everywhere(w: World) {
+    w.start("").await;
+    let here = w.say(ANN).answered().await;
+    let there = w.say(ANN).at(YARD).answered().await;
+    let kept = w.say(BOB).replying_to(&here.post).answered().await;
+    assert_has(w.command(ANN, HALL, "/forget").await.text(), "audit log");
+    let prompt = w.request(&w.settle().await).text();
+    assert_has(&prompt, &kept.tag);
+    for gone in [&here.tag, &here.answer, &there.tag, "Ann"] {
+        assert_lacks(&prompt, gone);
+        assert!(!is_on_disk(&w, gone), "{gone}");
+    }
+}
+
+async fn forget_ends_the_callers_turn_and_leaves_their_voice(w: World) {
+    w.start(&format!("{ALLOW}\nroles = ['admin']")).await;
+    let held = w.say(ANN).model([Latch::default().hold()]).heard().await;
+    w.command(ANN, HALL, "/forget").await;
+    w.say(ADMIN).model([unlock("front")]).card().await;
+    assert_lacks(&w.model.requests().pop().unwrap().text(), &held.tag);
+}
+
+async fn old_messages_are_erased_after_the_retention_period(w: World) {
+    w.start("retention = '2s'").await;
+    let old = w.say(ANN).answered().await;
+    w.until("the erasure", || (!is_on_disk(&w, &old.tag)).then_some(())).await;
+    assert_lacks(&w.request(&w.settle().await).text(), &old.tag);
+}
