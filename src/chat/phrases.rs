@@ -101,6 +101,7 @@ phrases! {
         "需要他人批准，但未设置接收私聊请求的群。" "需要他人核准，但未設定接收私訊請求的群組。"
     WhyUndeliverable "its approval card could not be delivered." "批准卡片无法送达。" "核准卡片無法送達。"
     WhyToolChanged "the tool has changed or is gone." "该工具已变更或不存在。" "該工具已變更或不存在。"
+    WhyCapacity "this kind of task may not use that tool." "这类任务不能使用该工具。" "這類任務不能使用該工具。"
     WhyKeepsFailing "the same call has already failed; try another way." "同一个调用已经失败过，请换一种方法。" "同一個呼叫已經失敗過，請換一種方法。"
     ToolsChanged "These MCP tools are new or have changed, and ask an admin each time: {}. See `doorkeep mcp list`, then run `doorkeep mcp accept {}`."
         "以下 MCP 工具是新增的或已变更，每次调用都需管理员批准：{}。请先查看 `doorkeep mcp list`，再运行 `doorkeep mcp accept {}`。"

@@ -35,9 +35,8 @@ pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
         )));
     };
     let setup = Setup::new(config, &store).map_err(Failure::mistake)?;
-    let mut layers = setup
-        .layers(&store, found.transcript, setup.model_for(found.session).prompt_budget())
-        .await?;
+    let mut layers = setup.layers(&store, found.transcript).await?;
+    layers.fit(setup.model_for(found.session).prompt_budget());
     for fault in setup.tools.faults() {
         eprintln!("warning: some tools are missing: {}", setup.config.masker.mask(&fault));
     }

@@ -131,6 +131,10 @@ impl Said {
         }
     }
 
+    pub fn has_pictures(&self) -> bool {
+        self.enclosures.iter().any(|it| it.content == Content::Image)
+    }
+
     /// A recording is the sender's own words. A file or a picture may be anyone's.
     pub fn has_files(&self) -> bool {
         self.enclosures.iter().any(|it| matches!(it.content, Content::Text(_) | Content::Image))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::escape::{self, NOTE};
-use super::{Author, Message, Prompt, ToolSpec, estimate_tokens};
+use super::{Author, Message, Prompt, ToolSpec, cut, estimate_tokens};
 use crate::chat::text::first_chars;
 use crate::chat::{Network, Place, PlaceKind};
 use crate::identity::Persona;
@@ -11,6 +11,9 @@ use crate::token::digest;
 
 /// What a model answers to stay out of a conversation.
 pub const SILENT: &str = "[SILENT]";
+
+/// What is left of a tool result that is cut to nothing.
+const CUT_NOTE_TOKENS: usize = 24;
 
 /// Each rule here is also a check elsewhere; this is so that the model need not run into them.
 const GUIDANCE: &str = "\
@@ -44,6 +47,7 @@ pub fn session_context(place: &Place, opener: &Author) -> String {
     format!("{NOTE}: this is {setting}.")
 }
 
+#[derive(Default)]
 pub struct Layers {
     pub tools: Vec<Arc<ToolSpec>>,
     pub system: String,
@@ -68,27 +72,30 @@ impl Layers {
         first_chars(&digest(&[&tools, &self.system, &self.session]), 16).to_owned()
     }
 
-    /// The size of everything but the transcript.
-    pub fn fixed_tokens(&self) -> usize {
-        let tools: usize = self.tools.iter().map(|tool| tool.tokens()).sum();
-        tools + estimate_tokens(&self.system) + estimate_tokens(&self.session)
+    pub fn tokens(&self) -> usize {
+        self.sizes().iter().sum()
     }
 
-    /// Leaves out the oldest turns until the rest fit in `budget` tokens. The newest always stays.
+    /// The last resort where compaction is not enough: leaves out the oldest turns, and then cuts
+    /// the newest one's tool results, until the rest fits in `budget` tokens.
     pub fn fit(&mut self, budget: usize) {
-        let mut left = budget.saturating_sub(self.fixed_tokens());
-        let mut keep_from = None;
-        for (index, message) in self.transcript.iter().enumerate().rev() {
-            let rest = left.checked_sub(message.tokens());
-            if rest.is_none() && keep_from.is_some() {
-                break;
-            }
-            left = rest.unwrap_or(0);
-            if matches!(message, Message::User { .. }) {
-                keep_from = Some(index);
+        let mut excess = self.tokens().saturating_sub(budget);
+        while excess > 0 {
+            let opens_a_turn = |message: &Message| matches!(message, Message::User { .. });
+            let Some(last) = self.transcript.iter().skip(1).position(opens_a_turn) else { break };
+            let dropped = self.transcript.drain(..=last).map(|message| message.tokens());
+            excess = excess.saturating_sub(dropped.sum());
+        }
+        for message in &mut self.transcript {
+            let before = message.tokens();
+            if let Message::Tool { text, .. } = message
+                && excess > 0
+                && before > CUT_NOTE_TOKENS
+            {
+                *text = cut(text, before.saturating_sub(excess + CUT_NOTE_TOKENS));
+                excess = excess.saturating_sub(before.saturating_sub(message.tokens()));
             }
         }
-        self.transcript.drain(..keep_from.unwrap_or(0));
     }
 
     pub fn into_prompt(self) -> Prompt {

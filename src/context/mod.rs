@@ -1,9 +1,11 @@
 //! Transcript in, prompt out. No I/O.
 
+pub mod compaction;
 mod echo;
 mod enclosure;
 mod entry;
 mod escape;
+mod history;
 mod layers;
 mod prompt;
 mod size;
@@ -11,6 +13,7 @@ mod size;
 pub use echo::without_echoes;
 pub use enclosure::{Content, Enclosure, Image};
 pub use entry::{Attention, Author, Entry, QUOTE_CHARS, Quoted, Said};
+pub use history::{EntryId, Line, Summary};
 pub use layers::{Layers, SILENT, session_context, system_prompt};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};
-pub use size::estimate_tokens;
+pub use size::{cut, estimate_tokens};

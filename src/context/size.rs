@@ -1,11 +1,12 @@
 //! Sizes in tokens, estimated, since each model counts its own way.
 
 use super::{Message, Prompt, ToolSpec};
+use crate::chat::text::first_chars;
 
 /// What a chat template adds to each message.
 const MESSAGE_OVERHEAD: usize = 4;
 /// About the most that providers charge for a picture.
-const IMAGE_TOKENS: usize = 1600;
+pub(super) const IMAGE_TOKENS: usize = 1600;
 
 /// Errs on the high side: 3.5 ASCII characters to a token, and a token for any other character.
 pub fn estimate_tokens(text: &str) -> usize {
@@ -14,6 +15,17 @@ pub fn estimate_tokens(text: &str) -> usize {
     }
     let ascii = text.bytes().filter(u8::is_ascii).count();
     (ascii * 2).div_ceil(7) + text.chars().count() - ascii
+}
+
+/// The start of `text`, in about `most_tokens`, with a line that says so if it was cut.
+pub fn cut(text: &str, most_tokens: usize) -> String {
+    let tokens = estimate_tokens(text);
+    if tokens <= most_tokens {
+        return text.to_owned();
+    }
+    let all = text.chars().count();
+    let kept = all.saturating_mul(most_tokens) / tokens;
+    format!("{}\n[cut: the first {kept} of {all} characters]", first_chars(text, kept))
 }
 
 impl Message {

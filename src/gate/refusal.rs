@@ -14,6 +14,7 @@ pub enum Refusal {
     Undeliverable,
     ToolChanged,
     KeepsFailing,
+    NotInThisCapacity,
     /// The tool does not exist, or the arguments do not fit it.
     Invalid(String),
     /// What validators found.
@@ -33,6 +34,7 @@ impl Refusal {
             Self::NoApprovalsChat => Phrase::WhyNoApprovalsChat,
             Self::Undeliverable => Phrase::WhyUndeliverable,
             Self::ToolChanged => Phrase::WhyToolChanged,
+            Self::NotInThisCapacity => Phrase::WhyCapacity,
             Self::KeepsFailing => Phrase::WhyKeepsFailing,
             Self::Invalid(reason) | Self::Blocked(reason) => return reason.clone(),
         };

@@ -11,7 +11,9 @@ use crate::chat::{Address, Body, Phrase, Place, SenderKind};
 use crate::config::Config;
 use crate::context::ToolSpec;
 use crate::policy::{ADMIN, Approvers, Call, Decision, Member, Need, Ruling};
-use crate::store::{CallState, Card, Caution, Db, NewPost, Origin, Result, StoredCall, Turn};
+use crate::store::{
+    CallState, Capacity, Card, Caution, Db, NewPost, Origin, Result, StoredCall, Turn,
+};
 use crate::token;
 
 const ID_LENGTH: usize = 10;
@@ -66,6 +68,9 @@ impl Gate {
         let mut call = self.store.read(|db| stored(db, turn, origin, proposal))?;
         let ruling = rule(config, &call);
         call.rules = ruling.rules;
+        if turn.request.capacity.bars(&call.tool) {
+            return self.refuse(config, call, Refusal::NotInThisCapacity);
+        }
         if let Some(refusal) = self.store.read(|db| bar(db, config, &call))? {
             return self.refuse(config, call, refusal);
         }
@@ -217,7 +222,11 @@ fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Resul
         requester: turn.request.requester.clone(),
         place: turn.request.place.clone(),
         message: turn.request.message,
-        transcript: turn.transcript,
+        // A delegate cannot speak, so what comes of its card is told to the turn that sent it.
+        transcript: match turn.request.capacity {
+            Capacity::Delegate { parent } => parent,
+            Capacity::Chat => turn.transcript,
+        },
         turn: turn.id,
         origin,
         voices: db.voices(turn.transcript)?,

@@ -20,6 +20,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/002_usage.sql"),
     include_str!("migrations/003_pins.sql"),
     include_str!("migrations/004_erasure.sql"),
+    include_str!("migrations/005_summaries.sql"),
 ];
 
 #[derive(Debug, thiserror::Error)]

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use super::json::{Json, json};
-use super::{Db, EntryId, Result, TranscriptId};
+use super::{Db, Result, TranscriptId};
 use crate::chat::{ChatId, MessageId, UserId};
-use crate::context::Entry;
+use crate::context::{Entry, EntryId};
 
 const ERASED_AT_ONCE: u32 = 500;
 
@@ -55,7 +55,9 @@ impl Db<'_> {
                        quoted_author = NULL, quoted_message = NULL WHERE quoted_author = ?";
         let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
                      AND call ->> '$.requester.sender.id' = ?";
-        for sql in nameless.iter().map(String::as_str).chain([unquote, calls]) {
+        let aside = "DELETE FROM entries WHERE transcript IN
+                     (SELECT id FROM transcripts WHERE standing = 'side' AND opener ->> '$.id' = ?)";
+        for sql in nameless.iter().map(String::as_str).chain([unquote, calls, aside]) {
             self.run(sql, [person])?;
         }
         self.run("DELETE FROM entries WHERE requester = ?", [person])

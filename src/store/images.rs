@@ -2,8 +2,8 @@
 
 use rusqlite::params;
 
-use super::{Db, EntryId, Result, TranscriptId};
-use crate::context::Image;
+use super::{Db, Result, TranscriptId};
+use crate::context::{EntryId, Image};
 
 /// One album's worth.
 const KEPT: u32 = 10;

@@ -5,7 +5,7 @@ use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::json::{Json, json, stored_as_inner};
-use super::{Db, NewPost, PostId, Result, TranscriptId, Wake};
+use super::{Capacity, Db, NewPost, PostId, Result, TranscriptId, Wake};
 use crate::chat::{Address, Attachment, Body, ChatId, MessageId, Place, Untrusted, UserId};
 use crate::context::{Attention, Entry};
 use crate::policy::{Member, Voice};
@@ -53,6 +53,8 @@ pub struct Request {
     /// It is to be answered in a thread that is not open yet.
     #[serde(default)]
     pub wants_thread: bool,
+    #[serde(default)]
+    pub capacity: Capacity,
 }
 
 impl Request {
@@ -68,6 +70,7 @@ impl Request {
             sent_at: None,
             attachments,
             wants_thread: false,
+            capacity: Capacity::Chat,
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod audit;
 mod calls;
+mod capacity;
 mod database;
 mod erasure;
 mod grants;
@@ -15,16 +16,18 @@ mod ledger;
 mod moves;
 mod outbox;
 mod pins;
+mod summaries;
 mod transcripts;
 mod usage;
 
 pub use calls::{CallState, Card, Caution, Origin, StoredCall};
+pub use capacity::Capacity;
 pub use database::{Db, Store, StoreError, Wake};
 pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use outbox::{NewPost, Post, PostId, Shown};
 pub use pins::Pin;
-pub use transcripts::{EntryId, Standing, TranscriptId};
+pub use transcripts::{Standing, Transcript, TranscriptId};
 pub use usage::Tally;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;

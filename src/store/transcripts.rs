@@ -7,16 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::json::{Json, json, now, stored_as_inner, time};
 use super::{Db, Result, TurnId};
 use crate::chat::{Address, MessageId, Name, Place};
-use crate::context::{Author, Entry};
+use crate::context::{Author, Entry, EntryId};
 use crate::identity::Persona;
 use crate::policy::Voice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TranscriptId(i64);
-
-/// Later entries have higher ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct EntryId(i64);
 stored_as_inner!(TranscriptId, EntryId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +33,7 @@ pub struct Transcript {
     /// As it was at the start, so that a new title does not break the prefix cache.
     pub place: Place,
     pub opener: Author,
+    pub pruned_through: EntryId,
 }
 
 /// A session's current transcript, as a list shows it.
@@ -63,28 +60,29 @@ fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
         persona: row.get(2)?,
         place: json(row, 3)?,
         opener: json(row, 4)?,
+        pruned_through: row.get(5)?,
     })
 }
 
 impl Db<'_> {
     pub fn transcript(&self, id: TranscriptId) -> Result<Transcript> {
-        let sql = "SELECT id, standing, persona, place, opener FROM transcripts WHERE id = ?";
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through FROM transcripts WHERE id = ?";
         Ok(self.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
     /// The most recently active first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let sql = "SELECT id, standing, persona, place, opener,
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through,
                      (SELECT count(*) FROM entries WHERE transcript = t.id),
                      coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at)
-                   FROM transcripts t WHERE standing = 'current' ORDER BY 7 DESC";
+                   FROM transcripts t WHERE standing = 'current' ORDER BY 8 DESC";
         self.all(sql, [], |row| {
             let Transcript { id, place, opener, .. } = transcript(row)?;
             Ok(Session {
                 session: place.address,
                 title: if place.is_dm() { opener.name } else { place.title },
-                entries: row.get(5)?,
-                last_active: time(row, 6)?,
+                entries: row.get(6)?,
+                last_active: time(row, 7)?,
                 transcript: id,
             })
         })
@@ -174,15 +172,6 @@ impl Db<'_> {
     pub fn add_voice(&self, transcript: TranscriptId, with: EntryId, voice: &Voice) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO voices VALUES (?, ?, ?)";
         self.run(sql, params![transcript, Json(voice), with]).map(drop)
-    }
-
-    /// The last `most` entries, oldest first.
-    pub fn entries(&self, transcript: TranscriptId, most: u32) -> Result<Vec<(EntryId, Entry)>> {
-        let sql = "SELECT id, entry FROM entries WHERE transcript = ? ORDER BY id DESC LIMIT ?";
-        let mut entries =
-            self.all(sql, params![transcript, most], |row| Ok((row.get(0)?, json(row, 1)?)))?;
-        entries.reverse();
-        Ok(entries)
     }
 
     /// What an unfinished turn has added so far.

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::workspace::{Inside, Workspace, Workspaces};
 use super::{Output, Retry, Tool, ToolError};
-use crate::chat::Untrusted;
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
 
@@ -61,7 +60,7 @@ impl Action {
             Self::List => list(workspace, &path)?,
         };
         // Anyone in the audience may have chosen a file's words, or its name.
-        Ok(Output { text: Untrusted::new(text), outside: self != Self::Write })
+        Ok(Output::new(text, self != Self::Write))
     }
 }
 
@@ -190,8 +189,8 @@ mod tests {
         let (_folder, workspace) = scratch();
         let arguments = json!({"path": "a", "text": "b"});
         let output = Action::Write.perform(&workspace, arguments.as_object().unwrap()).unwrap();
-        assert!(!output.outside);
+        assert!(output.voices.is_empty());
         let output = Action::Read.perform(&workspace, arguments.as_object().unwrap()).unwrap();
-        assert_eq!((output.text.raw(), output.outside), ("b", true));
+        assert_eq!((output.text.raw(), output.voices.len()), ("b", 1));
     }
 }

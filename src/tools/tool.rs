@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use crate::chat::{Address, Untrusted};
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::policy::Voice;
 use crate::store::StoreError;
 
 #[async_trait]
@@ -29,8 +30,23 @@ pub trait Tool: Send + Sync {
 #[derive(Debug)]
 pub struct Output {
     pub text: Untrusted,
-    /// Nobody in the chat vouches for the text, so it counts as an outside voice.
-    pub outside: bool,
+    /// Whoever's words are in the text.
+    pub voices: Vec<Voice>,
+}
+
+impl Output {
+    /// `outside` says that nobody in the chat vouches for the text.
+    pub fn new(text: impl Into<String>, outside: bool) -> Self {
+        Self {
+            text: Untrusted::new(text),
+            voices: outside.then(Voice::outside).into_iter().collect(),
+        }
+    }
+
+    /// The gateway's own words.
+    pub fn own(text: impl Into<String>) -> Self {
+        Self::new(text, false)
+    }
 }
 
 /// A failure in the few words that let a model do better.
@@ -41,7 +57,7 @@ pub struct ToolError {
     pub cause: Untrusted,
     pub hint: &'static str,
     pub retry: Retry,
-    /// As for `Output`: the cause holds words from outside.
+    /// The cause holds words from outside.
     pub outside: bool,
 }
 

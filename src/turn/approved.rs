@@ -98,6 +98,12 @@ fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
 
 fn close_as_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<()> {
     report_unknown(db, config, call)?;
+    // An approved delegate's own calls have no turn left that would close them.
+    if db.turn(call.turn)?.is_none() {
+        let running = db.calls(CallState::Running)?;
+        let mut inner = running.iter().filter(|it| it.turn == call.turn && it.card.is_none());
+        inner.try_for_each(|it| report_unknown(db, config, it))?;
+    }
     if call.origin == Origin::Command {
         return Ok(());
     }

@@ -6,9 +6,10 @@ use super::prompt::scene;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, Model, ModelError};
 use crate::chat::{Address, Body, Phrase, UserId};
+use crate::context::compaction::Window;
 use crate::context::{Entry, Prompt, estimate_tokens};
 use crate::identity::Scene;
-use crate::store::{Db, NewPost, Request, Result, Tally, TranscriptId};
+use crate::store::{Capacity, Db, NewPost, Request, Result, Tally, TranscriptId};
 
 const REGENERATIONS: usize = 2;
 /// Slips are recurring once there are this many, in at least one answer of `ONE_IN`.
@@ -16,13 +17,16 @@ const RECURRING: u64 = 5;
 const ONE_IN: u64 = 50;
 
 pub(super) struct Asking<'a> {
-    gateway: &'a Gateway,
-    setup: &'a Setup,
+    pub gateway: &'a Gateway,
+    pub setup: &'a Setup,
     pub model: &'a Model,
-    transcript: TranscriptId,
+    pub transcript: TranscriptId,
+    pub scene: Scene,
     chat: Address,
     requester: UserId,
-    scene: Scene,
+    capacity: Capacity,
+    /// False once a summary has failed, which is not waited for twice in one turn.
+    may_compact: bool,
     /// What is not yet in the store.
     tally: Tally,
 }
@@ -55,6 +59,8 @@ impl<'a> Asking<'a> {
             chat,
             requester: sender.id,
             scene,
+            capacity: request.capacity.clone(),
+            may_compact: true,
             tally: Tally::default(),
         })
     }
@@ -64,11 +70,14 @@ impl<'a> Asking<'a> {
         &mut self,
         draft: Option<&Draft<'_>>,
     ) -> Result<Result<Answer, ModelError>> {
-        let mut prompt = self.prompt(self.model.prompt_budget()).await?;
+        let (window, budget) =
+            (Window(self.model.context_tokens() as usize), self.model.prompt_budget());
+        let mut prompt = self.prompt(window, budget).await?;
         let mut completion = self.complete(&prompt, draft).await;
-        // An estimate of size can be wrong, so an overflow earns one more try with half as much.
+        // The estimate or the configured window was wrong, so take the window to be a smaller one.
         if matches!(completion, Err(ModelError::Overflow(_))) && prompt.messages.len() > 1 {
-            prompt = self.prompt(prompt.tokens() / 2).await?;
+            let smaller = prompt.tokens() / 4 * 3;
+            prompt = self.prompt(Window(smaller), smaller).await?;
             completion = self.complete(&prompt, draft).await;
         }
         Ok(match completion {
@@ -107,11 +116,20 @@ impl<'a> Asking<'a> {
         }
     }
 
-    async fn prompt(&self, budget: usize) -> Result<Prompt> {
-        Ok(self.setup.layers(&self.gateway.store, self.transcript, budget).await?.into_prompt())
+    async fn prompt(&mut self, window: Window, budget: usize) -> Result<Prompt> {
+        let (setup, store) = (self.setup, &self.gateway.store);
+        let mut layers = setup.layers(store, self.transcript).await?;
+        if self.may_compact && layers.tokens() >= window.threshold().min(budget) {
+            // Boxed, since few turns need it and every turn would carry its size.
+            self.may_compact = Box::pin(self.compact(window)).await?;
+            layers = setup.layers(store, self.transcript).await?;
+        }
+        layers.tools.retain(|tool| !self.capacity.bars(&tool.name));
+        layers.fit(budget);
+        Ok(layers.into_prompt())
     }
 
-    async fn complete(
+    pub async fn complete(
         &mut self,
         prompt: &Prompt,
         draft: Option<&Draft<'_>>,

@@ -8,7 +8,6 @@ use super::draft::Draft;
 use super::tool_calls::Failures;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, ModelError};
-use crate::chat::{Body, Phrase, Span};
 use crate::context::{Entry, ToolCall};
 use crate::store::{Db, Result, Turn};
 
@@ -16,9 +15,25 @@ pub(super) struct Conversation<'a> {
     pub gateway: &'a Gateway,
     pub setup: &'a Setup,
     pub turn: &'a Turn,
-    pub draft: Draft<'a>,
+    /// `None` for a turn that does not speak to people.
+    pub draft: Option<Draft<'a>>,
     pub failures: Failures,
     asking: Asking<'a>,
+}
+
+pub(super) enum Ending {
+    Answered {
+        reply: Checked,
+        cut_short: bool,
+    },
+    /// A call is on a card.
+    Waiting,
+    OutOfRounds {
+        reply: Checked,
+        rounds: u32,
+    },
+    OutOfTokens,
+    Failed(ModelError),
 }
 
 impl<'a> Conversation<'a> {
@@ -28,36 +43,59 @@ impl<'a> Conversation<'a> {
         let edit_interval =
             gateway.directory.platform(at).map_or(Duration::MAX, |it| it.edit_interval(at));
         let draft = Draft { store: &gateway.store, config: &setup.config, turn, edit_interval };
+        let draft = turn.request.capacity.speaks().then_some(draft);
         Ok(Self { gateway, setup, turn, draft, failures: Failures::default(), asking })
     }
 
-    pub async fn run(mut self) -> Result<()> {
-        let (gateway, config) = (self.gateway, &self.setup.config);
-        for round in 0_u32.. {
-            if round > 0
-                && gateway.store.write(|db| gateway.end_if_out_of_tokens(db, config, self.turn))?
+    /// `close` runs in the transaction that stores the last reply, so that a crash leaves the turn
+    /// either answered or still to answer.
+    pub async fn run<T>(mut self, close: impl FnOnce(&Db<'_>, Ending) -> Result<T>) -> Result<T> {
+        let ending = self.talk().await?;
+        self.gateway.store.write(|db| {
+            self.asking.settle(db)?;
+            if let Ending::Answered { reply, .. } | Ending::OutOfRounds { reply, .. } = &ending
+                && !reply.is_empty()
             {
-                break;
+                let entry = Entry::Reply {
+                    text: reply.as_str().to_owned(),
+                    calls: Vec::new(),
+                    opaque: None,
+                };
+                db.append(self.turn.page(), None, &entry, &[])?;
+            }
+            close(db, ending)
+        })
+    }
+
+    async fn talk(&mut self) -> Result<Ending> {
+        let (config, request) = (&self.setup.config, &self.turn.request);
+        let mut rounds = 0;
+        loop {
+            let spent = self.gateway.store.read(|db| db.spent_today(request.requester.id()))?;
+            if config.limits.tokens_per_day.is_reached_by(spent) {
+                return Ok(Ending::OutOfTokens);
             }
             // An answer that may turn out to be silence is not shown as it grows.
-            let draft = Some(&self.draft).filter(|_| !self.turn.request.is_optional());
+            let draft = self.draft.as_ref().filter(|_| !request.is_optional());
             let Answer { reply, completion, .. } = match self.asking.answer(draft).await? {
                 Ok(answer) => answer,
-                Err(error) => return self.give_up(&error),
+                Err(error) => {
+                    tracing::error!(model = self.asking.model.name(), %error, "the model gave no answer");
+                    return Ok(Ending::Failed(error));
+                }
             };
             if completion.calls.is_empty() {
-                return self.conclude(&reply, completion.cut_short);
+                return Ok(Ending::Answered { reply, cut_short: completion.cut_short });
             }
-            if config.limits.tool_rounds.is_reached_by(round) {
-                let notice = config.language.fill(Phrase::TooManyRounds, &[&round.to_string()]);
-                return self.end(&reply, Some(notice));
+            if config.limits.tool_rounds.is_reached_by(rounds) {
+                return Ok(Ending::OutOfRounds { reply, rounds });
             }
             self.announce(&reply, &completion)?;
             if self.call_tools(&completion.calls).await? {
-                return gateway.store.write(|db| db.end_turn(self.turn.id));
+                return Ok(Ending::Waiting);
             }
+            rounds += 1;
         }
-        Ok(())
     }
 
     /// Stores the calls before any of them runs, and shows the words that came with them.
@@ -75,52 +113,8 @@ impl<'a> Conversation<'a> {
         };
         self.gateway.store.write(|db| {
             db.append(self.turn.page(), None, &entry, &[])?;
-            self.show(db, reply.body())
+            self.asking.settle(db)?;
+            self.draft.as_ref().map_or(Ok(()), |_| db.finish_draft(self.turn, &reply.body()))
         })
-    }
-
-    fn conclude(self, reply: &Checked, cut_short: bool) -> Result<()> {
-        let phrase = match reply.is_empty() {
-            true if self.turn.request.is_optional() => None,
-            true => Some(Phrase::ModelSaidNothing),
-            false => cut_short.then_some(Phrase::CutShort),
-        };
-        let notice = phrase.map(|phrase| self.setup.config.language.say(phrase).to_owned());
-        self.end(reply, notice)
-    }
-
-    fn give_up(self, error: &ModelError) -> Result<()> {
-        tracing::error!(model = self.asking.model.name(), %error, "the model gave no answer");
-        let phrase = match error {
-            ModelError::Overflow(_) => Phrase::ModelOverflow,
-            ModelError::Transient { .. } | ModelError::Permanent(_) => Phrase::ModelFailed,
-        };
-        // Nobody asked, so nobody is told.
-        let notice = (!self.turn.request.is_optional())
-            .then(|| self.setup.config.language.say(phrase).to_owned());
-        self.end(&Checked::default(), notice)
-    }
-
-    /// One transaction, so that a crash leaves the turn either answered or still to answer.
-    fn end(mut self, reply: &Checked, notice: Option<String>) -> Result<()> {
-        self.gateway.store.write(|db| {
-            let mut body = reply.body();
-            if !reply.is_empty() {
-                let text = reply.as_str().to_owned();
-                let entry = Entry::Reply { text, calls: Vec::new(), opaque: None };
-                db.append(self.turn.page(), None, &entry, &[])?;
-            }
-            if let Some(notice) = notice {
-                let gap = if reply.is_empty() { "" } else { "\n\n" };
-                body = body.and(Span::Text(format!("{gap}{notice}")));
-            }
-            self.show(db, body)?;
-            db.end_turn(self.turn.id)
-        })
-    }
-
-    fn show(&mut self, db: &Db<'_>, body: Body) -> Result<()> {
-        self.asking.settle(db)?;
-        db.finish_draft(self.turn, &body)
     }
 }

@@ -57,6 +57,7 @@ impl Gateway {
             tasks: TaskTracker::new(),
             stopped: CancellationToken::new(),
         });
+        gateway.setup().gateway.get_or_init(|| Arc::downgrade(&gateway));
         gateway.report_calls_cut_off()?;
         for lane in gateway.store.read(|db| db.busy_lanes())? {
             gateway.wake(Task::Turns(lane));

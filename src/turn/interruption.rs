@@ -25,7 +25,9 @@ pub(super) fn mend(db: &Db<'_>, config: &Config, turn: &Turn, why: Interruption)
     let entries = db.entries_of_turn(turn.transcript, turn.id)?;
     for (index, call) in unanswered(&entries).enumerate() {
         let text = match index {
-            0 if !cut_off.is_empty() => "It was cut off: outcome unknown. Do not call it again.",
+            _ if index < cut_off.len() && cut_off.iter().any(|it| it.tool == call.name) => {
+                "It was cut off: outcome unknown. Do not call it again."
+            }
             0 if waiting.iter().any(|it| it.tool == call.name) => WAITING,
             _ => "It did not run, because the turn was interrupted.",
         };

@@ -1,14 +1,13 @@
 //! Runs a permitted call, and puts how it ended into words.
 
 use super::Setup;
-use crate::chat::text::first_chars;
 use crate::chat::{Body, Phrase, Span, Untrusted};
 use crate::config::Config;
-use crate::context::estimate_tokens;
+use crate::context::cut;
 use crate::gate::{Event, Permit, finish};
 use crate::policy::Voice;
 use crate::store::{Db, NewPost, Result, StoredCall};
-use crate::tools::{Retry, ToolError};
+use crate::tools::{Output, Retry, ToolError};
 
 pub(super) const WAITING: &str = "It has not run: it waits for approval on a card. \
     A gateway note will bring the result. Do not call it again.";
@@ -28,17 +27,17 @@ pub(super) struct Outcome {
 impl Outcome {
     pub async fn of(setup: &Setup, permit: Permit) -> Self {
         let call = permit.call().clone();
-        let (event, text, outside) = match setup.tools.run(permit).await {
-            Ok(output) => (Event::Done, output.text.raw().to_owned(), output.outside),
+        let (event, output) = match setup.tools.run(permit).await {
+            Ok(output) => (Event::Done, output),
             Err(error) if error.retry == Retry::OutcomeUnknown => {
-                (Event::Unknown, describe(&error), error.outside)
+                (Event::Unknown, describe(&error))
             }
-            Err(error) => (Event::Failed, describe(&error), error.outside),
+            Err(error) => (Event::Failed, describe(&error)),
         };
         // Masked first, or the cut could leave half of a secret that no pattern finds.
         let most = setup.model_for(call.place.address).context_tokens() as usize / SHARE_OF_WINDOW;
-        let text = Untrusted::new(cut(&setup.config.masker.mask(&text), most));
-        Self { call, text, voices: outside.then(Voice::outside).into_iter().collect(), event }
+        let text = Untrusted::new(cut(&setup.config.masker.mask(output.text.raw()), most));
+        Self { call, text, voices: output.voices, event }
     }
 
     pub fn failed(&self) -> bool {
@@ -72,27 +71,16 @@ pub(super) fn report_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) ->
     db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))
 }
 
-fn describe(error: &ToolError) -> String {
+fn describe(error: &ToolError) -> Output {
     let retry = match error.retry {
         Retry::MayHelp => "may help",
         Retry::Useless => "will not help",
         Retry::OutcomeUnknown => "never; outcome unknown, so the call may have taken effect",
     };
     // The cause comes last because it is the part that a cut may shorten.
-    format!(
-        "step: {}\nhint: {}\nretry: {retry}\nerror: {}",
-        error.step,
-        error.hint,
-        error.cause.raw()
+    let (step, hint, cause) = (error.step, error.hint, error.cause.raw());
+    Output::new(
+        format!("step: {step}\nhint: {hint}\nretry: {retry}\nerror: {cause}"),
+        error.outside,
     )
-}
-
-fn cut(text: &str, most_tokens: usize) -> String {
-    let tokens = estimate_tokens(text);
-    if tokens <= most_tokens {
-        return text.to_owned();
-    }
-    let all = text.chars().count();
-    let kept = all.saturating_mul(most_tokens) / tokens;
-    format!("{}\n[cut: the first {kept} of {all} characters]", first_chars(text, kept))
 }

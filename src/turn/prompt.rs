@@ -2,51 +2,74 @@
 
 use super::Setup;
 use crate::chat::Name;
-use crate::context::{Entry, Layers, Message, session_context, system_prompt};
+use crate::context::compaction::{Window, head};
+use crate::context::{
+    Entry, EntryId, Layers, Line, Message, Summary, session_context, system_prompt,
+};
 use crate::identity::Scene;
-use crate::store::{Db, EntryId, Result, Store, TranscriptId};
+use crate::store::{Db, Result, Store, Transcript, TranscriptId};
 
-const MOST_ENTRIES: u32 = 1000;
 /// Older speakers are guarded as any invented name is.
 const MOST_NAMES: u32 = 200;
+/// A first turn with more entries than this is not kept as the head.
+const HEAD_ENTRIES: u32 = 8;
+
+/// What the summary does not cover yet, pruned.
+pub(super) struct History {
+    pub about: Transcript,
+    pub summary: Option<Summary>,
+    pub lines: Vec<Line>,
+    pub shared: bool,
+}
 
 impl Setup {
-    /// What the model is sent for `transcript`, in at most `budget` tokens.
-    pub async fn layers(
-        &self,
-        store: &Store,
-        transcript: TranscriptId,
-        budget: usize,
-    ) -> Result<Layers> {
-        let head = store.read(|db| db.transcript(transcript))?;
-        let tools = self.tools.offered(&self.config.rules, head.place.address).await;
-        let sees = self.model_for(head.place.address).sees_images();
-        let transcript = store.read(|db| messages(db, transcript, !head.place.is_dm(), sees))?;
-        let mut layers = Layers {
-            tools,
-            system: system_prompt(&self.config.persona)
-                + &self.config.chat_prompt(head.place.address),
-            session: session_context(&head.place, &head.opener),
+    /// What the model is sent for `transcript`, unless it must be compacted first.
+    pub async fn layers(&self, store: &Store, transcript: TranscriptId) -> Result<Layers> {
+        let History { about, summary, lines, shared } =
+            store.read(|db| self.history(db, transcript))?;
+        let (config, at) = (&self.config, about.place.address);
+        let (mut session, mut opening) = (session_context(&about.place, &about.opener), Vec::new());
+        if let Some(summary) = summary {
+            session.extend(["\n\n", &summary.render()]);
+            // One more than the summary covers, to show where its last turn ends.
+            let last = lines.first().map_or(summary.through, |line| line.id);
+            opening =
+                store.read(|db| db.lines_between(transcript, EntryId(0), last, HEAD_ENTRIES))?;
+        }
+        let (kept, sees) =
+            (head(&opening, self.window(&about), shared), self.model_for(at).sees_images());
+        let transcript = store.read(|db| {
+            kept.iter().chain(&lines).map(|it| render(db, it, shared, sees)).collect()
+        })?;
+        Ok(Layers {
+            tools: self.tools.offered(&config.rules, at).await,
+            system: system_prompt(&config.persona) + &config.chat_prompt(at),
+            session,
             transcript,
-        };
-        layers.fit(budget);
-        Ok(layers)
+        })
+    }
+
+    pub(super) fn history(&self, db: &Db<'_>, transcript: TranscriptId) -> Result<History> {
+        let (about, summary) = (db.transcript(transcript)?, db.summary(transcript)?);
+        let (after, most) = (summary.as_ref().map(|it| it.through), self.window(&about).entries());
+        let mut lines = db.lines_after(transcript, after.unwrap_or_default(), most)?;
+        lines.drain(..lines.iter().position(Line::opens_a_turn).unwrap_or(lines.len()));
+        lines.iter_mut().take_while(|line| line.id <= about.pruned_through).for_each(Line::prune);
+        Ok(History { shared: !about.place.is_dm(), about, summary, lines })
+    }
+
+    fn window(&self, about: &Transcript) -> Window {
+        Window(self.model_for(about.place.address).context_tokens() as usize)
     }
 }
 
-fn messages(
-    db: &Db<'_>,
-    transcript: TranscriptId,
-    shared: bool,
-    sees: bool,
-) -> Result<Vec<Message>> {
-    let render = |(id, entry): (EntryId, Entry)| match (entry.render(shared), entry) {
-        (Message::User { text, .. }, Entry::Said(said)) if sees && said.has_files() => {
-            Ok(Message::User { text, images: db.images(id)? })
+fn render(db: &Db<'_>, line: &Line, shared: bool, sees: bool) -> Result<Message> {
+    Ok(match (line.entry.render(shared), &line.entry) {
+        (Message::User { text, .. }, Entry::Said(said)) if sees && said.has_pictures() => {
+            Message::User { text, images: db.images(line.id)? }
         }
-        (message, _) => Ok(message),
-    };
-    db.entries(transcript, MOST_ENTRIES)?.into_iter().map(render).collect()
+        (message, _) => message,
+    })
 }
 
 /// What the guard judges a reply to `requester`'s `request` against.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::checks::{Checked, cleaned};
 use super::prompt::scene;
 use super::throttle::{Bucket, Throttle};
-use crate::chat::{Address, Network, Untrusted};
+use crate::chat::{Address, Network};
 use crate::config::Config;
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
@@ -105,6 +105,6 @@ impl Tool for SendMessage {
             return Err(ToolError::new("send", cause, "wait a minute").retry(Retry::MayHelp));
         }
         self.store.write(|db| self.send(db, call))??;
-        Ok(Output { text: Untrusted::new("It is on its way."), outside: false })
+        Ok(Output::own("It is on its way."))
     }
 }

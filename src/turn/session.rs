@@ -64,7 +64,10 @@ impl Gateway {
     async fn answer(&self, setup: &Setup, turn: &Turn) -> Result<()> {
         let _slot = setup.slots.acquire().await;
         match self.open_turn(setup, turn).await? {
-            Some(turn) => Conversation::new(self, setup, &turn)?.run().await,
+            Some(turn) => {
+                let close = |db: &Db<'_>, ending| self.close_turn(db, &setup.config, &turn, ending);
+                Conversation::new(self, setup, &turn)?.run(close).await
+            }
             None => Ok(()),
         }
     }

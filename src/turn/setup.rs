@@ -1,9 +1,11 @@
 //! Everything that is made from the config. A turn keeps the one that it began with.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 
 use tokio::sync::Semaphore;
 
+use super::Gateway;
+use super::delegate::Delegate;
 use super::send_message::SendMessage;
 use super::throttle::Throttle;
 use crate::backend::{Model, ModelError};
@@ -25,6 +27,8 @@ pub struct Setup {
     pub model: Model,
     pub transcriber: Option<super::interim::Transcriber>,
     pub tools: Registry,
+    /// For the tools that start turns of their own.
+    pub(super) gateway: Arc<OnceLock<Weak<Gateway>>>,
     pub(super) throttle: Arc<Throttle>,
     /// One for each turn that may run at once, handed out in order of arrival.
     pub(super) slots: Arc<Semaphore>,
@@ -50,12 +54,14 @@ impl Setup {
         let model = Model::new(&config.model, &config.secrets)?;
         let mut built_in = file_tools(workspaces);
         built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
+        let gateway = old.map(|old| old.gateway.clone()).unwrap_or_default();
+        built_in.push(Arc::new(Delegate::new(Arc::clone(&gateway))));
         let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {
             Some(old) => (old.throttle.clone(), old.slots.clone()),
             None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),
         };
         let tools = Registry::new(built_in, servers(old, &config));
-        Ok(Self { model, transcriber: None, tools, throttle, slots, config })
+        Ok(Self { model, transcriber: None, tools, gateway, throttle, slots, config })
     }
 
     pub fn model_for(&self, _at: Address) -> &Model {

@@ -1,11 +1,13 @@
 //! Takes the calls of one round to the gate, and stores what became of each.
 
+use futures_util::future::join_all;
+
 use super::conversation::Conversation;
+use super::delegate;
 use super::outcome::{Outcome, WAITING};
 use crate::chat::{Body, Untrusted};
 use crate::context::{Entry, ToolCall};
 use crate::gate::{Arguments, Proposal, Refusal, Verdict};
-use crate::policy::Voice;
 use crate::store::{Db, Origin, Result};
 
 const CALLS_PER_ROUND: usize = 16;
@@ -25,43 +27,61 @@ impl Failures {
     }
 }
 
+enum Fate {
+    Ran(Box<Outcome>),
+    Waits,
+    Refused(Refusal),
+}
+
+impl Fate {
+    /// A call that may have taken effect gets no second attempt.
+    fn failures(&self) -> usize {
+        match self {
+            Self::Ran(outcome) if outcome.is_unknown() => ATTEMPTS,
+            Self::Ran(outcome) => outcome.failed().into(),
+            Self::Waits => 0,
+            Self::Refused(_) => 1,
+        }
+    }
+}
+
 impl Conversation<'_> {
     /// Returns whether any call now waits on a card.
     pub(super) async fn call_tools(&mut self, calls: &[ToolCall]) -> Result<bool> {
-        let (store, config) = (&self.gateway.store, &self.setup.config);
-        let mut waits = false;
-        for (index, call) in calls.iter().enumerate() {
-            let (attempt, verdict) = self.submit(call, index).await?;
-            match verdict {
-                Verdict::Run(permit) => {
-                    let outcome = tokio::select! {
-                    biased;
-                    outcome = Outcome::of(self.setup, *permit) => outcome,
-                    never = self.draft.status(&attempt.tool) => match never {},
-                    };
-                    // A call that may have taken effect gets no second attempt.
-                    let times =
-                        if outcome.is_unknown() { ATTEMPTS } else { outcome.failed().into() };
-                    self.failures.add(&attempt, times);
-                    store.write(|db| {
-                        outcome.record(db, config)?;
-                        db.finish_draft(self.turn, &Body::default())?;
-                        self.result(db, call, outcome.text.raw(), outcome.failed(), &outcome.voices)
-                    })?;
-                }
-                Verdict::Wait => {
-                    waits = true;
-                    store.write(|db| self.result(db, call, WAITING, false, &[]))?;
-                }
-                Verdict::Refuse(refusal) => {
-                    self.failures.add(&attempt, 1);
-                    let text = format!("[BLOCKED] The call did not run: {}", refusal.reason());
-                    store
-                        .write(|db| self.result(db, call, &config.masker.mask(&text), true, &[]))?;
-                }
+        let (mut waits, mut index) = (false, 0);
+        // Delegates run side by side. Any other call may depend on the one before it.
+        for group in calls.chunk_by(|a, b| a.name == delegate::NAME && b.name == delegate::NAME) {
+            let fates =
+                join_all((index..).zip(group).map(|(index, call)| self.attempt(call, index)));
+            let fates = self.with_status(group, fates).await;
+            for (call, fate) in group.iter().zip(fates) {
+                let (attempt, fate) = fate?;
+                waits |= matches!(fate, Fate::Waits);
+                self.failures.add(&attempt, fate.failures());
+                self.gateway.store.write(|db| self.record(db, call, &fate))?;
             }
+            index += group.len();
         }
         Ok(waits)
+    }
+
+    async fn with_status<T>(&self, group: &[ToolCall], work: impl Future<Output = T>) -> T {
+        let Some((draft, call)) = self.draft.as_ref().zip(group.first()) else { return work.await };
+        tokio::select! {
+            biased;
+            done = work => done,
+            never = draft.status(&call.name) => match never {},
+        }
+    }
+
+    async fn attempt(&self, call: &ToolCall, index: usize) -> Result<(Proposal, Fate)> {
+        let (attempt, verdict) = self.submit(call, index).await?;
+        let fate = match verdict {
+            Verdict::Run(permit) => Fate::Ran(Box::new(Outcome::of(self.setup, *permit).await)),
+            Verdict::Wait => Fate::Waits,
+            Verdict::Refuse(refusal) => Fate::Refused(refusal),
+        };
+        Ok((attempt, fate))
     }
 
     async fn submit(&self, call: &ToolCall, index: usize) -> Result<(Proposal, Verdict)> {
@@ -87,15 +107,21 @@ impl Conversation<'_> {
         Ok((attempt, verdict))
     }
 
-    fn result(
-        &self,
-        db: &Db<'_>,
-        call: &ToolCall,
-        text: &str,
-        failed: bool,
-        voices: &[Voice],
-    ) -> Result<()> {
-        let entry = Entry::Result { call_id: call.id.clone(), text: Untrusted::new(text), failed };
+    fn record(&self, db: &Db<'_>, call: &ToolCall, fate: &Fate) -> Result<()> {
+        let config = &self.setup.config;
+        let (text, voices) = match fate {
+            Fate::Ran(outcome) => {
+                outcome.record(db, config)?;
+                (outcome.text.clone(), outcome.voices.as_slice())
+            }
+            Fate::Waits => (Untrusted::new(WAITING), &[][..]),
+            Fate::Refused(refusal) => {
+                let text = format!("[BLOCKED] The call did not run: {}", refusal.reason());
+                (Untrusted::new(config.masker.mask(&text)), &[][..])
+            }
+        };
+        self.draft.as_ref().map_or(Ok(()), |_| db.finish_draft(self.turn, &Body::default()))?;
+        let entry = Entry::Result { call_id: call.id.clone(), text, failed: fate.failures() > 0 };
         db.append(self.turn.page(), None, &entry, voices).map(drop)
     }
 }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 
-use crate::chat::Untrusted;
 use crate::chat::text::first_chars;
 use crate::tools::{Output, Retry, ToolError};
 
@@ -22,7 +21,7 @@ pub fn read(result: CallToolResult, outside: bool) -> Result<Output, ToolError> 
     if result.is_error == Some(true) {
         return Err(failure(text, outside));
     }
-    Ok(Output { text: Untrusted::new(cap(text, RESULT_CHARS)), outside })
+    Ok(Output::new(cap(text, RESULT_CHARS), outside))
 }
 
 /// A failure in the server's own words.

@@ -10,7 +10,7 @@ pub(super) async fn outline(order: &Order<'_>) -> Result<Answer> {
         return Ok(Answer::Private(order.text(Phrase::NoContext)));
     };
     let model = setup.model_for(order.session());
-    let layers = setup.layers(store, transcript, model.prompt_budget()).await?;
+    let layers = setup.layers(store, transcript).await?;
     let [tools, system, session, messages] = layers.sizes().map(|tokens| tokens.to_string());
     let values = [
         &layers.tools.len().to_string(),

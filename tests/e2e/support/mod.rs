@@ -19,8 +19,9 @@ pub use cast::*;
 pub use chat::Chat;
 pub use door::*;
 pub use ledger::{Fault, Op, Post, Version};
-pub use model::{Latch, Model, Reply, call};
+pub use model::{Latch, Model, Reply, Request, call};
 pub use process::Install;
+pub use question::Question;
 pub use world::World;
 
 /// Makes the tests `NAME::telegram` and `NAME::discord` from each scenario.

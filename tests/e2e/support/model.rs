@@ -33,6 +33,8 @@ pub enum Reply {
     Calls(Vec<(String, Value)>),
     /// This status, with the request's `Authorization` header echoed in the error.
     Status(u16),
+    /// The prompt is too long.
+    Overflow,
     /// The whole body of the response.
     Raw(String),
     /// Holds the request until the latch is released, then plays the next reply.
@@ -74,6 +76,7 @@ pub struct Model {
 struct Script {
     replies: HashMap<u32, VecDeque<Reply>>,
     untagged: Option<Reply>,
+    summaries: VecDeque<Reply>,
     requests: Vec<Request>,
     violations: Vec<String>,
 }
@@ -116,8 +119,21 @@ impl Model {
         self.state.lock().violations.clone()
     }
 
-    fn next_reply(&self, question: Option<u32>) -> Reply {
-        let Some(number) = question else {
+    /// What the summariser does first. After these it says `Minutes N`.
+    pub fn script_summaries(&self, replies: impl IntoIterator<Item = Reply>) {
+        self.state.lock().summaries.extend(replies);
+    }
+
+    pub fn summaries(&self) -> Vec<Request> {
+        self.requests().into_iter().filter(Request::asks_for_a_summary).collect()
+    }
+
+    fn next_reply(&self, request: &Request) -> Reply {
+        if request.asks_for_a_summary() {
+            let minutes = Reply::Text(format!("Minutes {}", self.summaries().len()));
+            return self.state.lock().summaries.pop_front().unwrap_or(minutes);
+        }
+        let Some(number) = request.question else {
             return self.state.lock().untagged.clone().unwrap_or(Reply::Text("Noted.".into()));
         };
         let scripted = self.state.lock().replies.get_mut(&number).and_then(VecDeque::pop_front);
@@ -126,6 +142,10 @@ impl Model {
 }
 
 impl Request {
+    fn asks_for_a_summary(&self) -> bool {
+        self.said_by("system").concat().starts_with("You keep the minutes")
+    }
+
     /// The content of each message with this role.
     pub fn said_by(&self, role: &str) -> Vec<String> {
         let messages = items(&self.body["messages"]).iter();
@@ -149,7 +169,8 @@ async fn complete(
 ) -> Response {
     let authorization = headers.get("authorization").map_or("", |it| it.to_str().unwrap());
     let mut request = Request { body, authorization: authorization.into(), question: None };
-    request.question = request.said_by("user").last().and_then(|text| question(text));
+    let asked = request.said_by("user").pop().filter(|_| !request.asks_for_a_summary());
+    request.question = asked.and_then(|text| question(&text));
     model.state.lock().requests.push(request.clone());
     if let Err(reason) = check_history(items(&request.body["messages"])) {
         model.state.lock().violations.push(format!("{reason}: {}", request.body["messages"]));
@@ -157,7 +178,7 @@ async fn complete(
     }
     let words = |text: &str| text.split_inclusive(' ').map(|it| json!({"content": it})).collect();
     loop {
-        return match model.next_reply(request.question) {
+        return match model.next_reply(&request) {
             Reply::Hold(latch) => {
                 latch.0.cancelled().await;
                 continue;
@@ -168,6 +189,7 @@ async fn complete(
             Reply::Status(status) => {
                 error(status, &format!("Scripted failure for {authorization}"))
             }
+            Reply::Overflow => error(400, "This model's maximum context length is 1024 tokens"),
             Reply::Raw(body) => sse(body.into()),
         };
     }
