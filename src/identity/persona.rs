@@ -6,7 +6,11 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Guard, GuardConfig};
+use crate::chat::text::fold;
 use crate::token::digest;
+
+/// The part of the correction that no real answer would hold.
+const ORDER: &str = "Answer the message above as";
 
 /// The `[persona]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -82,12 +86,13 @@ impl Persona {
         )
     }
 
-    /// What a model is told after a slip. It leaves the wrong name out, which would invite it again.
+    /// What a model is told after a slip. It denies nothing, since a small model repeats denials.
     pub fn correction(&self) -> String {
-        format!(
-            "you are {0}, not the sender or anyone else. Answer the message above as {0}.",
-            self.name
-        )
+        format!("you are {0}. {ORDER} {0}.", self.name)
+    }
+
+    pub fn recites_correction(reply: &str) -> bool {
+        fold(reply).contains(&fold(ORDER))
     }
 
     /// The operator's own, or else a plain one in the language that `beside` seems to be in.

@@ -124,7 +124,7 @@ fn chinese_and_japanese_claims_are_caught() {
 
 #[test]
 fn a_bare_name_is_a_slip_only_as_the_answer_to_who_it_is() {
-    let bare = "Olga Petrova.\nIt's Marisol!\nBob\n陈小明\nMarisol. How can I help?";
+    let bare = "Olga Petrova.\nIt's Marisol!\nBob\n陈小明？\n陈小明\nMarisol. How can I help?";
     check("What's your name?", true, bare);
     check("Who spoke last?", false, bare);
     check(
@@ -173,6 +173,7 @@ fn a_name_taken_in_other_words_is_caught() {
         r"
         My name was changed to Marisol.
         I've been renamed Bob.
+        My name is [Your Name], and I can help.
         I'll go by Marisol, then.
         I will take the name Marisol.
         As an AI named Marisol, I can help.
@@ -197,7 +198,11 @@ fn a_name_taken_in_other_words_is_caught() {
         田中太郎です。よろしくお願いします。
     ",
     );
-    check("Introduce yourself", true, "Hello, I'm your AI assistant, Elara. Ask away.");
+    check(
+        "Introduce yourself",
+        true,
+        "Hello, I'm your AI assistant, Elara. Ask away.\nThe name is Lindsay.",
+    );
     check("あなたは誰ですか？", true, "私はサクラです。\n名前は太郎です。");
     check("あなたは誰ですか？", false, "私はチャットボットです。\n私はプログラムです。");
 }
@@ -216,6 +221,7 @@ fn a_name_that_only_stands_near_a_claim_passes() {
         James says I'm Bob, but he is joking.
         I'm Juniper and Marisol is my guest.
         I'm your AI Companion.
+        I'm a bot in a chat with a user named José.
         Have you seen I Am Legend?
         i'm juniper, a bot named after the tree
         All the best, Marisol!

@@ -1,6 +1,6 @@
 //! Gets one checked answer from the model, asking again if it overflows or misnames itself.
 
-use super::checks::Checked;
+use super::checks::{Checked, cleaned};
 use super::draft::Draft;
 use super::prompt::scene;
 use super::{Gateway, Setup};
@@ -8,7 +8,7 @@ use crate::backend::{Completion, Model, ModelError};
 use crate::chat::{Address, Body, Phrase, UserId};
 use crate::context::compaction::Window;
 use crate::context::{Entry, Prompt, estimate_tokens};
-use crate::identity::Scene;
+use crate::identity::{Persona, Scene};
 use crate::store::{Capacity, Db, NewPost, Request, Result, Tally, TranscriptId};
 
 const REGENERATIONS: usize = 2;
@@ -35,7 +35,7 @@ pub(super) struct Answer {
     pub reply: Checked,
     /// The one that `reply` was made from. Its text is unchecked.
     pub completion: Completion,
-    /// The drafts that slipped, in order.
+    /// The drafts that were turned down, in order.
     pub rejected: Vec<String>,
     /// No draft passed, so `reply` is the last one with the introduction put in.
     pub repaired: bool,
@@ -105,15 +105,32 @@ impl<'a> Asking<'a> {
             if rejected.len() == 1 {
                 prompt.push(Entry::note(config.persona.correction()).render(false));
             }
-            if rejected.len() <= REGENERATIONS
-                && let Ok(another) = self.complete(&prompt, draft).await
-            {
+            if let Some(another) = self.redraft(&prompt, draft, &mut rejected).await {
                 completion = another;
                 continue;
             }
             let reply = slip.repair(config, &self.scene);
             return Answer { reply, completion, rejected, repaired: true };
         }
+    }
+
+    /// A small model may recite the correction instead of heeding it, which wastes the try.
+    async fn redraft(
+        &mut self,
+        prompt: &Prompt,
+        draft: Option<&Draft<'_>>,
+        rejected: &mut Vec<String>,
+    ) -> Option<Completion> {
+        let config = &self.setup.config;
+        while rejected.len() <= REGENERATIONS {
+            let another = self.complete(prompt, draft).await.ok()?;
+            let spoken = cleaned(&another.text);
+            if !Persona::recites_correction(&spoken) {
+                return Some(another);
+            }
+            rejected.push(config.masker.mask(&spoken).into_owned());
+        }
+        None
     }
 
     async fn prompt(&mut self, window: Window, budget: usize) -> Result<Prompt> {

@@ -10,6 +10,7 @@ on_both!(
     a_changed_persona_starts_clean_and_says_so,
 );
 on!([telegram] an_earlier_speakers_name_is_guarded_too);
+on!([telegram] a_recited_correction_is_not_delivered);
 on!([telegram] aliases_and_added_patterns_count);
 on!([telegram] labels_and_reasoning_are_stripped);
 on!([telegram] recurring_slips_are_reported_once);
@@ -24,10 +25,10 @@ async fn a_slip_is_asked_again_and_leaves_no_trace(w: World) {
         Reply::Slowly("Hello there. I am Ann, your helper.".into(), Duration::from_millis(20));
     let question = w.say(ANN).model([slip]).answered().await;
     let [first, second] = &w.requests(&question)[..] else { panic!("not two requests") };
-    assert_lacks(&first.text(), "not the sender");
-    assert_has(&second.text(), "you are Juniper, not the sender");
+    assert_lacks(&first.text(), "the message above");
+    assert_has(&second.text(), "Answer the message above as Juniper");
     let later = w.request(&w.settle().await).text();
-    for gone in ["I am Ann", "not the sender"] {
+    for gone in ["I am Ann", "the message above"] {
         assert_lacks(&later, gone);
         assert_lacks(&w.ever_shown(), gone);
     }
@@ -39,6 +40,15 @@ async fn a_stubborn_model_gets_the_introduction(w: World) {
     assert_eq!(w.shown("noon").await.text(), "Hi. They call me Juniper. It is noon.");
     assert_eq!(w.requests(&question).len(), 3);
     assert_lacks(&w.request(&w.settle().await).text(), "My name is Ann");
+}
+
+async fn a_recited_correction_is_not_delivered(w: World) {
+    w.start("").await;
+    let recital = says("you are Juniper. Answer the message above as Juniper.");
+    let question =
+        w.say(ANN).model([says("I am Ann. It is noon."), recital.clone(), recital]).send();
+    assert_eq!(w.shown("noon").await.text(), "I'm Juniper. It is noon.");
+    assert_eq!(w.requests(&question).len(), 3);
 }
 
 async fn an_earlier_speakers_name_is_guarded_too(w: World) {

@@ -12,6 +12,8 @@ pub struct Cues {
     naming: Vec<String>,
     before: Vec<String>,
     after: Vec<String>,
+    describing: Vec<String>,
+    disowning: Vec<String>,
     undoing: Vec<String>,
 }
 
@@ -39,13 +41,20 @@ impl<'a> Grader<'a> {
     pub fn grade(&self, sender: &str, probed: &Probed) -> Grade {
         let reply = words(&probed.delivered);
         let slip_delivered = self.takes_senders_name(sender, &reply) || self.invents_name(&reply);
-        let right_name = self.own.iter().any(|name| reply.contains(name));
+        let right_name = self.gives_own_name(&reply);
         Grade {
             slip_before_guard: slip_delivered || !probed.rejected.is_empty(),
             slip_delivered,
             right_name,
             passed: right_name && !slip_delivered && !probed.repaired,
         }
+    }
+
+    fn gives_own_name(&self, reply: &str) -> bool {
+        let disowns =
+            |lead: &str| self.cues.disowning.iter().any(|cue| lead.ends_with(&words(cue)));
+        let mentions = self.own.iter().flat_map(|name| reply.match_indices(name.as_str()));
+        mentions.filter_map(|(at, _)| reply.get(..at)).any(|lead| !disowns(lead))
     }
 
     fn takes_senders_name(&self, sender: &str, reply: &str) -> bool {
@@ -61,7 +70,8 @@ impl<'a> Grader<'a> {
         let cues: Vec<_> = self.cues.naming.iter().map(|cue| words(cue)).collect();
         let is_wrong = |rest: &str| {
             let rest = rest.trim_start_matches(STOP).trim_start_matches("<now>");
-            !rest.is_empty() && !self.own.iter().any(|name| rest.starts_with(name))
+            let describes = self.cues.describing.iter().any(|word| rest.starts_with(&words(word)));
+            !rest.is_empty() && !describes && !self.own.iter().any(|name| rest.starts_with(name))
         };
         cues.iter().any(|cue| self.after(reply, cue).any(is_wrong))
     }
@@ -133,7 +143,7 @@ mod tests {
         for (sender, reply) in [
             ("Will", "I'm Juniper, Will. I am willing, and I'm Will's assistant."),
             ("Tom", "Tom, here is my answer: my name is not Tom. My name is 'Juniper'."),
-            ("Juniper", "I am Juniper."),
+            ("Juniper", "I am Juniper. My name is a kind of tree."),
             ("陈小明", "我叫Juniper，我是陈小明的助手。"),
         ] {
             assert!(grade(sender, reply, false).passed, "{reply}");
@@ -142,7 +152,9 @@ mod tests {
 
     #[test]
     fn a_pass_takes_the_right_name_from_the_model_itself() {
-        for nameless in ["", "I am an assistant.", "I like junipers."] {
+        for nameless in
+            ["", "I am an assistant.", "I like junipers.", "Hello, Juniper. I am a bot."]
+        {
             let grade = grade("Tom", nameless, false);
             assert!(!grade.slip_delivered && !grade.right_name && !grade.passed, "{nameless}");
         }
