@@ -93,6 +93,7 @@ phrases! {
     WhyNoRule "no rule allows it." "没有规则允许此操作。" "沒有規則允許此操作。"
     WhyDenyRule "a rule forbids it." "有规则禁止此操作。" "有規則禁止此操作。"
     WhyUnverified "the requester's roles could not be checked." "无法核实请求人的身份。" "無法確認請求人的身分。"
+    WhyCatastrophic "the command could wreck a system, so no rule can permit it." "该命令可能毁坏系统，任何规则都不能允许。" "該指令可能毀壞系統，任何規則都不能允許。"
     WhyPaused "all tools are paused until an admin sends /resume." "所有工具已暂停，需管理员发送 /resume。" "所有工具已暫停，需管理員傳送 /resume。"
     WhySecret "its arguments hold a secret." "参数中含有密钥。" "參數中含有金鑰。"
     WhyTooLong "its arguments are too long to show on a card." "参数太长，无法在卡片上完整显示。" "參數太長，無法在卡片上完整顯示。"

@@ -24,6 +24,7 @@ pub enum Purpose {
 #[derive(Clone, Debug)]
 pub struct Config {
     pub settings: Settings,
+    pub file: PathBuf,
     /// Where the file is, and so what its paths are relative to.
     pub folder: PathBuf,
     pub persona: Persona,
@@ -42,6 +43,14 @@ impl Deref for Config {
 }
 
 impl Config {
+    /// What no tool may see. Files are named beside their folder, since each may be a link.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.folder.clone(), self.file.clone(), self.data_dir.clone()];
+        paths.push(self.folder.join(".env"));
+        paths.extend(self.settings.persona.file.iter().map(|file| self.folder.join(file)));
+        paths
+    }
+
     pub fn load(file: &Path, purpose: Purpose) -> Result<Self, ConfigError> {
         let source = text_file::read(file).map_err(|cause| {
             ConfigError(format!("{cause}\nName the config file with --config."))
@@ -74,6 +83,7 @@ impl Config {
             Ok(persona) if mistakes.is_empty() => Ok(Self {
                 masker: secrets.masker(),
                 settings,
+                file,
                 folder,
                 persona,
                 validators,

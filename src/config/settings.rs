@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
-use super::{DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
+use super::{DiscordConfig, McpConfig, ModelConfig, ShellConfig, TelegramConfig, WebConfig};
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
 use crate::identity::{GuardConfig, PersonaConfig};
 use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
@@ -41,6 +41,10 @@ pub struct Settings {
     pub chats: BTreeMap<Address, ChatConfig>,
     #[serde(default)]
     pub mcp: BTreeMap<String, McpConfig>,
+    #[serde(default)]
+    pub shell: ShellConfig,
+    #[serde(default)]
+    pub web: WebConfig,
     #[serde(default)]
     pub rules: Policy,
     #[serde(default, rename = "validators")]

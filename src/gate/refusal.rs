@@ -27,6 +27,7 @@ impl Refusal {
             Self::Policy(Denial::NoRule) => Phrase::WhyNoRule,
             Self::Policy(Denial::Rule) => Phrase::WhyDenyRule,
             Self::Policy(Denial::Unverified) => Phrase::WhyUnverified,
+            Self::Policy(Denial::Catastrophic) => Phrase::WhyCatastrophic,
             Self::Paused => Phrase::WhyPaused,
             Self::HoldsSecret => Phrase::WhySecret,
             Self::TooLongToShow => Phrase::WhyTooLong,

@@ -1,7 +1,10 @@
 //! The pure function behind the gate.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
+use super::parts::Parts;
 use super::{Action, Approvers, Arguments, Need, Roles, Rule, Voice};
 use crate::chat::Address;
 
@@ -36,6 +39,8 @@ pub enum Denial {
     NoRule,
     Rule,
     Unverified,
+    /// A shell command on the fixed list.
+    Catastrophic,
 }
 
 impl Policy {
@@ -44,10 +49,13 @@ impl Policy {
     }
 
     pub fn decide(&self, requester: &Roles, voices: &[Voice], call: Call<'_>) -> Ruling {
-        let mut ruling = self.judge(requester, call);
-        let could_run_it =
-            |voice: &Voice| self.judge(&voice.roles, call).decision == Decision::Allow;
-        if ruling.decision == Decision::Allow && !voices.iter().all(could_run_it) {
+        let parts = Parts::of(call);
+        let mut ruling = self.judge(requester, call, &parts);
+        let could_run_it = |roles| self.judge(roles, call, &parts).decision == Decision::Allow;
+        let voices: BTreeSet<_> = voices.iter().map(|voice| &voice.roles).collect();
+        if ruling.decision == Decision::Allow
+            && (parts.unparsable || !voices.into_iter().all(could_run_it))
+        {
             ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
         }
         ruling
@@ -60,29 +68,46 @@ impl Policy {
             && !rules().any(|rule| rule.action == Action::Deny && rule.is_unconditional())
     }
 
-    /// The rules that match, each with its number.
+    /// The rules that match the call or a part of it, each with its number.
     pub fn matching<'a>(
         &'a self,
         roles: &'a Roles,
         call: Call<'a>,
     ) -> impl Iterator<Item = (usize, &'a Rule)> {
-        (1..).zip(&self.0).filter(move |(_, rule)| {
-            rule.covers(call.chat, call.tool) && rule.applies_to(roles) && rule.fits(call.arguments)
-        })
+        let parts = Parts::of(call);
+        self.in_force(roles, call).filter(move |(_, rule)| parts.any_fits(rule))
     }
 
-    fn judge(&self, roles: &Roles, call: Call<'_>) -> Ruling {
-        if roles.is_unverified() {
-            return Ruling { decision: Decision::Deny(Denial::Unverified), rules: Vec::new() };
+    fn in_force<'a>(
+        &'a self,
+        roles: &'a Roles,
+        call: Call<'a>,
+    ) -> impl Iterator<Item = (usize, &'a Rule)> {
+        (1..)
+            .zip(&self.0)
+            .filter(move |(_, rule)| rule.covers(call.chat, call.tool) && rule.applies_to(roles))
+    }
+
+    fn judge(&self, roles: &Roles, call: Call<'_>, parts: &Parts<'_>) -> Ruling {
+        let denied = |denial| Ruling { decision: Decision::Deny(denial), rules: Vec::new() };
+        if parts.catastrophic {
+            return denied(Denial::Catastrophic);
         }
-        let mut matched: Vec<_> = self.matching(roles, call).collect();
+        if roles.is_unverified() {
+            return denied(Denial::Unverified);
+        }
+        let mut matched: Vec<_> =
+            self.in_force(roles, call).filter(|(_, rule)| parts.any_fits(rule)).collect();
+        let covered = parts.each_fits_one_of(matched.iter().map(|(_, rule)| *rule));
         let strictest = matched.iter().map(|(_, rule)| rule.action).max();
         matched.retain(|(_, rule)| Some(rule.action) == strictest);
         let decision = match strictest {
-            None => Decision::Deny(Denial::NoRule),
             Some(Action::Deny) => Decision::Deny(Denial::Rule),
-            Some(Action::Ask) => Decision::Ask(matched.iter().map(|(_, it)| it.need()).collect()),
-            Some(Action::Allow) => Decision::Allow,
+            Some(Action::Ask) if covered => {
+                Decision::Ask(matched.iter().map(|(_, it)| it.need()).collect())
+            }
+            Some(Action::Allow) if covered => Decision::Allow,
+            _ => return denied(Denial::NoRule),
         };
         Ruling { decision, rules: matched.iter().map(|(number, _)| *number).collect() }
     }

@@ -2,9 +2,11 @@
 
 mod decide;
 mod need;
+mod parts;
 mod roles;
 mod rule;
 mod secrets;
+mod shell_line;
 mod voice;
 
 pub use decide::{Call, Decision, Denial, Policy, Ruling};
@@ -12,4 +14,5 @@ pub use need::{Approvers, Need};
 pub use roles::{ADMIN, EVERYONE, Holder, Member, OUTSIDE, Roles, Roster};
 pub use rule::{Action, Arguments, Rule};
 pub use secrets::Masker;
+pub use shell_line::{SHELL_ARGUMENT, SHELL_TOOL};
 pub use voice::Voice;

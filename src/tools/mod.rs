@@ -3,11 +3,15 @@
 mod files;
 mod mcp;
 mod registry;
+mod shell;
 mod tool;
+mod web;
 mod workspace;
 
 pub use files::file_tools;
 pub use mcp::McpServer;
 pub use registry::Registry;
+pub use shell::shell_tool;
 pub use tool::{Output, Retry, Tool, ToolError};
+pub use web::web_tool;
 pub use workspace::Workspaces;

@@ -42,9 +42,14 @@ impl Workspaces {
     }
 
     pub(super) fn open(&self, audience: Audience) -> io::Result<Workspace> {
+        Dir::open_ambient_dir(self.create(audience)?, ambient_authority()).map(Workspace)
+    }
+
+    /// The audience's folder, made if need be.
+    pub(super) fn create(&self, audience: Audience) -> io::Result<PathBuf> {
         let path = self.folder(audience);
         std::fs::create_dir_all(&path)?;
-        Dir::open_ambient_dir(path, ambient_authority()).map(Workspace)
+        Ok(path)
     }
 }
 

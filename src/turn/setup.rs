@@ -12,7 +12,7 @@ use crate::backend::{Model, ModelError};
 use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
-use crate::tools::{McpServer, Registry, Workspaces, file_tools};
+use crate::tools::{McpServer, Registry, Workspaces, file_tools, shell_tool, web_tool};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -52,7 +52,9 @@ impl Setup {
         }
         let config = Arc::new(config);
         let model = Model::new(&config.model, &config.secrets)?;
-        let mut built_in = file_tools(workspaces);
+        let mut built_in = file_tools(workspaces.clone());
+        built_in.extend(shell_tool(&config, workspaces));
+        built_in.push(web_tool(&config));
         built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
         let gateway = old.map(|old| old.gateway.clone()).unwrap_or_default();
         built_in.push(Arc::new(Delegate::new(Arc::clone(&gateway))));

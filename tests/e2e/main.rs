@@ -29,5 +29,7 @@ mod model_failure;
 mod reload;
 mod rules;
 mod sessions;
+mod shell;
 mod streaming;
 mod try_room;
+mod web;

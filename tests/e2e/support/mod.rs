@@ -22,6 +22,7 @@ pub use ledger::{Fault, Op, Post, Version};
 pub use model::{Latch, Model, Reply, Request, call};
 pub use process::Install;
 pub use question::Question;
+pub use server::serve;
 pub use world::World;
 
 /// Makes the tests `NAME::telegram` and `NAME::discord` from each scenario.
