@@ -1,14 +1,16 @@
-//! `doorkeep check`: all that `run` does before it opens the database or a connection.
+//! `doorkeep check`: all that `run` does before it opens the database or a connection, and the
+//! policy tests.
 
 use std::path::Path;
 
 use super::Failure;
 use super::output::print;
+use super::policy::run_tests;
 use super::run::{NO_PLATFORM, platforms};
 use crate::backend::Model;
 use crate::config::{Config, Purpose};
 
-pub fn check(file: &Path) -> Result<(), Failure> {
+pub async fn check(file: &Path) -> Result<(), Failure> {
     let config = Config::load(file, Purpose::Serve)?;
     Model::new(&config.model, &config.secrets).map_err(|cause| {
         Failure::mistake(format!("{}, [model]: {cause}", file.display())).masked(&config.masker)
@@ -18,6 +20,10 @@ pub fn check(file: &Path) -> Result<(), Failure> {
     } else {
         "is valid".to_owned()
     };
+    if !config.policy_tests.is_empty() {
+        run_tests(&config, file).await?;
+        print(format_args!("Policy tests passed: {}.", config.policy_tests.len()));
+    }
     print(format_args!("{} {verdict}.", file.display()));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The command line, one subcommand a file.
 
+mod audit;
 mod check;
 mod context;
 mod failure;
@@ -7,6 +8,7 @@ mod identity;
 mod logs;
 mod mcp;
 mod output;
+mod policy;
 mod rehearsal;
 mod run;
 mod sessions;
@@ -38,7 +40,7 @@ struct Cli {
 enum Action {
     /// Serve Discord and Telegram until SIGINT or SIGTERM
     Run(ConfigFile),
-    /// Validate the config offline; exits 0 if it is sound, or else 2
+    /// Validate the config and run its policy tests, offline; exits 0 if it is sound, or else 2
     Check(ConfigFile),
     /// Talk to the agent in a room in this terminal, with no account or config
     Try(try_room::Options),
@@ -53,6 +55,12 @@ enum Action {
     /// Measure how well the model keeps its name
     #[command(subcommand)]
     Identity(identity::Action),
+    /// See what the rules permit
+    #[command(subcommand)]
+    Policy(policy::Action),
+    /// Read and check the log of the gate's decisions
+    #[command(subcommand)]
+    Audit(audit::Action),
 }
 
 #[derive(Args)]
@@ -75,7 +83,9 @@ impl ConfigFile {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().action {
         Action::Run(file) => block_on(run::run(&file.config)),
-        Action::Check(file) => check::check(&file.config),
+        Action::Check(file) => block_on(check::check(&file.config)),
+        Action::Policy(action) => block_on(policy::run(action)),
+        Action::Audit(action) => audit::run(action),
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
         Action::Mcp(action) => mcp::run(action),

@@ -18,6 +18,11 @@ pub fn harmless(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// An enum's variant, spelt as it is in JSON.
+pub fn word(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
 #[derive(Args, Clone, Copy)]
 pub struct Format {
     /// Print JSON

@@ -8,7 +8,9 @@ use serde::Deserialize;
 
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
-use super::{DiscordConfig, McpConfig, ModelConfig, ShellConfig, TelegramConfig, WebConfig};
+use super::{
+    DiscordConfig, McpConfig, ModelConfig, PolicyTest, ShellConfig, TelegramConfig, WebConfig,
+};
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
 use crate::identity::{GuardConfig, PersonaConfig};
 use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
@@ -49,6 +51,8 @@ pub struct Settings {
     pub rules: Policy,
     #[serde(default, rename = "validators")]
     pub(super) validator_tables: BTreeMap<String, ValidatorConfig>,
+    #[serde(default)]
+    pub policy_tests: Vec<PolicyTest>,
     #[serde(default)]
     pub approvals: Approvals,
     #[serde(default)]

@@ -34,9 +34,7 @@ pub(super) fn can_show(arguments: &Arguments) -> bool {
 }
 
 pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
-    let needs: Vec<_> = card.needs.iter().map(|need| describe(language, need)).collect();
-    let approvers =
-        language.fill(Phrase::CardApprovers, &[&needs.join(language.say(Phrase::CardAndAlso))]);
+    let approvers = language.fill(Phrase::CardApprovers, &[&approvers(language, &card.needs)]);
     let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
     for ping in &card.pings {
         body = body.and(Span::Text(" ".into())).and(Span::Mention(ping.clone()));
@@ -62,6 +60,11 @@ pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
 /// The same details, with `ending` in place of the buttons.
 pub(super) fn closed(language: Language, call: &StoredCall, card: &Card, ending: String) -> Body {
     details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending))
+}
+
+pub(super) fn approvers(language: Language, needs: &[Need]) -> String {
+    let needs: Vec<_> = needs.iter().map(|need| describe(language, need)).collect();
+    needs.join(language.say(Phrase::CardAndAlso))
 }
 
 pub(super) fn captions(people: &[Member]) -> String {

@@ -4,21 +4,25 @@ mod approval;
 mod audit;
 mod card;
 mod directory;
+mod forecast;
 mod permit;
 mod refusal;
 mod submit;
+mod trail;
 mod validator;
 mod withdraw;
 
 use std::sync::Arc;
 
 pub use approval::Choice;
-pub use audit::Event;
+pub use audit::{Event, Party, Record};
 pub use card::{clock, parse_button};
 pub use directory::Directory;
+pub use forecast::Forecast;
 pub use permit::{Permit, finish};
 pub use refusal::Refusal;
 pub use submit::{Proposal, Verdict};
+pub use trail::{Filter, verify};
 pub use validator::schema_errors;
 pub use withdraw::{Withdrawal, revoke, withdraw};
 

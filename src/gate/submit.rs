@@ -41,7 +41,7 @@ impl Proposal {
         self.source.as_ref().map(|(_, spec)| token::digest(&[&serde_json::json!(spec).to_string()]))
     }
 
-    fn caution(&self, db: &Db<'_>, place: &Place) -> Result<Option<Caution>> {
+    pub(super) fn caution(&self, db: &Db<'_>, place: &Place) -> Result<Option<Caution>> {
         Ok(match &self.source {
             Some((server, spec)) if !db.accepts_tool(server, spec)? => Some(Caution::ToolChanged),
             _ => self.destination.filter(|to| !place.reaches(*to)).map(|_| Caution::LeavesAudience),
@@ -239,12 +239,21 @@ fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Resul
 /// What the policy says of `call` now.
 pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
     let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
-    let mut ruling = config.rules.decide(&call.requester.roles, &call.voices, judged);
-    if call.caution.is_some() && ruling.decision == Decision::Allow {
+    let ruling = config.rules.decide(&call.requester.roles, &call.voices, judged);
+    tighten(ruling, call.caution, call.requester.sender.kind)
+}
+
+/// Where the gate asks for more than the rules do.
+pub(super) fn tighten(
+    mut ruling: Ruling,
+    caution: Option<Caution>,
+    requester: SenderKind,
+) -> Ruling {
+    if caution.is_some() && ruling.decision == Decision::Allow {
         ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
     }
     // The requester's own press is not enough for these, and a bot has no finger to press with.
-    let for_admins = call.caution.is_some() || call.requester.sender.kind != SenderKind::Person;
+    let for_admins = caution.is_some() || requester != SenderKind::Person;
     if let (Decision::Ask(needs), true) = (&mut ruling.decision, for_admins) {
         for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
             need.approvers = Approvers::Roles(vec![ADMIN.to_owned()]);

@@ -10,7 +10,7 @@ use tokio::process::Command;
 use super::Refusal;
 use crate::chat::text::shorten;
 use crate::config::{Config, Validator};
-use crate::policy::Call;
+use crate::policy::{Call, Roles};
 use crate::store::StoredCall;
 
 const SCHEMA_ERRORS: usize = 3;
@@ -19,12 +19,16 @@ const REASON_BYTES: u64 = 2000;
 const INHERITED: [&str; 5] = ["PATH", "HOME", "LANG", "TZ", "SYSTEMROOT"];
 
 /// Those of every rule that matches for anyone behind the call, whichever rule decided it.
+pub(super) fn named_for(config: &Config, roles: BTreeSet<&Roles>, call: Call<'_>) -> Vec<String> {
+    let rules = roles.into_iter().flat_map(|roles| config.rules.matching(roles, call));
+    let names: BTreeSet<_> = rules.flat_map(|(_, rule)| rule.validators.iter().cloned()).collect();
+    names.into_iter().collect()
+}
+
 pub(super) async fn check_call(config: &Config, call: &StoredCall) -> Option<Refusal> {
     let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
-    let roles: BTreeSet<_> =
-        call.voices.iter().map(|it| &it.roles).chain([&call.requester.roles]).collect();
-    let rules = roles.into_iter().flat_map(|roles| config.rules.matching(roles, judged));
-    let names: BTreeSet<_> = rules.flat_map(|(_, rule)| rule.validators.iter().cloned()).collect();
+    let roles = call.voices.iter().map(|it| &it.roles).chain([&call.requester.roles]);
+    let names = named_for(config, roles.collect(), judged);
     let arguments = Value::from(call.arguments.clone());
     let input = json!({
         "tool": call.tool,
@@ -32,7 +36,6 @@ pub(super) async fn check_call(config: &Config, call: &StoredCall) -> Option<Ref
         "requester": call.requester.id(),
         "chat": call.place.address,
     });
-    let names: Vec<_> = names.into_iter().collect();
     let findings = findings(config, &names, &arguments, &input).await;
     (!findings.is_empty()).then(|| Refusal::Blocked(findings.join("\n")))
 }

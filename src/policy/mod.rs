@@ -1,5 +1,6 @@
 //! Roles, rules, voices, and the one decision that they add up to. No I/O.
 
+mod coverage;
 mod decide;
 mod need;
 mod parts;
@@ -9,10 +10,11 @@ mod secrets;
 mod shell_line;
 mod voice;
 
+pub use coverage::{Cell, Coverage, Survey};
 pub use decide::{Call, Decision, Denial, Policy, Ruling};
 pub use need::{Approvers, Need};
 pub use roles::{ADMIN, EVERYONE, Holder, Member, OUTSIDE, Roles, Roster};
-pub use rule::{Action, Arguments, Rule};
+pub use rule::{Action, Arguments, Glob, Rule};
 pub use secrets::Masker;
 pub use shell_line::{SHELL_ARGUMENT, SHELL_TOOL};
 pub use voice::Voice;

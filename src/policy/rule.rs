@@ -47,7 +47,7 @@ fn everyone() -> Vec<String> {
 
 impl Rule {
     pub fn names_tool(&self, tool: &str) -> bool {
-        self.tools.iter().any(|glob| glob.0.matches(tool))
+        self.tools.iter().any(|glob| glob.matches(tool))
     }
 
     pub(super) fn covers(&self, chat: Address, tool: &str) -> bool {
@@ -97,6 +97,12 @@ fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Glob(WildMatch);
+
+impl Glob {
+    pub fn matches(&self, tool: &str) -> bool {
+        self.0.matches(tool)
+    }
+}
 
 impl TryFrom<String> for Glob {
     type Error = String;

@@ -2,8 +2,17 @@
 
 use rusqlite::params;
 
-use super::{Db, Result};
+use super::{Db, Result, Store};
 use crate::token::digest;
+
+/// Few, since one row can hold a whole file.
+const PAGE: u32 = 64;
+
+#[derive(Clone, Copy)]
+pub enum Order {
+    OldestFirst,
+    NewestFirst,
+}
 
 pub struct AuditRow {
     pub id: i64,
@@ -19,7 +28,44 @@ impl AuditRow {
     }
 }
 
+impl Store {
+    /// Reads a page at a time, so that a slow reader holds neither the whole log nor a transaction.
+    pub fn audit_rows(&self, order: Order) -> impl Iterator<Item = Result<AuditRow>> {
+        let (mut next, step) = match order {
+            Order::OldestFirst => (Some(i64::MIN), 1),
+            Order::NewestFirst => (Some(i64::MAX), -1),
+        };
+        let pages = std::iter::from_fn(move || {
+            let from = next.take()?;
+            Some(match self.read(|db| db.audit_page(from, order)) {
+                Ok(rows) => {
+                    next = rows.last().and_then(|row| row.id.checked_add(step));
+                    rows.into_iter().map(Ok).collect()
+                }
+                Err(error) => vec![Err(error)],
+            })
+        });
+        pages.flatten()
+    }
+}
+
 impl Db<'_> {
+    fn audit_page(&self, from: i64, order: Order) -> Result<Vec<AuditRow>> {
+        let sql = match order {
+            Order::OldestFirst => {
+                "SELECT id, record, hash FROM audit WHERE id >= ? ORDER BY id LIMIT ?"
+            }
+            Order::NewestFirst => {
+                "SELECT id, record, hash FROM audit WHERE id <= ? ORDER BY id DESC LIMIT ?"
+            }
+        };
+        // A row that is no longer text must still be read, so that it can be named as altered.
+        self.all(sql, params![from, PAGE], |row| {
+            let text = |column| row.get(column).unwrap_or_default();
+            Ok(AuditRow { id: row.get(0)?, record: text(1), hash: text(2) })
+        })
+    }
+
     pub fn append_audit(&self, record: String) -> Result<()> {
         let head =
             self.one("SELECT hash FROM audit ORDER BY id DESC LIMIT 1", [], |row| row.get(0))?;

@@ -88,6 +88,12 @@ impl Store {
         })
     }
 
+    /// An empty one in memory, for a subcommand that needs no data.
+    pub fn blank() -> Result<Self> {
+        let connection = Mutex::new(connect(Path::new(":memory:"))?);
+        Ok(Self { connection, wakes: unbounded_channel().0, _lock: None })
+    }
+
     pub fn read<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         work(&Db::new(&self.connection.lock()))
     }

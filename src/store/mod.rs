@@ -20,6 +20,7 @@ mod summaries;
 mod transcripts;
 mod usage;
 
+pub use audit::Order;
 pub use calls::{CallState, Card, Caution, Origin, StoredCall};
 pub use capacity::Capacity;
 pub use database::{Db, Store, StoreError, Wake};

@@ -44,3 +44,4 @@ mod workers;
 pub use gateway::Gateway;
 pub use probe::Probed;
 pub use setup::{Setup, StartError};
+pub use typed_call::typed_arguments;

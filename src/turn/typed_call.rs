@@ -29,6 +29,17 @@ pub(super) fn arguments(text: &str, schema: &Value) -> Result<Arguments, String>
     }
 }
 
+/// As `arguments`, for words that a shell has already split and unquoted.
+pub fn typed_arguments(words: &[String], schema: &Value) -> Result<Arguments, String> {
+    let pair = |word: &String| {
+        let (key, value) = word.split_once('=')?;
+        schema["properties"].get(key).map(|_| (key.to_owned(), typed(value, key, schema)))
+    };
+    let pairs = words.iter().map(pair).collect::<Option<Arguments>>();
+    let whole = pairs.filter(|pairs| pairs.len() == words.len());
+    whole.map_or_else(|| arguments(words.join(" ").trim(), schema), Ok)
+}
+
 fn sole_key(schema: &Value) -> Option<&str> {
     match schema["required"].as_array()?.as_slice() {
         [key] => key.as_str(),

@@ -10,6 +10,9 @@ on_both!(
     a_tool_loop_is_cut_off,
     turns_wait_for_a_free_slot,
     pending_cards_are_limited_for_each_person,
+    a_flood_gets_one_notice,
+    a_full_queue_makes_room_at_the_flooders_cost,
+    a_call_that_failed_twice_is_refused,
 );
 
 async fn messages_are_limited_for_each_person(w: World) {
@@ -65,4 +68,41 @@ async fn pending_cards_are_limited_for_each_person(w: World) {
     w.say(ANN).model([unlock("back")]).answered().await;
     w.say(BOB).model([unlock("side")]).card().await;
     assert_eq!(w.cards().len(), 2);
+}
+
+async fn a_flood_gets_one_notice(w: World) {
+    w.start("limits.messages_per_minute = 1").await;
+    for _ in 0..20 {
+        w.say(ANN).send();
+    }
+    w.say(BOB).answered().await;
+    assert_eq!(w.posts_with("sending faster").len(), 1);
+    assert_eq!(w.posts().len(), 3);
+}
+
+async fn a_full_queue_makes_room_at_the_flooders_cost(w: World) {
+    w.start("limits.queued_turns = 3").await;
+    let latch = Latch::default();
+    w.say(ANN).model([latch.hold()]).heard().await;
+    let flood = [ANN; 8].map(|user| w.say(user).send());
+    let other = w.say(BOB).send();
+    // Events are taken in order, so by this answer all of the above have been.
+    w.say(ADMIN).at(YARD).answered().await;
+    latch.release();
+    w.answer(&other).await;
+    assert_eq!(flood.iter().filter(|it| !w.requests(it).is_empty()).count(), 2);
+    assert_eq!(w.posts_with("Too many messages").len(), 1);
+}
+
+async fn a_call_that_failed_twice_is_refused(w: World) {
+    w.start("[[rules]]\ntools = ['file_read']\naction = 'allow'").await;
+    let reads =
+        ["gone", "./gone", "gone", "other"].map(|it| call("file_read", json!({"path": it})));
+    let results = w.request(&w.say(ANN).model(reads).answered().await).said_by("tool");
+    for ran in [0, 1, 3] {
+        for part in ["step: read", "hint: ", "retry: will not help", "error: "] {
+            assert_has(&results[ran], part);
+        }
+    }
+    assert_has(&results[2], "try another way");
 }

@@ -1,0 +1,126 @@
+//! What the gate would say of a call, worked out without making it.
+
+use serde::Serialize;
+
+use super::submit::tighten;
+use super::{Proposal, Refusal, card, validator};
+use crate::chat::{Language, Name, Place, PlaceKind, SenderKind};
+use crate::config::{Config, Expectation, Situation};
+use crate::policy::{Action, Approvers, Arguments, Call, Decision, Roles, Voice};
+use crate::store::{Caution, Db, Result};
+
+#[derive(Debug, Serialize)]
+pub struct Forecast {
+    pub result: Expectation,
+    pub reason: String,
+    pub roles: Roles,
+    /// In normal form, unless they are invalid.
+    pub arguments: Arguments,
+    pub rules: Vec<Match>,
+    /// Those that could not run the call unasked, where the requester could.
+    pub voices_against: Vec<String>,
+    /// Those that the call must also pass. They have not been run.
+    pub validators: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Match {
+    pub rule: usize,
+    pub action: Action,
+    /// Whether it set the result, or else a stricter one did.
+    pub decides: bool,
+}
+
+impl Forecast {
+    pub fn of(config: &Config, db: &Db<'_>, at: &Situation, proposal: Proposal) -> Result<Self> {
+        let Situation { requester, voices, chat } = at;
+        let call = Call { chat: *chat, tool: &proposal.tool, arguments: &proposal.arguments };
+        let place =
+            Place { address: *chat, kind: PlaceKind::Group, guild: None, title: Name::new("") };
+        let caution = proposal.caution(db, &place)?;
+        let heard = voices.iter().map(|(_, roles)| Voice { speaker: None, roles: roles.clone() });
+        let ruling = config.rules.decide(requester, &heard.collect::<Vec<_>>(), call);
+        let mut ruling = tighten(ruling, caution, SenderKind::Person);
+        let (result, reason) = match bar(config, db, requester, call.arguments, &ruling.decision)? {
+            Some(why) => {
+                ruling.rules.clear();
+                (Expectation::Deny, why)
+            }
+            None => in_words(&ruling.decision, caution),
+        };
+        let against = voices.iter().filter(|(_, roles)| {
+            result == Expectation::Confirm
+                && config.rules.decide(roles, &[], call).decision != Decision::Allow
+        });
+        let everyone = voices.iter().map(|(_, roles)| roles).chain([requester]);
+        Ok(Self {
+            result,
+            reason,
+            roles: requester.clone(),
+            rules: matches(config, requester, call, &ruling.rules),
+            voices_against: against.map(|(written, _)| written.clone()).collect(),
+            validators: validator::named_for(config, everyone.collect(), call),
+            arguments: proposal.arguments,
+        })
+    }
+
+    /// For a call that its tool turned away.
+    pub fn invalid(situation: &Situation, arguments: Arguments, why: &Refusal) -> Self {
+        Self {
+            result: Expectation::Invalid,
+            reason: why.reason(),
+            roles: situation.requester.clone(),
+            arguments,
+            rules: Vec::new(),
+            voices_against: Vec::new(),
+            validators: Vec::new(),
+        }
+    }
+}
+
+fn matches(config: &Config, roles: &Roles, call: Call<'_>, deciding: &[usize]) -> Vec<Match> {
+    let matching: Vec<_> = config.rules.matching(roles, call).map(|(number, _)| number).collect();
+    let all = (1..).zip(config.rules.rules());
+    all.map(|(rule, it)| Match { rule, action: it.action, decides: deciding.contains(&rule) })
+        .filter(|it| it.decides || matching.contains(&it.rule))
+        .collect()
+}
+
+fn bar(
+    config: &Config,
+    db: &Db<'_>,
+    roles: &Roles,
+    arguments: &Arguments,
+    ruled: &Decision,
+) -> Result<Option<String>> {
+    Ok(if db.is_paused()? {
+        Some(Refusal::Paused.reason())
+    } else if roles.has_any(&config.access.blocked) {
+        Some("the requester holds a role in `access.blocked`.".into())
+    } else if config.masker.finds_in(&arguments.clone().into()) {
+        Some(Refusal::HoldsSecret.reason())
+    } else if matches!(ruled, Decision::Ask(_)) && !card::can_show(arguments) {
+        Some(Refusal::TooLongToShow.reason())
+    } else {
+        None
+    })
+}
+
+fn in_words(decision: &Decision, caution: Option<Caution>) -> (Expectation, String) {
+    match decision {
+        Decision::Allow => (Expectation::Allow, "it runs unasked.".into()),
+        Decision::Deny(denial) => (Expectation::Deny, Refusal::Policy(*denial).reason()),
+        Decision::Ask(needs) if needs.iter().all(|it| it.approvers == Approvers::Requester) => {
+            (Expectation::Confirm, "the requester must confirm it on a card.".into())
+        }
+        Decision::Ask(needs) => {
+            let why = match caution {
+                Some(Caution::ToolChanged) => "the tool has changed, and ",
+                Some(Caution::LeavesAudience) => "it writes to another audience, and ",
+                None => "",
+            };
+            let approvers = card::approvers(Language::English, needs);
+            (Expectation::Ask, format!("{why}it needs approval by {approvers}."))
+        }
+    }
+}

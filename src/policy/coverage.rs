@@ -1,0 +1,115 @@
+//! Every tool against every role, and the parts of a policy that can have no effect.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Action, EVERYONE, OUTSIDE, Policy, Roles, Roster, Rule};
+use crate::chat::Address;
+
+/// What coverage is worked out from.
+pub struct Survey<'a> {
+    pub policy: &'a Policy,
+    pub roster: &'a Roster,
+    pub blocked: &'a [String],
+    /// The name and the schema of each tool that is loaded.
+    pub tools: Vec<(&'a str, &'a Value)>,
+    /// `None` for all chats at once.
+    pub chat: Option<Address>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Coverage {
+    pub roles: Vec<String>,
+    pub tools: Vec<ToolCoverage>,
+    pub flags: Vec<Flag>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ToolCoverage {
+    pub tool: String,
+    /// For someone who holds that role and no other but `everyone`.
+    pub roles: BTreeMap<String, Cell>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Cell {
+    /// Several where it may depend on the arguments or the chat.
+    pub results: BTreeSet<Action>,
+    /// The rules that can bear on it.
+    pub rules: Vec<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Flag {
+    pub rule: usize,
+    pub problem: String,
+}
+
+impl Survey<'_> {
+    pub fn coverage(&self) -> Coverage {
+        let roles = [EVERYONE].into_iter().chain(self.roster.names()).chain([OUTSIDE]);
+        let roles: Vec<_> = roles.map(str::to_owned).collect();
+        let row = |&(tool, _): &(&str, _)| ToolCoverage {
+            tool: tool.to_owned(),
+            roles: roles.iter().map(|role| (role.clone(), self.cell(tool, role))).collect(),
+        };
+        let flags = (1..).zip(self.policy.rules()).flat_map(|(number, rule)| {
+            let problems = [self.tool_problems(rule), self.role_problems(rule)].concat();
+            problems.into_iter().map(move |problem| Flag { rule: number, problem })
+        });
+        Coverage { tools: self.tools.iter().map(row).collect(), flags: flags.collect(), roles }
+    }
+
+    fn cell(&self, tool: &str, role: &str) -> Cell {
+        let roles = Roles::of([role]);
+        if roles.has_any(self.blocked) {
+            return Cell { results: [Action::Deny].into(), rules: Vec::new() };
+        }
+        let bears = |rule: &Rule| {
+            rule.applies_to(&roles)
+                && self.chat.map_or_else(|| rule.names_tool(tool), |chat| rule.covers(chat, tool))
+        };
+        let (numbers, rules): (Vec<usize>, Vec<_>) =
+            (1..).zip(self.policy.rules()).filter(|(_, rule)| bears(rule)).unzip();
+        let certain =
+            |rule: &Rule| rule.args.is_empty() && (rule.chats.is_none() || self.chat.is_some());
+        // Other rules can only make the result stricter than those that always match.
+        let floor = rules.iter().filter(|rule| certain(rule)).map(|rule| rule.action).max();
+        let stricter = rules.iter().map(|rule| rule.action).filter(|&it| Some(it) > floor);
+        Cell { results: stricter.chain([floor.unwrap_or(Action::Deny)]).collect(), rules: numbers }
+    }
+
+    fn tool_problems(&self, rule: &Rule) -> Vec<String> {
+        let unmatched =
+            rule.tools.iter().filter(|glob| !self.tools.iter().any(|(tool, _)| glob.matches(tool)));
+        let mut problems: Vec<_> =
+            unmatched.map(|glob| format!("`{glob}` matches no tool that is loaded")).collect();
+        let named: Vec<_> = self.tools.iter().filter(|(tool, _)| rule.names_tool(tool)).collect();
+        let effect = if rule.action == Action::Allow { "no call" } else { "every call" };
+        for key in rule.args.keys() {
+            let lacks = |schema: &Value| schema["properties"].get(key).is_none();
+            if !named.is_empty() && named.iter().all(|(_, schema)| lacks(schema)) {
+                problems.push(format!(
+                    "none of its tools has the argument `{key}`, so that pattern matches {effect}"
+                ));
+            }
+        }
+        problems
+    }
+
+    fn role_problems(&self, rule: &Rule) -> Vec<String> {
+        let held = |role: &str| role == EVERYONE || !self.roster.holders(role).is_empty();
+        let reaches =
+            |role: &str| (held(role) || role == OUTSIDE) && rule.applies_to(&Roles::of([role]));
+        let mut problems = Vec::new();
+        if !rule.roles.iter().any(|role| reaches(role)) {
+            problems.push("it applies to nobody: its roles are empty or excepted".to_owned());
+        }
+        if rule.approvers.as_ref().is_some_and(|roles| !roles.iter().any(|role| held(role))) {
+            problems.push("nobody holds a role that may approve".to_owned());
+        }
+        problems
+    }
+}
