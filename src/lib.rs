@@ -10,6 +10,8 @@ mod identity;
 mod net;
 mod platform;
 mod policy;
+#[cfg(test)]
+mod simulation;
 mod store;
 mod token;
 mod tools;

@@ -49,6 +49,12 @@ impl Model {
         }
     }
 
+    #[cfg(test)]
+    pub fn scripted(backend: impl Backend + 'static) -> Self {
+        let backend = Box::new(backend);
+        Self { name: "scripted".into(), context_tokens: 32_768, max_tokens: None, backend }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

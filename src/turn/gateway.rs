@@ -41,11 +41,20 @@ pub struct Gateway {
 impl Gateway {
     /// Opens the data folder, and takes up whatever the last process left.
     pub fn open(config: Config, platforms: &[Arc<dyn Platform>]) -> Result<Arc<Self>, StartError> {
+        Self::open_with(config, platforms, Setup::new)
+    }
+
+    /// As `open`, with the model and the tools that `set_up` gives.
+    pub fn open_with(
+        config: Config,
+        platforms: &[Arc<dyn Platform>],
+        set_up: impl FnOnce(Config, &Arc<Store>) -> Result<Setup, StartError>,
+    ) -> Result<Arc<Self>, StartError> {
         let (store, wakes) = Store::open(&config.data_dir)?;
         let (store, directory) = (Arc::new(store), Arc::new(Directory::new(platforms)));
         let gateway = Arc::new(Self {
             gate: Gate::new(store.clone(), directory.clone()),
-            setup: RwLock::new(Arc::new(Setup::new(config, &store)?)),
+            setup: RwLock::new(Arc::new(set_up(config, &store)?)),
             store,
             directory,
             activities: Activities::default(),

@@ -66,6 +66,13 @@ impl Setup {
         Ok(Self { model, transcriber: None, tools, gateway, throttle, slots, config })
     }
 
+    #[cfg(test)]
+    pub fn scripted(config: Config, model: Model, tools: Registry) -> Self {
+        let (throttle, slots) = (Throttle::new(&config.limits).into(), slots(&config).into());
+        let (config, gateway) = (config.into(), Arc::default());
+        Self { config, model, transcriber: None, tools, gateway, throttle, slots }
+    }
+
     pub fn model_for(&self, _at: Address) -> &Model {
         &self.model
     }

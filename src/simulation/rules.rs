@@ -1,0 +1,138 @@
+//! Random rules, and what the policy guide says that they mean. Nothing here uses `crate::policy`.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+pub const PEOPLE: usize = 5;
+pub const ROOMS: usize = 2;
+pub const TOOLS: [&str; 2] = ["unlock", "fetch"];
+pub const DOORS: [&str; 2] = ["front", "frontier"];
+pub const ROLES: [(&str, &[usize]); 3] =
+    [("admin", &[0, 1, 4]), ("warden", &[1, 2]), ("muted", &[4])];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Call {
+    pub requester: usize,
+    pub room: usize,
+    pub tool: &'static str,
+    pub door: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Voice {
+    Person(usize),
+    Outside,
+}
+
+pub fn holds(voice: Voice, role: &str) -> bool {
+    role == "everyone"
+        || match voice {
+            Voice::Outside => role == "outside",
+            Voice::Person(it) => ROLES.iter().any(|(name, all)| *name == role && all.contains(&it)),
+        }
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    action: &'static str,
+    tool: &'static str,
+    role: &'static str,
+    except: Option<&'static str>,
+    room: Option<usize>,
+    door: Option<&'static str>,
+    approver: &'static str,
+    quorum: usize,
+    self_approve: bool,
+}
+
+pub fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
+    options[rng.usize(..options.len())]
+}
+
+impl Rule {
+    fn random(rng: &mut Rng) -> Self {
+        Self {
+            action: pick(rng, &["allow", "allow", "allow", "ask", "ask", "ask", "deny"]),
+            tool: pick(rng, &["*", "*", TOOLS[0], TOOLS[1]]),
+            role: pick(rng, &["everyone", "everyone", "admin", "warden"]),
+            except: pick(rng, &[None, None, Some("outside"), Some("warden")]),
+            room: pick(rng, &[None, None, None, None, Some(0), Some(1)]),
+            door: pick(rng, &[None, None, None, Some(DOORS[0])]),
+            approver: pick(rng, &["admin", "admin", "warden", "everyone"]),
+            quorum: pick(rng, &[1, 1, 2]),
+            self_approve: rng.bool(),
+        }
+    }
+
+    fn written(&self) -> Value {
+        json!({
+            "action": self.action,
+            "tools": [self.tool],
+            "roles": [self.role],
+            "except": Vec::from_iter(self.except),
+            "chats": self.room.map(|room| [format!("local:{room}")]),
+            "args": self.door.map_or(json!({}), |door| json!({"door": door})),
+            "approvers": [self.approver],
+            "quorum": self.quorum,
+            "self_approve": self.self_approve,
+        })
+    }
+
+    fn matches(&self, voice: Voice, call: Call) -> bool {
+        [call.tool, "*"].contains(&self.tool)
+            && holds(voice, self.role)
+            && self.except.is_none_or(|role| !holds(voice, role))
+            && self.room.is_none_or(|room| room == call.room)
+            && self.door.is_none_or(|door| door == call.door)
+    }
+
+    fn names(&self, person: usize) -> bool {
+        holds(Voice::Person(person), self.approver)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rules(Vec<Rule>);
+
+impl Rules {
+    pub fn random(rng: &mut Rng) -> Self {
+        Self((0..rng.usize(1..5)).map(|_| Rule::random(rng)).collect())
+    }
+
+    /// As `rules` in a config.
+    pub fn written(&self) -> Value {
+        self.0.iter().map(Rule::written).collect()
+    }
+
+    fn that(&self, action: &str, voice: Voice, call: Call) -> Vec<&Rule> {
+        self.0.iter().filter(|rule| rule.action == action && rule.matches(voice, call)).collect()
+    }
+
+    pub fn allow(&self, voice: Voice, call: Call) -> bool {
+        let any = |action| !self.that(action, voice, call).is_empty();
+        any("allow") && !any("ask") && !any("deny")
+    }
+
+    pub fn deny(&self, call: Call) -> bool {
+        let any = |action| !self.that(action, Voice::Person(call.requester), call).is_empty();
+        any("deny") || !(any("allow") || any("ask"))
+    }
+
+    pub fn name_as_approver(&self, person: usize, call: Call) -> bool {
+        self.that("ask", Voice::Person(call.requester), call).iter().any(|rule| rule.names(person))
+    }
+
+    /// Whether presses by `people`, who are distinct, are enough for a call that is on a card.
+    pub fn are_met_by(&self, people: &[usize], call: Call) -> bool {
+        let asking = self.that("ask", Voice::Person(call.requester), call);
+        let is_met = |rule: &&Rule| {
+            let counts = |it: usize| rule.names(it) && (rule.self_approve || it != call.requester);
+            people.iter().filter(|&&it| counts(it)).count() >= rule.quorum
+        };
+        let enough = match asking.is_empty() {
+            true => people.contains(&call.requester),
+            false => asking.iter().all(is_met),
+        };
+        enough && !self.deny(call)
+    }
+}
