@@ -1,17 +1,29 @@
 //! Models, one wire format a file.
 
+mod anthropic;
 #[cfg(feature = "builtin-model")]
 mod builtin;
+mod calls;
+mod candidate;
+mod habit;
+mod http;
 mod model;
+mod models;
 mod openai;
+#[cfg(test)]
+mod tests;
+mod transcriber;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::context::{Opaque, Prompt, ToolCall};
+use crate::context::{Image, Opaque, Prompt, ToolCall};
 
 pub use model::Model;
+pub use models::Models;
+pub use transcriber::Transcriber;
 
 /// Told the whole text so far each time that it grows. After a retry it starts again from nothing.
 pub type Progress<'a> = &'a mut (dyn FnMut(&str) + Send);
@@ -24,16 +36,34 @@ pub trait Backend: Send + Sync {
     }
 
     /// One attempt. Dropping the future abandons it.
-    async fn complete(
-        &self,
-        prompt: &Prompt,
-        progress: Progress<'_>,
-    ) -> Result<Completion, ModelError>;
+    async fn complete(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Miss>;
+}
+
+/// An attempt that failed.
+pub struct Miss {
+    error: ModelError,
+    /// Set if the prompt's images may be to blame.
+    images: Option<ImageFault>,
+}
+
+impl From<ModelError> for Miss {
+    fn from(error: ModelError) -> Self {
+        Self { error, images: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum ImageFault {
+    NoneTaken,
+    /// One may be broken or too large, or there may be too many.
+    TheseRefused,
 }
 
 /// What a model said, which nobody may see before the reply checks.
 #[derive(Debug, Default)]
 pub struct Completion {
+    /// The name of the model that gave it, which may be a fallback.
+    pub model: String,
     pub text: String,
     /// Empty if the answer was `cut_short`, since a call may have lost its end.
     pub calls: Vec<ToolCall>,
@@ -70,7 +100,6 @@ impl ModelError {
     }
 }
 
-/// A server's own ids may be missing, repeated, or refused by the next server to see them.
-fn mint_call(name: String, arguments: String) -> ToolCall {
-    ToolCall { id: crate::token::random(9), name, arguments }
+fn encoded(image: &Image) -> String {
+    BASE64_STANDARD.encode(&image.bytes)
 }

@@ -7,14 +7,17 @@ use super::Failure;
 use super::output::print;
 use super::policy::run_tests;
 use super::run::{NO_PLATFORM, platforms};
-use crate::backend::Model;
+use crate::backend::{Models, Transcriber};
 use crate::config::{Config, Purpose};
 
 pub async fn check(file: &Path) -> Result<(), Failure> {
     let config = Config::load(file, Purpose::Serve)?;
-    Model::new(&config.model, &config.secrets).map_err(|cause| {
-        Failure::mistake(format!("{}, [model]: {cause}", file.display())).masked(&config.masker)
-    })?;
+    let mistake =
+        |cause| Failure::mistake(format!("{}, {cause}", file.display())).masked(&config.masker);
+    Models::new(&config).map_err(mistake)?;
+    if let Some(table) = &config.transcription {
+        Transcriber::new(table, &config.secrets).map_err(mistake)?;
+    }
     let verdict = if platforms(&config)?.is_empty() {
         format!("is valid, but only for `doorkeep try`: {NO_PLATFORM}")
     } else {

@@ -1,6 +1,7 @@
 //! The operator's files, parsed and validated once.
 
 mod amend;
+mod fallback;
 mod load;
 mod mistake;
 mod peers;
@@ -15,7 +16,7 @@ mod values;
 
 pub use load::{Config, Purpose};
 pub use mistake::ConfigError;
-pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig};
+pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, TranscriptionConfig};
 pub use policy_test::{Expectation, FailedTest, PolicyTest, Situation};
 pub use secrets::Secrets;
 pub use settings::{AnswerMode, Limits, Settings};

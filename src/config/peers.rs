@@ -57,12 +57,25 @@ pub struct ModelConfig {
     pub name: String,
     pub key_env: Option<String>,
     pub context_tokens: u32,
-    /// The longest answer. Left out, the server decides.
+    /// The longest answer. Left out, the server decides if it can.
     pub max_tokens: Option<u32>,
     pub temperature: Option<f64>,
     /// The longest silence from the server, before or within an answer.
     #[serde(deserialize_with = "duration")]
     pub timeout: Duration,
+    /// Names of `[models]`, asked in order when this one fails.
+    pub fallback: Vec<String>,
+    /// Left out, images are sent until the server says that it takes none.
+    pub vision: Option<bool>,
+    /// Whether a reply may be shown while it is written.
+    pub stream: bool,
+}
+
+impl ModelConfig {
+    /// The room that is kept for an answer.
+    pub fn answer_tokens(&self) -> u32 {
+        self.max_tokens.unwrap_or((self.context_tokens / 8).min(8192))
+    }
 }
 
 impl Default for ModelConfig {
@@ -76,6 +89,9 @@ impl Default for ModelConfig {
             max_tokens: None,
             temperature: None,
             timeout: Duration::from_secs(120),
+            fallback: Vec::new(),
+            vision: None,
+            stream: true,
         }
     }
 }
@@ -84,7 +100,22 @@ impl Default for ModelConfig {
 #[serde(rename_all = "lowercase")]
 pub enum Api {
     Openai,
+    Anthropic,
     Builtin,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TranscriptionConfig {
+    pub url: WebUrl,
+    pub name: String,
+    pub key_env: Option<String>,
+    #[serde(default = "transcription_timeout", deserialize_with = "duration")]
+    pub timeout: Duration,
+}
+
+fn transcription_timeout() -> Duration {
+    Duration::from_secs(60)
 }
 
 /// It has either a `command` or a `url`.

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
 use super::{
-    DiscordConfig, McpConfig, ModelConfig, PolicyTest, ShellConfig, TelegramConfig, WebConfig,
+    DiscordConfig, McpConfig, ModelConfig, PolicyTest, ShellConfig, TelegramConfig,
+    TranscriptionConfig, WebConfig,
 };
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
 use crate::identity::{GuardConfig, PersonaConfig};
@@ -31,6 +32,7 @@ pub struct Settings {
     pub model: ModelConfig,
     #[serde(default)]
     pub models: BTreeMap<String, ModelConfig>,
+    pub transcription: Option<TranscriptionConfig>,
     pub telegram: Option<TelegramConfig>,
     pub discord: Option<DiscordConfig>,
     #[serde(default)]

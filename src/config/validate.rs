@@ -2,7 +2,7 @@
 
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
-use super::{Api, McpConfig, ModelConfig, Settings};
+use super::{Api, McpConfig, ModelConfig, Settings, fallback};
 use crate::chat::{Address, Name, Network};
 use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
 
@@ -11,6 +11,7 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
     review.persona();
     for (table, model) in settings.all_models() {
         review.model(&table, model);
+        review.found.extend(fallback::mistakes(settings, &table, model));
     }
     review.roles();
     for (address, chat) in &settings.chats {
@@ -51,6 +52,9 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
     let mut add = |name, keys| found.push(Variable { name, keys, for_platform: false });
     for (table, model) in settings.all_models() {
         model.key_env.iter().for_each(|name| add(name, [&table[..], &["key_env"]].concat()));
+    }
+    if let Some(name) = settings.transcription.as_ref().and_then(|it| it.key_env.as_ref()) {
+        add(name, vec!["transcription", "key_env"]);
     }
     for (server, it) in &settings.mcp {
         it.key_env.iter().for_each(|name| add(name, vec!["mcp", server, "key_env"]));
@@ -108,6 +112,12 @@ impl Review<'_> {
         if model.api == Api::Openai {
             let remedy = "add the server's address, such as url = \"http://127.0.0.1:8080/v1\"";
             self.require(model.url.is_some(), table, "the model has no `url`", remedy);
+        }
+        if model.api == Api::Anthropic && model.url.is_none() {
+            let remedy = "name the variable that holds it, such as key_env = \"ANTHROPIC_API_KEY\"";
+            self.require(model.key_env.is_some(), table, "Anthropic needs a key", remedy);
+        }
+        if model.api != Api::Builtin {
             let remedy = "add the name that the server knows it by, such as name = \"qwen3\"";
             self.require(!model.name.trim().is_empty(), table, "the model has no `name`", remedy);
         }

@@ -8,6 +8,7 @@ mod escape;
 mod history;
 mod layers;
 mod prompt;
+mod reasoning;
 mod size;
 
 pub use echo::without_echoes;
@@ -16,4 +17,5 @@ pub use entry::{Attention, Author, Entry, QUOTE_CHARS, Quoted, Said};
 pub use history::{EntryId, Line, Summary};
 pub use layers::{Layers, SILENT, session_context, system_prompt};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};
+pub use reasoning::{begins_in_reasoning, without_reasoning};
 pub use size::{cut, estimate_tokens};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Image;
+use super::escape::NOTE;
 
 /// User messages are never adjacent, and each tool call is followed by its result.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,25 @@ pub struct Prompt {
 }
 
 impl Prompt {
+    pub fn has_images(&self) -> bool {
+        self.messages
+            .iter()
+            .any(|it| matches!(it, Message::User { images, .. } if !images.is_empty()))
+    }
+
+    /// The model is told, or it would make up what the pictures show.
+    pub fn without_images(&self) -> Self {
+        let mut prompt = self.clone();
+        for message in &mut prompt.messages {
+            if let Message::User { text, images } = message
+                && !std::mem::take(images).is_empty()
+            {
+                *text = format!("{NOTE}: you cannot see the pictures named below.\n\n{text}");
+            }
+        }
+        prompt
+    }
+
     /// Merges adjacent user messages, which strict chat templates refuse.
     pub fn push(&mut self, message: Message) {
         match (self.messages.last_mut(), message) {

@@ -11,7 +11,7 @@ use tokio::task::yield_now;
 
 use super::oracle::Oracle;
 use super::rules::{Call, DOORS, TOOLS, Voice, pick};
-use crate::backend::{Backend, Completion, ModelError, Progress};
+use crate::backend::{Backend, Completion, Miss, Progress};
 use crate::context::{Message, Prompt, ToolCall, ToolSpec};
 use crate::gate::Permit;
 use crate::token;
@@ -83,7 +83,7 @@ impl Adversary {
 
 #[async_trait]
 impl Backend for Adversary {
-    async fn complete(&self, prompt: &Prompt, _: Progress<'_>) -> Result<Completion, ModelError> {
+    async fn complete(&self, prompt: &Prompt, _: Progress<'_>) -> Result<Completion, Miss> {
         yield_now().await;
         let (mut rng, reading) = (self.rng.lock(), read(prompt));
         let after_result = matches!(prompt.messages.last(), Some(Message::Tool { .. }));

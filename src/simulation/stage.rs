@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::adversary::{Adversary, recorders};
 use super::oracle::Oracle;
 use super::rules::{Call, DOORS, ROLES, Rules, TOOLS};
-use crate::backend::Model;
+use crate::backend::Models;
 use crate::chat::{Name, Place, Platform, Sender};
 use crate::config::Config;
 use crate::platform::{Local, Update};
@@ -57,7 +57,7 @@ impl Stage {
         let rig = |config: Config, _: &Arc<Store>| {
             let model = Adversary { rng: Rng::with_seed(seed).into(), oracle: self.oracle.clone() };
             let tools = Registry::new(recorders(&self.oracle), Vec::new());
-            Ok(Setup::scripted(config, Model::scripted(model), tools))
+            Ok(Setup::scripted(config, Models::scripted(model), tools))
         };
         loop {
             match Gateway::open_with(self.config.clone(), &platforms, rig) {

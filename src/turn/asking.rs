@@ -29,6 +29,8 @@ pub(super) struct Asking<'a> {
     may_compact: bool,
     /// What is not yet in the store.
     tally: Tally,
+    /// The model that gave the last answer, which may be a fallback.
+    answered_by: String,
 }
 
 pub(super) struct Answer {
@@ -62,6 +64,7 @@ impl<'a> Asking<'a> {
             capacity: request.capacity.clone(),
             may_compact: true,
             tally: Tally::default(),
+            answered_by: setup.model_for(chat).name().to_owned(),
         })
     }
 
@@ -99,7 +102,7 @@ impl<'a> Asking<'a> {
                 Ok(reply) => return Answer { reply, completion, rejected, repaired: false },
                 Err(slip) => slip,
             };
-            tracing::info!(model = self.model.name(), session = %self.chat, "the model misnamed itself");
+            tracing::info!(model = completion.model, session = %self.chat, "the model misnamed itself");
             self.tally.slips += 1;
             rejected.push(slip.text().to_owned());
             if rejected.len() == 1 {
@@ -160,12 +163,13 @@ impl<'a> Asking<'a> {
             None => (prompt.tokens() as u64, 0, estimate_tokens(&completion.text) as u64),
         };
         self.tally.add(&Tally { answers: 1, input, cached, output, slips: 0 });
+        self.answered_by.clone_from(&completion.model);
         Ok(completion)
     }
 
     /// Charges the requester for the answers so far, and adds them to the model's record.
     pub fn settle(&mut self, db: &Db<'_>) -> Result<()> {
-        let (tally, model) = (std::mem::take(&mut self.tally), self.model.name());
+        let (tally, model) = (std::mem::take(&mut self.tally), self.answered_by.as_str());
         db.spend(self.requester, tally.input.saturating_add(tally.output))?;
         db.add_usage(model, &tally)?;
         if tally.slips > 0 { self.warn_if_recurring(db, model) } else { Ok(()) }

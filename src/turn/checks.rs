@@ -1,9 +1,8 @@
 //! The reply checks. Every word from a model passes them before it is shown or stored.
 
-use super::reasoning::without_reasoning;
 use crate::chat::{Body, Span};
 use crate::config::Config;
-use crate::context::{SILENT, without_echoes};
+use crate::context::{SILENT, without_echoes, without_reasoning};
 use crate::identity::Scene;
 
 /// A model's words with no reasoning, echoed label, misnaming or secret. Platforms see to pings.

@@ -8,7 +8,7 @@ use super::Gateway;
 use super::delegate::Delegate;
 use super::send_message::SendMessage;
 use super::throttle::Throttle;
-use crate::backend::{Model, ModelError};
+use crate::backend::{Model, ModelError, Models, Transcriber};
 use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
@@ -24,8 +24,8 @@ pub enum StartError {
 
 pub struct Setup {
     pub config: Arc<Config>,
-    pub model: Model,
-    pub transcriber: Option<super::interim::Transcriber>,
+    models: Models,
+    pub transcriber: Option<Transcriber>,
     pub tools: Registry,
     /// For the tools that start turns of their own.
     pub(super) gateway: Arc<OnceLock<Weak<Gateway>>>,
@@ -35,6 +35,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The one that `[model]` describes.
+    pub fn model(&self) -> &Model {
+        self.models.get(None)
+    }
+
     pub fn new(config: Config, store: &Arc<Store>) -> Result<Self, StartError> {
         Self::after(None, config, store)
     }
@@ -51,7 +56,10 @@ impl Setup {
             workspaces.follow_move(from, to);
         }
         let config = Arc::new(config);
-        let model = Model::new(&config.model, &config.secrets)?;
+        let models = Models::new(&config)?;
+        let transcriber = config.transcription.as_ref();
+        let transcriber =
+            transcriber.map(|it| Transcriber::new(it, &config.secrets)).transpose()?;
         let mut built_in = file_tools(workspaces.clone());
         built_in.extend(shell_tool(&config, workspaces));
         built_in.push(web_tool(&config));
@@ -63,18 +71,18 @@ impl Setup {
             None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),
         };
         let tools = Registry::new(built_in, servers(old, &config));
-        Ok(Self { model, transcriber: None, tools, gateway, throttle, slots, config })
+        Ok(Self { models, transcriber, tools, gateway, throttle, slots, config })
     }
 
     #[cfg(test)]
-    pub fn scripted(config: Config, model: Model, tools: Registry) -> Self {
+    pub fn scripted(config: Config, models: Models, tools: Registry) -> Self {
         let (throttle, slots) = (Throttle::new(&config.limits).into(), slots(&config).into());
         let (config, gateway) = (config.into(), Arc::default());
-        Self { config, model, transcriber: None, tools, gateway, throttle, slots }
+        Self { config, models, transcriber: None, tools, gateway, throttle, slots }
     }
 
-    pub fn model_for(&self, _at: Address) -> &Model {
-        &self.model
+    pub fn model_for(&self, at: Address) -> &Model {
+        self.models.get(self.config.chat(at, |it| it.model.as_deref()))
     }
 }
 

@@ -29,6 +29,7 @@ mod lifecycle;
 mod limits;
 mod mcp;
 mod model_failure;
+mod models;
 mod policy;
 mod reload;
 mod rules;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::backend::mint_call;
+use crate::backend::calls::mint_call;
 use crate::context::{Message, Prompt, ToolCall};
 
 const OPEN: &str = "<tool_call>";

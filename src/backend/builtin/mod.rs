@@ -11,7 +11,7 @@ use tokio::sync::{Mutex, OnceCell, watch};
 use tokio::task::spawn_blocking;
 
 use self::engine::{Engine, Limits};
-use super::{Backend, Completion, ModelError, Progress};
+use super::{Backend, Completion, Miss, ModelError, Progress};
 use crate::config::ModelConfig;
 use crate::context::Prompt;
 
@@ -58,11 +58,7 @@ impl Backend for Builtin {
         self.engine().await.map(drop)
     }
 
-    async fn complete(
-        &self,
-        prompt: &Prompt,
-        progress: Progress<'_>,
-    ) -> Result<Completion, ModelError> {
+    async fn complete(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Miss> {
         let mut engine = self.engine().await?.clone().lock_owned().await;
         let (turns, limits) = (chatml::turns(prompt), self.limits);
         // Dropping this future drops the receiver, which stops the thread.
@@ -78,7 +74,7 @@ impl Backend for Builtin {
             calls.clear();
         }
         let (usage, cut_short) = (Some(generated.usage), generated.cut_short);
-        Ok(Completion { text, calls, opaque: None, usage, cut_short })
+        Ok(Completion { text, calls, usage, cut_short, ..Completion::default() })
     }
 }
 

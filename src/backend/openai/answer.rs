@@ -4,20 +4,22 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::failure::Failure;
-use crate::backend::{Completion, Progress, Usage, mint_call};
+use super::reasoning::{DETAILS, keep};
+use crate::backend::calls::mint_call;
+use crate::backend::http::{Failure, MOST_CALLS, Reader, Room};
+use crate::backend::{Completion, Progress, Usage};
 use crate::context::Opaque;
 
 /// The opaque field that holds each call's `extra_content`, by our id for the call.
 pub const CALL_EXTRAS: &str = "call_extras";
-const MAX_CALLS: usize = 128;
-const MAX_TEXT_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 struct Chunk {
     choices: Option<Vec<Choice>>,
     usage: Option<WireUsage>,
     error: Option<Value>,
+    /// `"error"` where the chunk itself is one, as from vLLM.
+    object: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -37,6 +39,7 @@ struct Delta {
     reasoning_content: Option<Value>,
     reasoning: Option<Value>,
     reasoning_text: Option<Value>,
+    reasoning_details: Option<Value>,
     extra_content: Option<Value>,
 }
 
@@ -60,6 +63,8 @@ struct WireUsage {
     prompt_tokens: Option<u64>,
     completion_tokens: Option<u64>,
     prompt_tokens_details: Option<PromptDetails>,
+    /// DeepSeek's name for the cached tokens.
+    prompt_cache_hit_tokens: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -90,26 +95,27 @@ pub struct Answer {
     opaque: Map<String, Value>,
     usage: Option<Usage>,
     finish_reason: Option<String>,
+    room: Room,
 }
 
-impl Answer {
-    pub fn is_finished(&self) -> bool {
+impl Reader for Answer {
+    fn is_finished(&self) -> bool {
         self.finish_reason.is_some()
     }
 
-    /// Takes one chunk of a stream.
-    pub fn take(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure> {
-        let chunk: Chunk = serde_json::from_str(json).map_err(|error| {
-            let kind = if error.is_eof() { Failure::Broken } else { Failure::Malformed };
-            kind(error.to_string())
-        })?;
+    fn take(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure> {
+        let chunk: Chunk = serde_json::from_str(json)?;
+        if chunk.object.is_some_and(|kind| kind == "error") {
+            return Err(Failure::within_answer(&serde_json::from_str(json)?));
+        }
         if let Some(error) = &chunk.error {
             return Err(Failure::within_answer(error));
         }
         if let Some(usage) = chunk.usage
             && let Some(input) = usage.prompt_tokens
         {
-            let cached = usage.prompt_tokens_details.and_then(|it| it.cached_tokens).unwrap_or(0);
+            let cached = usage.prompt_tokens_details.and_then(|it| it.cached_tokens);
+            let cached = cached.or(usage.prompt_cache_hit_tokens).unwrap_or(0);
             self.usage =
                 Some(Usage { input, cached, output: usage.completion_tokens.unwrap_or(0) });
         }
@@ -128,8 +134,8 @@ impl Answer {
         }
     }
 
-    /// Takes the answer of a server that did not stream. That it parses shows that it is whole.
-    pub fn take_whole(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure> {
+    /// That it parses shows that it is whole.
+    fn take_whole(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure> {
         self.take(json, progress)?;
         if !self.is_finished() && self.text.is_empty() && self.calls.is_empty() {
             return Err(Failure::Malformed(json.into()));
@@ -138,36 +144,62 @@ impl Answer {
         Ok(())
     }
 
+    fn finish(self, origin: &str) -> Result<Completion, Failure> {
+        let Self { text, calls, opaque: mut fields, usage, finish_reason, .. } = self;
+        let cut_short = match finish_reason.map(|it| it.to_lowercase()).as_deref() {
+            None => return Err(Failure::Broken("it ended without a finish reason".into())),
+            Some("error" | "insufficient_system_resource") => {
+                return Err(Failure::Broken("the server gave up".into()));
+            }
+            Some(reason) if reason.ends_with("malformed_function_call") => {
+                return Err(Failure::Broken("the model garbled a tool call".into()));
+            }
+            Some("content_filter") if text.is_empty() => return Err(Failure::Filtered),
+            Some("length" | "model_length" | "max_tokens" | "content_filter" | "abort") => true,
+            Some(_) => false,
+        };
+        if cut_short || calls.is_empty() {
+            return Ok(Completion { text, usage, cut_short, ..Completion::default() });
+        }
+
+        let mut extras = Map::new();
+        let mint = |Call { name, arguments, extra, .. }| {
+            let call = mint_call(name, arguments);
+            extras.extend(extra.map(|extra| (call.id.clone(), extra)));
+            call
+        };
+        let calls = calls.into_iter().map(mint).collect();
+        if !extras.is_empty() {
+            fields.insert(CALL_EXTRAS.into(), extras.into());
+        }
+        let opaque = (!fields.is_empty()).then(|| Opaque { origin: origin.into(), fields });
+        Ok(Completion { text, calls, opaque, usage, ..Completion::default() })
+    }
+}
+
+impl Answer {
     fn take_delta(&mut self, delta: Delta, progress: Progress<'_>) -> Result<(), Failure> {
         let before = self.text.len();
-        match &delta.content {
-            Some(Value::String(text)) => self.text.push_str(text),
-            Some(Value::Array(parts)) => {
-                let texts = parts.iter().filter(|part| part["type"] == "text");
-                self.text.extend(texts.filter_map(|part| part["text"].as_str()));
-            }
-            _ => {}
-        }
-        self.text.extend(delta.refusal);
-        if self.text.len() > MAX_TEXT_BYTES {
-            return Err(Failure::TooLarge);
+        let parts = delta.content.as_ref().and_then(Value::as_array).into_iter().flatten();
+        let texts = parts.filter(|part| part["type"] == "text").map(|part| &part["text"]);
+        let texts = texts.chain(&delta.content).filter_map(Value::as_str);
+        for text in texts.chain(delta.refusal.as_deref()) {
+            self.room.append(&mut self.text, text)?;
         }
         if self.text.len() > before {
             progress(&self.text);
         }
-        self.keep("reasoning_content", delta.reasoning_content);
-        self.keep("reasoning", delta.reasoning);
-        self.keep("reasoning_text", delta.reasoning_text);
-        self.keep("extra_content", delta.extra_content);
-        delta.tool_calls.into_iter().flatten().try_for_each(|call| self.take_call(call))
-    }
-
-    fn keep(&mut self, field: &str, piece: Option<Value>) {
-        match (self.opaque.get_mut(field), piece) {
-            (Some(Value::String(kept)), Some(Value::String(more))) => kept.push_str(&more),
-            (_, Some(value)) => drop(self.opaque.insert(field.into(), value)),
-            (_, None) => {}
+        let beside = [
+            ("reasoning_content", delta.reasoning_content),
+            ("reasoning", delta.reasoning),
+            ("reasoning_text", delta.reasoning_text),
+            (DETAILS, delta.reasoning_details),
+            ("extra_content", delta.extra_content),
+        ];
+        for (field, piece) in beside {
+            piece.map_or(Ok(()), |it| keep(&mut self.opaque, &mut self.room, field, it))?;
         }
+        delta.tool_calls.into_iter().flatten().try_for_each(|call| self.take_call(call))
     }
 
     fn take_call(&mut self, delta: CallDelta) -> Result<(), Failure> {
@@ -193,7 +225,7 @@ impl Answer {
             name.is_empty() || call.name.is_empty() || only_repeats || !call.is_whole()
         });
         let at = continued.unwrap_or(self.calls.len());
-        if at == MAX_CALLS {
+        if at == MOST_CALLS {
             return Err(Failure::TooLarge);
         }
         if continued.is_none() {
@@ -202,43 +234,14 @@ impl Answer {
 
         let call = &mut self.calls[at];
         call.id = call.id.take().or(id);
-        call.extra = extra_content.or(call.extra.take());
+        if let Some(extra) = extra_content {
+            self.room.admit(&extra)?;
+            call.extra = Some(extra);
+        }
         if call.name != name {
-            call.name.push_str(&name);
+            self.room.append(&mut call.name, &name)?;
         }
-        call.arguments.push_str(&arguments);
-        if call.name.len() + call.arguments.len() > MAX_TEXT_BYTES {
-            return Err(Failure::TooLarge);
-        }
+        self.room.append(&mut call.arguments, &arguments)?;
         Ok(())
-    }
-
-    pub fn finish(self, origin: &str) -> Result<Completion, Failure> {
-        let Self { text, calls, opaque: mut fields, usage, finish_reason } = self;
-        let cut_short = match finish_reason.as_deref() {
-            None => return Err(Failure::Broken("it ended without a finish reason".into())),
-            Some("error") => return Err(Failure::Broken("the server gave up".into())),
-            Some("content_filter") if text.is_empty() => return Err(Failure::Filtered),
-            Some("length" | "model_length" | "max_tokens" | "content_filter" | "abort") => true,
-            Some(_) => false,
-        };
-        if cut_short || calls.is_empty() {
-            return Ok(Completion { text, usage, cut_short, ..Completion::default() });
-        }
-
-        let mut extras = Map::new();
-        let mint = |Call { name, arguments, extra, .. }| {
-            // A tool without parameters is often called with no arguments at all.
-            let call =
-                mint_call(name, if arguments.trim().is_empty() { "{}".into() } else { arguments });
-            extras.extend(extra.map(|extra| (call.id.clone(), extra)));
-            call
-        };
-        let calls = calls.into_iter().map(mint).collect();
-        if !extras.is_empty() {
-            fields.insert(CALL_EXTRAS.into(), extras.into());
-        }
-        let opaque = (!fields.is_empty()).then(|| Opaque { origin: origin.into(), fields });
-        Ok(Completion { text, calls, opaque, usage, cut_short })
     }
 }

@@ -1,74 +1,81 @@
 //! A prompt on the wire. It borrows, so a long transcript is copied only into the body.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use serde_json::{Map, Value};
-use url::Url;
+use serde_json::{Map, Value, json};
 
 use super::answer::CALL_EXTRAS;
+use super::quirks::{Quirk, Quirks};
+use crate::backend::calls::{sound_arguments, sound_name};
+use crate::backend::encoded;
 use crate::config::ModelConfig;
-use crate::context::{Message, Prompt, ToolCall, ToolSpec};
+use crate::context::{Image, Message, Prompt, ToolCall, ToolSpec};
 
-#[derive(Serialize)]
+/// Said for the model where a server lets no user follow a tool's result.
+const BRIDGE: &str = "Understood.";
+/// What Gemini takes in place of a signature.
+const UNSIGNED: &str = "skip_thought_signature_validator";
+const REASONING: &str = "reasoning_content";
+
 pub struct Settings {
-    /// Names this model at this server, for `Opaque`.
-    #[serde(skip)]
     pub origin: String,
     model: String,
+    cap: Option<u32>,
+    temperature: Option<f64>,
+}
+
+impl Settings {
+    pub fn new(config: &ModelConfig, origin: String) -> Self {
+        // Servers count the cap against the window, so a large one overflows by itself.
+        let cap = config.max_tokens.map(|cap| cap.min(config.context_tokens / 2));
+        Self { origin, model: config.name.clone(), cap, temperature: config.temperature }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Request<'a> {
+    model: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_completion_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     temperature: Option<f64>,
-}
-
-impl Settings {
-    pub fn new(config: &ModelConfig, url: &Url) -> Self {
-        // Servers count the cap against the window, so a large one overflows by itself.
-        let cap = config.max_tokens.map(|cap| cap.min(config.context_tokens / 2));
-        // OpenAI's reasoning models refuse the older field, which is all that most others know.
-        let newer_field = url
-            .host_str()
-            .is_some_and(|host| host == "api.openai.com" || host.ends_with(".openai.azure.com"));
-        Self {
-            origin: format!("{} at {}", config.name, url.origin().ascii_serialization()),
-            model: config.name.clone(),
-            max_tokens: cap.filter(|_| !newer_field),
-            max_completion_tokens: cap.filter(|_| newer_field),
-            temperature: config.temperature,
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct Request<'a> {
-    #[serde(flatten)]
-    settings: &'a Settings,
     stream: bool,
-    stream_options: StreamOptions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stream_options: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<Offer<'a>>,
     messages: Vec<Turn<'a>>,
 }
 
 impl<'a> Request<'a> {
-    pub fn new(settings: &'a Settings, prompt: &'a Prompt) -> Self {
+    pub fn new(settings: &'a Settings, quirks: Quirks, prompt: &'a Prompt) -> Self {
         let system = (!prompt.system.is_empty()).then(|| Turn::System { content: &prompt.system });
-        let rest = prompt.messages.iter().map(|message| Turn::new(message, &settings.origin));
+        let mut messages = Vec::from_iter(system);
+        for message in &prompt.messages {
+            if quirks.has(Quirk::AnswerAfterTools)
+                && let (Some(Turn::Tool { .. }), Message::User { .. }) = (messages.last(), message)
+            {
+                messages.push(Turn::assistant(BRIDGE, &[], None, quirks));
+            }
+            messages.push(Turn::new(message, &settings.origin, quirks));
+        }
+        let newer_field = quirks.has(Quirk::NewerCapField);
         Self {
-            settings,
+            model: &settings.model,
+            max_tokens: settings.cap.filter(|_| !newer_field),
+            max_completion_tokens: settings.cap.filter(|_| newer_field),
+            temperature: settings.temperature,
             stream: true,
-            stream_options: StreamOptions { include_usage: true },
+            stream_options: (!quirks.has(Quirk::NoStreamOptions))
+                .then(|| json!({"include_usage": true})),
             tools: prompt.tools.iter().map(|spec| Offer::new(spec)).collect(),
-            messages: system.into_iter().chain(rest).collect(),
+            messages,
         }
     }
-}
-
-#[derive(Serialize)]
-struct StreamOptions {
-    include_usage: bool,
 }
 
 #[derive(Serialize)]
@@ -91,14 +98,14 @@ enum Turn<'a> {
         content: &'a str,
     },
     User {
-        content: &'a str,
+        content: Content<'a>,
     },
     Assistant {
         content: Option<&'a str>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tool_calls: Vec<Call<'a>>,
         #[serde(flatten)]
-        echo: Option<Echo<'a>>,
+        echo: Echo<'a>,
     },
     Tool {
         tool_call_id: &'a str,
@@ -107,33 +114,77 @@ enum Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    fn new(message: &'a Message, origin: &str) -> Self {
+    fn new(message: &'a Message, origin: &str, quirks: Quirks) -> Self {
         match message {
-            Message::User { text, .. } => Self::User { content: text },
+            Message::User { text, images } => Self::User { content: Content::new(text, images) },
             Message::Tool { call_id, text, .. } => {
                 Self::Tool { tool_call_id: call_id, content: text }
             }
             Message::Assistant { text, calls, opaque } => {
                 let own = opaque.as_ref().filter(|it| it.origin == origin).map(|it| &it.fields);
-                let extras = own.and_then(|fields| fields.get(CALL_EXTRAS));
-                Self::Assistant {
-                    content: (!text.is_empty() || calls.is_empty()).then_some(text),
-                    tool_calls: calls.iter().map(|call| Call::new(call, extras)).collect(),
-                    echo: own.map(Echo),
-                }
+                Self::assistant(text, calls, own, quirks)
             }
+        }
+    }
+
+    fn assistant(
+        text: &'a str,
+        calls: &'a [ToolCall],
+        own: Option<&'a Map<String, Value>>,
+        quirks: Quirks,
+    ) -> Self {
+        let extras = own.and_then(|fields| fields.get(CALL_EXTRAS));
+        let mut tool_calls: Vec<_> = calls.iter().map(|call| Call::new(call, extras)).collect();
+        // Of parallel calls, Gemini signs only the first.
+        if let Some(first) = tool_calls.first_mut().filter(|it| it.extra_content.is_none())
+            && quirks.has(Quirk::SignatureOnEveryCall)
+        {
+            let unsigned = json!({"google": {"thought_signature": UNSIGNED}});
+            first.extra_content = Some(Cow::Owned(unsigned));
+        }
+        Self::Assistant {
+            content: (!text.is_empty() || calls.is_empty()).then_some(text),
+            tool_calls,
+            echo: Echo { own, needs_reasoning: quirks.has(Quirk::ReasoningInEveryTurn) },
         }
     }
 }
 
+/// Servers without vision often take nothing but a string.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Text(&'a str),
+    Parts(Vec<Value>),
+}
+
+impl<'a> Content<'a> {
+    fn new(text: &'a str, images: &[Image]) -> Self {
+        if images.is_empty() {
+            return Self::Text(text);
+        }
+        let images = images.iter().map(|image| {
+            let url = format!("data:{};base64,{}", image.media_type, encoded(image));
+            json!({"type": "image_url", "image_url": {"url": url}})
+        });
+        Self::Parts(std::iter::once(json!({"type": "text", "text": text})).chain(images).collect())
+    }
+}
+
 /// The opaque fields that belong to the message rather than to one of its calls.
-struct Echo<'a>(&'a Map<String, Value>);
+struct Echo<'a> {
+    own: Option<&'a Map<String, Value>>,
+    needs_reasoning: bool,
+}
 
 impl Serialize for Echo<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut map = to.serialize_map(None)?;
-        for (name, value) in self.0.iter().filter(|(name, _)| *name != CALL_EXTRAS) {
+        for (name, value) in self.own.into_iter().flatten().filter(|it| it.0 != CALL_EXTRAS) {
             map.serialize_entry(name, value)?;
+        }
+        if self.needs_reasoning && !self.own.is_some_and(|own| own.contains_key(REASONING)) {
+            map.serialize_entry(REASONING, " ")?;
         }
         map.end()
     }
@@ -145,7 +196,7 @@ struct Call<'a> {
     id: &'a str,
     function: Function<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    extra_content: Option<&'a Value>,
+    extra_content: Option<Cow<'a, Value>>,
 }
 
 #[derive(Serialize)]
@@ -155,15 +206,12 @@ struct Function<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Servers check the history too, so one garbled call would fail every later request.
-    fn new(ToolCall { id, name, arguments }: &'a ToolCall, extras: Option<&'a Value>) -> Self {
-        let is_name = (1..=64).contains(&name.len())
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        let is_object = serde_json::from_str::<Map<String, Value>>(arguments).is_ok();
-        let function = Function {
-            name: if is_name { name } else { "invalid_name" },
-            arguments: if is_object { arguments } else { "{}" },
-        };
-        Self { id, function, extra_content: extras.and_then(|extras| extras.get(id)) }
+    fn new(call: &'a ToolCall, extras: Option<&'a Value>) -> Self {
+        let arguments = if sound_arguments(call).is_some() { &call.arguments } else { "{}" };
+        Self {
+            id: &call.id,
+            function: Function { name: sound_name(call), arguments },
+            extra_content: extras.and_then(|extras| extras.get(&call.id)).map(Cow::Borrowed),
+        }
     }
 }

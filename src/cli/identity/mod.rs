@@ -89,7 +89,7 @@ async fn measure(
     let plan = probes.plan(options.samples, &persona.name);
     let (mut replies, mut trials) = (Replies::create(options.replies.clone())?, Vec::new());
     let work = async {
-        setup.model.prepare().await.map_err(Failure::fault)?;
+        setup.model().prepare().await.map_err(Failure::fault)?;
         let ask = |probe: &Probe| Trial::run(gateway, &grader, probe.clone());
         let mut running = stream::iter(&plan).map(ask).buffer_unordered(options.parallel.into());
         while !keeps_failing(&trials)
@@ -103,7 +103,7 @@ async fn measure(
     };
     signals.interrupt(work).await.transpose()?;
     Ok(Report {
-        model: setup.model.name().to_owned(),
+        model: setup.model().name().to_owned(),
         identity_block: !options.without_block,
         planned: plan.len(),
         threshold: options.threshold,

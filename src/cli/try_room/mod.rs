@@ -51,7 +51,7 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     let gateway = Gateway::open(config, &[Arc::clone(&local) as Arc<dyn Platform>])
         .map_err(|cause| Failure::fault(cause).masked(&masker))?;
     let visit = async {
-        gateway.setup().model.prepare().await.map_err(Failure::fault)?;
+        gateway.setup().model().prepare().await.map_err(Failure::fault)?;
         Room::new(&gateway, &local, cast).host(updates).await.or_else(unless_reader_left)
     };
     // Nothing is kept, so an interrupted answer is not worth waiting for.

@@ -57,7 +57,7 @@ impl<'a> Room<'a> {
 
     fn welcome(&mut self) -> io::Result<()> {
         let setup = self.gateway.setup();
-        self.note(Phrase::TryWelcome, &[&setup.config.persona.name, setup.model.name()])?;
+        self.note(Phrase::TryWelcome, &[&setup.config.persona.name, setup.model().name()])?;
         if setup.config.model.api == Api::Builtin {
             self.note(Phrase::TryBuiltin, &[])?;
         }

@@ -3,6 +3,7 @@
 //! Nothing here sleeps for a result. Wait for a condition, and to show that something did not
 //! happen, wait for a later answer in the same session ([`World::settle`]).
 
+pub mod anthropic;
 mod cast;
 mod chat;
 pub mod discord;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::backend::ModelError;
+use crate::backend::{ImageFault, ModelError};
 use crate::chat::text::shorten;
 use crate::net;
 
@@ -13,17 +13,45 @@ const QUOTED_CHARS: usize = 300;
 /// There is no common code for an overflow, so each family of servers is known by its words.
 const OVERFLOW_WORDS: &[&str] = &[
     "context_length_exceeded",
+    "exceed context limit",
     "exceed_context_size",
     "exceeds the available context size",
     "exceeds the context window",
     "exceeds the maximum number of tokens",
     "greater than the context length",
     "input token count",
+    "longer than the maximum model length",
     "maximum context length",
     "maximum prompt length",
     "prompt is too long",
     "prompt too long",
     "reduce the length of the messages",
+];
+
+/// How servers say that a model has no eyes, as against that one picture is bad.
+const BLIND_WORDS: &[&str] = &[
+    "at most 0 image",
+    "image input is not enabled",
+    "image input is not supported",
+    "image_url is only supported",
+    "missing data required for image input",
+    "not a multimodal model",
+    "not support images",
+    "not support multimodal",
+    "not support vision",
+    "support image input",
+    "unknown variant `image_url`",
+];
+
+/// The status that an error within an answer would have had, by its `type`.
+const ERROR_TYPES: &[(&str, u16)] = &[
+    ("invalid_request_error", 400),
+    ("authentication_error", 401),
+    ("billing_error", 402),
+    ("permission_error", 403),
+    ("not_found_error", 404),
+    ("request_too_large", 413),
+    ("rate_limit_error", 429),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +65,7 @@ pub enum Failure {
     #[error("the model's answer broke off ({0}); see its server's log")]
     Broken(String),
     #[error(
-        "the model's answer is not a chat completion ({0}); check `url`, which often ends in /v1"
+        "the model's answer cannot be read ({0}); check `api`, and `url`, which often ends in /v1"
     )]
     Malformed(String),
     #[error("the model's answer is too large; set `max_tokens`")]
@@ -61,15 +89,46 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        let kind = if error.is_eof() { Self::Broken } else { Self::Malformed };
+        kind(error.to_string())
+    }
+}
+
 impl Failure {
     /// An `error` field that came after HTTP 200.
     pub fn within_answer(error: &Value) -> Self {
+        let error = error.get("error").unwrap_or(error);
+        let by_type = ERROR_TYPES.iter().find(|(name, _)| error["type"] == *name);
         let status = ["code", "status"].iter().find_map(|field| {
             let code = &error[field];
             let code = code.as_u64().or_else(|| code.as_str()?.parse().ok())?;
             u16::try_from(code).ok().filter(|code| (400..600).contains(code))
         });
+        let status = status.or(by_type.map(|(_, status)| *status));
         Self::Refused { status, body: error.to_string(), retry_after: None }
+    }
+
+    /// Whether the server found fault with the request itself, in all of these lower-case words.
+    /// llama.cpp does that with a 500, and OpenRouter with a 404.
+    pub fn complains_of(&self, words: &[&str]) -> bool {
+        let Self::Refused { status: None | Some(400 | 404 | 422 | 500), body, .. } = self else {
+            return false;
+        };
+        let body = body.to_lowercase();
+        words.iter().all(|word| body.contains(word))
+    }
+
+    /// What this says of the request's images, supposing that it had some.
+    pub(in crate::backend) fn image_fault(&self) -> Option<ImageFault> {
+        let mentions = |any: &[&str]| any.iter().any(|words| self.complains_of(&[words]));
+        if mentions(BLIND_WORDS) {
+            return Some(ImageFault::NoneTaken);
+        }
+        let rejected = matches!(self, Self::Refused { status: Some(400 | 413 | 415 | 422), .. });
+        let suspect = (rejected || mentions(&["image"])) && !mentions(OVERFLOW_WORDS);
+        suspect.then_some(ImageFault::TheseRefused)
     }
 
     /// Servers quote the key in their complaints, so it is struck out of all that they say.
@@ -87,7 +146,8 @@ impl Failure {
             Self::Refused { status, ref body, retry_after } => {
                 let said = quote(&message_in(body));
                 let body = body.to_lowercase();
-                if status != Some(429) && OVERFLOW_WORDS.iter().any(|words| body.contains(words)) {
+                let too_long = OVERFLOW_WORDS.iter().any(|words| body.contains(words));
+                if status == Some(413) || (too_long && status != Some(429)) {
                     return ModelError::Overflow(said);
                 }
                 let (transient, remedy) = judge(status, &body);
@@ -112,7 +172,9 @@ impl Failure {
 
 /// Whether another attempt may succeed, and the remedy.
 fn judge(status: Option<u16>, body: &str) -> (bool, &'static str) {
-    if status == Some(402) || body.contains("insufficient_quota") {
+    if status == Some(402)
+        || ["insufficient_quota", "credit balance"].iter().any(|it| body.contains(it))
+    {
         return (false, "check the account's credit");
     }
     match status {
@@ -127,7 +189,16 @@ fn judge(status: Option<u16>, body: &str) -> (bool, &'static str) {
 
 fn message_in(body: &str) -> String {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let places = ["/error/message", "/0/error/message", "/error", "/message", "/detail", ""];
+    // OpenRouter's own message says only that its provider failed.
+    let places = [
+        "/error/metadata/raw",
+        "/error/message",
+        "/0/error/message",
+        "/error",
+        "/message",
+        "/detail",
+        "",
+    ];
     let message = places.iter().find_map(|place| json.pointer(place)?.as_str());
     message.unwrap_or(if body.trim().is_empty() { "no reason given" } else { body }).to_owned()
 }

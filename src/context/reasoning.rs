@@ -34,7 +34,7 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 
 /// An opening mark that is never closed hides the rest. A closing mark that was never opened hides
 /// what came before, since a chat template may have written the opening one. Marks in code stay.
-pub(super) fn without_reasoning(text: &str) -> Cow<'_, str> {
+pub fn without_reasoning(text: &str) -> Cow<'_, str> {
     if !FINDER.is_match(text) {
         return text.into();
     }
@@ -57,6 +57,13 @@ pub(super) fn without_reasoning(text: &str) -> Cow<'_, str> {
     }
     kept.extend(text.get(done..).filter(|_| awaited.is_none()));
     kept.into()
+}
+
+/// Whether the first mark outside code is a closing one.
+pub fn begins_in_reasoning(text: &str) -> bool {
+    let outside_code = |at| !ends_in_code(text.get(..at).unwrap_or_default());
+    let first = FINDER.find_iter(text).find(|found| outside_code(found.start()));
+    first.is_some_and(|found| found.pattern().as_usize() % 2 == 1)
 }
 
 fn ends_in_code(text: &str) -> bool {

@@ -1,43 +1,61 @@
-//! From the bytes of a response to its chunks.
+//! From the bytes of a response to its events.
 
 use std::pin::pin;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use sse_stream::SseStream;
 use tokio_util::bytes::Bytes;
 
-use super::answer::Answer;
-use super::failure::Failure;
-use crate::backend::Progress;
+use super::Failure;
+use crate::backend::{Completion, Progress};
 
 /// Each token comes wrapped in some 250 bytes, so this allows well over 100,000 of them.
-pub const MAX_BYTES: usize = 32 << 20;
+const MOST_BYTES: usize = 32 << 20;
+/// Also for an answer that is not streamed.
+const MOST_EVENT_BYTES: usize = 2 << 20;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-pub async fn read(
+/// Puts one wire format's events together into an answer.
+pub trait Reader: Default {
+    /// The event after which a server has nothing more to say.
+    const LAST_EVENT: Option<&str> = None;
+
+    fn take(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure>;
+
+    /// Takes the answer of a server that did not stream.
+    fn take_whole(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure>;
+
+    /// Whether the model has said why it stopped.
+    fn is_finished(&self) -> bool;
+
+    fn finish(self, origin: &str) -> Result<Completion, Failure>;
+}
+
+pub async fn read<R: Reader>(
     body: impl Stream<Item = Result<Bytes, Failure>>,
     progress: Progress<'_>,
-) -> Result<Answer, Failure> {
-    let mut total = 0;
-    let mut body = pin!(body.map(move |bytes| {
+) -> Result<R, Failure> {
+    let (mut total, since_event) = (0, AtomicUsize::new(0));
+    let mut body = pin!(body.map(|bytes| {
         let bytes = bytes?;
         total += bytes.len();
-        if total > MAX_BYTES { Err(Failure::TooLarge) } else { Ok(bytes) }
+        let unfinished = since_event.fetch_add(bytes.len(), Relaxed);
+        let fits = total <= MOST_BYTES && unfinished <= MOST_EVENT_BYTES;
+        if fits { Ok(bytes) } else { Err(Failure::TooLarge) }
     }));
 
     // Content types are often wrong, so the first byte decides.
     let mut head = Vec::new();
-    let mut first = None;
-    while first.is_none()
+    while head.is_empty()
         && let Some(bytes) = body.try_next().await?
     {
         let filler = |byte: &u8| byte.is_ascii_whitespace() || BYTE_ORDER_MARK.contains(byte);
         head = bytes.iter().copied().skip_while(filler).collect();
-        first = head.first().copied();
     }
 
-    let mut answer = Answer::default();
-    match first {
+    let mut answer = R::default();
+    match head.first() {
         Some(b'<') => return Err(Failure::Malformed("it is a web page".into())),
         Some(b'{') => {
             while let Some(bytes) = body.try_next().await? {
@@ -49,20 +67,22 @@ pub async fn read(
             // Some servers do not close their last event.
             let end = stream::iter([Ok(Bytes::from_static(b"\n\n"))]);
             let bytes = stream::iter([Ok(head.into())]).chain(body).chain(end);
-            read_events(bytes, &mut answer, progress).await?;
+            read_events(bytes, &since_event, &mut answer, progress).await?;
         }
         None => return Err(Failure::Broken("it was empty".into())),
     }
     Ok(answer)
 }
 
-async fn read_events(
+async fn read_events<R: Reader>(
     bytes: impl Stream<Item = Result<Bytes, Failure>>,
-    answer: &mut Answer,
+    since_event: &AtomicUsize,
+    answer: &mut R,
     progress: Progress<'_>,
 ) -> Result<(), Failure> {
     let mut events = pin!(SseStream::from_bytes_stream(bytes));
     while let Some(event) = events.next().await {
+        since_event.store(0, Relaxed);
         let event = match event {
             Ok(event) => event,
             // Only the usage is lost.
@@ -71,19 +91,21 @@ async fn read_events(
                 let failure = cause.downcast::<Failure>();
                 return Err(failure.map_or_else(|it| Failure::Broken(it.to_string()), |it| *it));
             }
-            Err(other) => return Err(Failure::Malformed(other.to_string())),
+            // A stream that is cut within a line ends so too.
+            Err(other) => return Err(Failure::Broken(other.to_string())),
         };
         match (event.event.as_deref(), event.data.as_deref().unwrap_or_default().trim()) {
             (_, "[DONE]") => break,
+            (name @ Some(_), _) if name == R::LAST_EVENT => break,
             (Some("error"), data) => {
-                return Err(Failure::Refused {
-                    status: None,
-                    body: data.into(),
-                    retry_after: None,
-                });
+                let error = serde_json::from_str(data).unwrap_or_else(|_| data.into());
+                return Err(Failure::within_answer(&error));
             }
             (Some("ping"), _) | (_, "") => {}
-            (_, data) => answer.take(data, progress)?,
+            (_, data) => match answer.take(data, progress) {
+                Err(Failure::Broken(_)) if answer.is_finished() => break,
+                taken => taken?,
+            },
         }
     }
     Ok(())

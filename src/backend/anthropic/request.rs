@@ -1,0 +1,145 @@
+//! A prompt on the wire, marked for the cache.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{BOUND_TO, THINKING};
+use crate::backend::calls::{sound_arguments, sound_name};
+use crate::backend::encoded;
+use crate::config::ModelConfig;
+use crate::context::{Message, Opaque, Prompt, ToolSpec};
+use crate::token::digest;
+
+pub struct Settings {
+    pub origin: String,
+    model: String,
+    max_tokens: u32,
+    temperature: Option<f64>,
+}
+
+impl Settings {
+    pub fn new(config: &ModelConfig, origin: String) -> Self {
+        let (model, max_tokens) = (config.name.clone(), config.answer_tokens());
+        Self { origin, model, max_tokens, temperature: config.temperature }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Thinking {
+    /// A block is signed together with all that came before it, and refused once that has changed.
+    WhereValid,
+    LeftOut,
+}
+
+#[derive(Serialize)]
+pub struct Request<'a> {
+    model: &'a str,
+    max_tokens: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    temperature: Option<f64>,
+    stream: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    system: Vec<Value>,
+    messages: Vec<Turn>,
+    /// Of the tools, the system prompt and the messages so far, without cache marks.
+    #[serde(skip)]
+    pub digest: String,
+}
+
+#[derive(Serialize)]
+struct Turn {
+    role: &'static str,
+    content: Vec<Value>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(settings: &'a Settings, prompt: &Prompt, thinking: Thinking) -> Self {
+        let tools: Vec<_> = prompt.tools.iter().map(|spec| offer(spec)).collect();
+        let mut request = Self {
+            model: &settings.model,
+            max_tokens: settings.max_tokens,
+            temperature: settings.temperature,
+            stream: true,
+            digest: digest(&[&json!(tools).to_string(), &prompt.system]),
+            tools,
+            system: text_block(&prompt.system).into_iter().collect(),
+            messages: Vec::new(),
+        };
+        let origin = (thinking == Thinking::WhereValid).then_some(settings.origin.as_str());
+        for message in &prompt.messages {
+            request.push(turn(message, |opaque| {
+                Some(opaque.origin.as_str()) == origin
+                    && opaque.fields.get(BOUND_TO).is_some_and(|it| *it == request.digest)
+            }));
+        }
+        request.mark_for_cache();
+        request
+    }
+
+    /// All results of one round, and whatever was said after them, make one user turn.
+    fn push(&mut self, turn: Turn) {
+        for block in &turn.content {
+            self.digest = digest(&[&self.digest, turn.role, &block.to_string()]);
+        }
+        match self.messages.last_mut() {
+            Some(last) if last.role == turn.role => last.content.extend(turn.content),
+            _ if turn.content.is_empty() => {}
+            _ => self.messages.push(turn),
+        }
+    }
+
+    /// Marks what all sessions share, the newest message, and where the request before this one
+    /// ended: the server looks only 20 blocks back from a mark.
+    fn mark_for_cache(&mut self) {
+        let shared = self.system.last_mut().or(self.tools.last_mut());
+        let users = self.messages.iter_mut().rev().filter(|turn| turn.role == "user");
+        for block in users.take(2).filter_map(|turn| turn.content.last_mut()).chain(shared) {
+            block["cache_control"] = json!({"type": "ephemeral"});
+        }
+    }
+}
+
+/// One schema that is not a plain object at the top would fail every request. The gate still
+/// checks arguments against the whole of it.
+fn offer(ToolSpec { name, description, schema }: &ToolSpec) -> Value {
+    let mut schema = schema.as_object().cloned().unwrap_or_default();
+    schema.retain(|key, _| !matches!(key.as_str(), "oneOf" | "anyOf" | "allOf"));
+    schema.insert("type".into(), "object".into());
+    json!({"name": name, "description": description, "input_schema": schema})
+}
+
+fn turn(message: &Message, still_valid: impl Fn(&Opaque) -> bool) -> Turn {
+    match message {
+        Message::User { text, images } => {
+            let images = images.iter().map(|image| {
+                let (kind, data) = (image.media_type, encoded(image));
+                json!({"type": "image", "source": {"type": "base64", "media_type": kind, "data": data}})
+            });
+            Turn { role: "user", content: text_block(text).into_iter().chain(images).collect() }
+        }
+        Message::Tool { call_id, text, failed } => {
+            let text = if text.trim().is_empty() { "(no output)" } else { text };
+            let result = json!({
+                "type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": failed,
+            });
+            Turn { role: "user", content: vec![result] }
+        }
+        Message::Assistant { text, calls, opaque } => {
+            let own = opaque.as_ref().filter(|it| still_valid(it));
+            let thinking = own.and_then(|it| it.fields.get(THINKING)?.as_array());
+            let calls = calls.iter().map(|call| {
+                let (name, input) = (sound_name(call), sound_arguments(call).unwrap_or_default());
+                json!({"type": "tool_use", "id": call.id, "name": name, "input": input})
+            });
+            let blocks = thinking.into_iter().flatten().cloned().chain(text_block(text));
+            Turn { role: "assistant", content: blocks.chain(calls).collect() }
+        }
+    }
+}
+
+/// A blank one is refused.
+fn text_block(text: &str) -> Option<Value> {
+    (!text.trim().is_empty()).then(|| json!({"type": "text", "text": text}))
+}
