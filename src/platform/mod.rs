@@ -1,8 +1,11 @@
 //! Adapters. They translate and deliver, and decide nothing.
 
+mod attachment;
 mod discord;
 mod local;
 mod markup;
+#[cfg(test)]
+mod mutate;
 mod pace;
 mod request;
 mod retry;

@@ -14,6 +14,8 @@ use crate::chat::SendError;
 /// A longer hold is handed back to the caller, who may have something else to do.
 const LONGEST_SILENT_WAIT: Duration = Duration::from_secs(5);
 const TAKES_BETWEEN_SWEEPS: u32 = 1024;
+/// Between the edits of a growing reply, with `pace = false`.
+pub const UNPACED_EDITS: Duration = Duration::from_secs(1);
 
 /// One rate for each chat, or for everything under the key `()`.
 pub struct Budget<K: Clone + Eq + std::hash::Hash> {

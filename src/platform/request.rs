@@ -39,6 +39,11 @@ impl Reply {
         })?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         let body = match net::read_up_to(response, BODY_LIMIT).await {
+            Ok((_, true)) if status.is_success() => {
+                return Err(SendError::Unknown(format!(
+                    "the answer is longer than {BODY_LIMIT} bytes"
+                )));
+            }
             Ok((body, _)) => body,
             Err(error) if status.is_success() => {
                 return Err(SendError::Unknown(net::describe(error)));

@@ -10,6 +10,7 @@ use crate::chat::{Body, Mention, Part, Span, Style, StyleKind};
 use crate::platform::typed::is_word_char;
 
 pub const LIMIT: usize = 4096;
+pub const CAPTION_LIMIT: usize = 1024;
 /// Telegram drops the entities after the hundredth, and counts those that it finds by itself.
 pub const MOST_STYLES: usize = 90;
 
@@ -48,6 +49,24 @@ pub fn without_mentions(text: &str) -> String {
         out.replace_range(name.start..=name.start, "＠");
     }
     out
+}
+
+/// `part` cut down to a caption. Its file has the rest.
+pub fn as_caption(part: &Part) -> Part {
+    let mut caption = part.clone();
+    if utf16_len(&part.text) > CAPTION_LIMIT {
+        let mut kept = 0;
+        let fits = |c: &char| {
+            kept += c.len_utf16();
+            kept < CAPTION_LIMIT
+        };
+        caption.text = part.text.chars().take_while(fits).collect();
+        let end = utf16_len(&caption.text);
+        caption.text.push('…');
+        caption.styles.retain(|style| style.offset < end);
+        caption.styles.iter_mut().for_each(|it| it.length = it.length.min(end - it.offset));
+    }
+    caption
 }
 
 /// The whole text, with where each mention stands and whom it names.

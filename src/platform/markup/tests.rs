@@ -160,6 +160,16 @@ proptest! {
     }
 
     #[test]
+    fn a_caption_fits_and_keeps_its_styles_inside(spans in spans()) {
+        for part in telegram::render(&body(spans)) {
+            let caption = telegram::as_caption(&part);
+            prop_assert!(utf16_len(&caption.text) <= telegram::CAPTION_LIMIT);
+            prop_assert!(part.text.starts_with(caption.text.trim_end_matches('…')));
+            prop_assert!(styled(&caption).iter().all(|(_, text)| !text.is_empty()));
+        }
+    }
+
+    #[test]
     fn discord_parts_fit_lose_nothing_and_balance_fences(spans in spans()) {
         let parts = discord::render(&body(spans.clone()));
         check(&spans, &parts, discord::LIMIT, "<@7>");

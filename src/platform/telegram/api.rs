@@ -2,16 +2,21 @@
 
 use std::time::Duration;
 
-use reqwest::{Client, StatusCode};
+use reqwest::multipart::Form;
+use reqwest::{Client, RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
 
+use super::inbound::chat_id;
+use super::wire::File;
 use crate::chat::text::shorten;
-use crate::chat::{SendError, Stopped};
+use crate::chat::{DownloadError, SendError, Stopped, TextFile};
 use crate::config::{TelegramConfig, WebUrl};
+use crate::platform::attachment::{self, TRANSFER_TIMEOUT};
 use crate::platform::request::{self, Reply};
+use crate::platform::retry::repeat;
 use crate::platform::typed::is_word_char;
 
 pub struct Api {
@@ -22,7 +27,13 @@ pub struct Api {
 }
 
 pub enum Failure {
-    Refused { status: StatusCode, description: String, retry_after: Option<Duration> },
+    Refused {
+        status: StatusCode,
+        description: String,
+        retry_after: Option<Duration>,
+    },
+    /// The group has become a supergroup with this id.
+    Moved(i64),
     Unanswered(SendError),
 }
 
@@ -30,7 +41,7 @@ impl Failure {
     pub fn status(&self) -> Option<StatusCode> {
         match self {
             Self::Refused { status, .. } => Some(*status),
-            Self::Unanswered(_) => None,
+            Self::Moved(_) | Self::Unanswered(_) => None,
         }
     }
 
@@ -51,6 +62,7 @@ impl From<Failure> for SendError {
                 let reason = format!("Telegram answered {}: {description}", status.as_u16());
                 request::refusal(status, reason, retry_after)
             }
+            Failure::Moved(id) => Self::Moved(chat_id(id)),
             Failure::Unanswered(error) => error,
         }
     }
@@ -71,6 +83,7 @@ struct Refusal {
 #[derive(Default, Deserialize)]
 struct Parameters {
     retry_after: Option<f64>,
+    migrate_to_chat_id: Option<i64>,
 }
 
 impl Api {
@@ -112,9 +125,53 @@ impl Api {
         method: &str,
         params: &Value,
     ) -> Result<T, Failure> {
-        let token = self.token.expose_secret();
-        let url = self.root.join(&format!("bot{token}/{method}"));
-        let request = self.client.post(url).timeout(timeout).json(params);
+        self.exchange(self.post(method).timeout(timeout).json(params)).await
+    }
+
+    /// For a call that is safe to repeat, and whose result does not matter.
+    pub async fn tell(&self, tries: u32, method: &str, params: &Value) -> Result<(), SendError> {
+        repeat(tries, || async { Ok(self.call::<IgnoredAny>(method, params).await.map(drop)?) })
+            .await
+    }
+
+    pub async fn upload<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: &Value,
+        file: &TextFile,
+    ) -> Result<T, Failure> {
+        let mut form = Form::new();
+        for (key, value) in params.as_object().into_iter().flatten() {
+            form = form
+                .text(key.clone(), value.as_str().map_or_else(|| value.to_string(), Into::into));
+        }
+        let form = form.part("document", attachment::form_part(file));
+        self.exchange(self.post(method).timeout(TRANSFER_TIMEOUT).multipart(form)).await
+    }
+
+    pub async fn download(&self, file_id: &str, most: usize) -> Result<Vec<u8>, DownloadError> {
+        let params = json!({ "file_id": file_id });
+        let locate = || async {
+            match self.call::<File>("getFile", &params).await {
+                Err(failure) if failure.says(&["too big"]) => Ok(None),
+                outcome => Ok(Some(outcome?)),
+            }
+        };
+        let located = tokio::time::timeout(TRANSFER_TIMEOUT, repeat(3, locate)).await;
+        let failed = |cause: &str| DownloadError::Failed(cause.into());
+        let file = located.map_err(|_| failed("Telegram took too long to find the file"))?;
+        let file =
+            file.map_err(|error| failed(&error.to_string()))?.ok_or(DownloadError::TooLarge)?;
+        let path = file.file_path.ok_or_else(|| failed("Telegram gave no path for the file"))?;
+        let url = self.root.join(&format!("file/bot{}/{path}", self.token.expose_secret()));
+        attachment::download(self.client.get(url), most).await
+    }
+
+    fn post(&self, method: &str) -> RequestBuilder {
+        self.client.post(self.root.join(&format!("bot{}/{method}", self.token.expose_secret())))
+    }
+
+    async fn exchange<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Failure> {
         let reply = Reply::to(request).await.map_err(Failure::Unanswered)?;
         if reply.status.is_success() {
             return serde_json::from_slice(&reply.body)
@@ -122,7 +179,11 @@ impl Api {
                 .map_err(|error| Failure::Unanswered(request::unreadable(&error)));
         }
         let refusal: Refusal = serde_json::from_slice(&reply.body).unwrap_or_default();
+        if let Some(id) = refusal.parameters.migrate_to_chat_id {
+            return Err(Failure::Moved(id));
+        }
         // A proxy's error can repeat the path.
+        let token = self.token.expose_secret();
         let description = refusal.description.map(|text| text.replace(token, "[token]"));
         Err(Failure::Refused {
             status: reply.status,

@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::wire::{CallbackQuery, Entity, Me, Message, User};
+use super::media;
+use super::wire::{CallbackQuery, Chat, Entity, Me, Message, Origin, User};
 use crate::chat::{
     Address, Badge, ChatId, Command, CommandName, Incoming, MessageId, Name, Network, Place,
     PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
@@ -10,47 +11,65 @@ use crate::chat::{
 use crate::platform::typed::{Heard, Typed};
 
 pub fn message(message: &Message, me: &Me) -> Option<Heard> {
+    let mut incoming = incoming(message, me)?;
+    let Some(typed) = Typed::parse(incoming.text.raw()).filter(|_| !incoming.forwarded) else {
+        return Some(Heard::Message(incoming));
+    };
+    if typed.bot.is_some_and(|bot| !bot.eq_ignore_ascii_case(&me.username)) {
+        return None;
+    }
+    let start = typed.name.eq_ignore_ascii_case("start").then_some(CommandName::Help);
+    let Some(name) = CommandName::parse(typed.name).or(start) else {
+        incoming.addressed |= typed.bot.is_some();
+        return Some(Heard::Message(incoming));
+    };
+    let argument = Untrusted::new(typed.argument);
+    let Incoming { id, place, sender, sent_at, .. } = incoming;
+    Some(Heard::Command(Command { name, argument, place, sender, message: Some(id), sent_at }))
+}
+
+/// An edit is never a command. A live location is edited at every step, and has no text.
+pub fn edit(message: &Message, me: &Me) -> Option<Incoming> {
+    incoming(message, me).filter(|_| message.location.is_none())
+}
+
+/// Telegram posts a notice under each of a group's two ids when it becomes a supergroup.
+pub fn migration(message: &Message) -> Option<(ChatId, ChatId)> {
+    let here = message.chat.id;
+    let left = message.migrate_to_chat_id.map(|to| (here, to));
+    let (from, to) = left.or(message.migrate_from_chat_id.map(|from| (from, here)))?;
+    Some((chat_id(from), chat_id(to)))
+}
+
+pub fn chat_id(id: i64) -> ChatId {
+    ChatId { network: Network::Telegram, id }
+}
+
+fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
     let sender = sender(message).filter(|sender| sender.id.id != me.id)?;
     let place = place(message, &sender)?;
-    let (text, mut mentioned) = strip_mentions(message.text.as_deref()?, &message.entities, me);
-    let (id, forwarded) = (MessageId(message.message_id), is_forwarded(message));
-
-    if let Some(typed) = Typed::parse(&text).filter(|_| !forwarded) {
-        if typed.bot.is_some_and(|bot| !bot.eq_ignore_ascii_case(&me.username)) {
-            return None;
-        }
-        mentioned |= typed.bot.is_some();
-        let start = typed.name.eq_ignore_ascii_case("start").then_some(CommandName::Help);
-        if let Some(name) = CommandName::parse(typed.name).or(start) {
-            let argument = Untrusted::new(typed.argument);
-            return Some(Heard::Command(Command {
-                sent_at: jiff::Timestamp::now(),
-                name,
-                argument,
-                place,
-                sender,
-                message: Some(id),
-            }));
-        }
+    let attachments = Vec::from_iter(media::attachment(message));
+    let is_notice = message.text.is_none() && attachments.is_empty();
+    // The id 0 marks a message that the rest of the group cannot see.
+    if is_notice || message.message_id == 0 {
+        return None;
     }
-
-    let quote = quote(message, me);
+    let written = message.text.as_deref().unwrap_or_default();
+    let (text, mentioned) = strip_mentions(written, &message.entities, me);
+    let quote = quote(message, me).or_else(|| quote_from_elsewhere(message, &sender));
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
-    let addressed = place.is_dm() || mentioned || (answers_us && sender.kind != SenderKind::Bot);
-    let sent_at = Timestamp::from_second(message.date).unwrap_or_else(|_| Timestamp::now());
-    let text = Untrusted::new(text);
-    Some(Heard::Message(Incoming {
-        id,
+    Some(Incoming {
+        id: MessageId(message.message_id),
+        addressed: place.is_dm() || mentioned || (answers_us && sender.kind != SenderKind::Bot),
+        sent_at: Timestamp::from_second(message.date).unwrap_or_else(|_| Timestamp::now()),
+        text: credited(real_author(message), &text),
+        forwarded: is_forwarded(message),
+        in_own_thread: false,
         place,
         sender,
-        text,
-        sent_at,
-        addressed,
         quote,
-        forwarded,
-        attachments: Vec::new(),
-        in_own_thread: false,
-    }))
+        attachments,
+    })
 }
 
 pub fn press(query: &CallbackQuery) -> Option<Press> {
@@ -74,24 +93,30 @@ fn known_badges(message: &Message) -> Option<Vec<Badge>> {
 
 fn sender(message: &Message) -> Option<Sender> {
     // With a `sender_chat`, `from` is a stand-in that everyone anonymous shares.
-    let Some(chat) = &message.sender_chat else {
-        return Some(user(message.from.as_ref()?, known_badges(message)));
-    };
-    Some(Sender {
+    match &message.sender_chat {
+        Some(chat) => Some(speaking_as(chat)),
+        None => Some(user(message.from.as_ref()?, known_badges(message))),
+    }
+}
+
+fn speaking_as(chat: &Chat) -> Sender {
+    Sender {
         id: UserId { network: Network::Telegram, id: chat.id },
         name: Name::new(&chat.title),
         kind: SenderKind::Anonymous,
         badges: Some(Vec::new()),
-    })
+    }
 }
 
 fn place(message: &Message, sender: &Sender) -> Option<Place> {
     let (kind, title) = match message.chat.kind.as_str() {
         "private" => (PlaceKind::Dm, sender.name.clone()),
+        // One session for all of those topics would show each person what the others wrote.
+        _ if message.chat.is_direct_messages => return None,
         "group" | "supergroup" => (PlaceKind::Group, Name::new(&message.chat.title)),
         _ => return None,
     };
-    let chat = ChatId { network: Network::Telegram, id: message.chat.id };
+    let chat = chat_id(message.chat.id);
     Some(Place { address: Address { chat, thread: topic(message) }, kind, guild: None, title })
 }
 
@@ -103,7 +128,29 @@ fn topic(message: &Message) -> Option<i64> {
 /// What an inline bot wrote is no more the sender's own than a forward is.
 fn is_forwarded(message: &Message) -> bool {
     message.is_automatic_forward
-        || message.forward_origin.or(message.forward_date).or(message.via_bot).is_some()
+        || message.forward_origin.is_some()
+        || message.forward_date.is_some()
+        || message.via_bot.is_some()
+}
+
+fn real_author(message: &Message) -> Option<String> {
+    let inline_bot = || message.via_bot.as_ref().map(|bot| user(bot, None).caption());
+    message.forward_origin.as_ref().and_then(author_at).or_else(inline_bot)
+}
+
+fn author_at(origin: &Origin) -> Option<String> {
+    let person = origin.sender_user.as_ref().map(|it| user(it, None));
+    let known = person.or(origin.sender_chat.as_ref().map(speaking_as)).map(|it| it.caption());
+    let hidden = |name: &String| format!("{} (account hidden)", Name::new(name).as_str());
+    known.or(origin.sender_user_name.as_ref().map(hidden))
+}
+
+/// The heading that Telegram shows above a forward. It is part of the text and grants nothing.
+fn credited(author: Option<String>, text: &str) -> Untrusted {
+    Untrusted::new(match author.filter(|_| !text.is_empty()) {
+        Some(author) => format!("Forwarded from {author}:\n{text}"),
+        None => text.to_owned(),
+    })
 }
 
 fn quote(message: &Message, me: &Me) -> Option<Quote> {
@@ -112,11 +159,24 @@ fn quote(message: &Message, me: &Me) -> Option<Quote> {
     if parent.forum_topic_created.is_some() || topic(message) == Some(parent.message_id) {
         return None;
     }
+    let whole = parent.text.as_deref().unwrap_or_default();
+    let picked = message.quote.as_ref().map(|it| it.text.as_str()).filter(|it| whole.contains(it));
     Some(Quote {
         id: MessageId(parent.message_id),
         author: Some(sender(parent)?).filter(|author| author.id.id != me.id),
-        text: Untrusted::new(parent.text.clone().unwrap_or_default()),
+        text: credited(real_author(parent), picked.unwrap_or(whole)),
         forwarded: is_forwarded(parent),
+    })
+}
+
+/// Words from another chat count as the sender's forward, whoever wrote them there.
+fn quote_from_elsewhere(message: &Message, sender: &Sender) -> Option<Quote> {
+    let origin = &message.external_reply.as_ref()?.origin;
+    Some(Quote {
+        id: MessageId(message.message_id),
+        author: Some(sender.clone()),
+        text: credited(author_at(origin), &message.quote.as_ref()?.text),
+        forwarded: true,
     })
 }
 
@@ -146,80 +206,4 @@ fn strip_mentions(text: &str, entities: &[Entity], me: &Me) -> (String, bool) {
     }
     kept.extend_from_slice(units.get(done..).unwrap_or_default());
     (String::from_utf16_lossy(&kept).trim().to_owned(), done > 0)
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-
-    fn wire(fields: Value) -> Value {
-        let mut wire = json!({
-            "message_id": 9, "date": 1, "from": { "id": 5, "first_name": "Ann" },
-            "chat": { "id": -100, "type": "supergroup", "title": "Ops" },
-        });
-        wire.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        wire
-    }
-
-    fn hear(fields: Value) -> Option<Heard> {
-        let me = Me { id: 1, username: "our_bot".into(), can_read_all_group_messages: None };
-        message(&serde_json::from_value(wire(fields)).unwrap(), &me)
-    }
-
-    fn incoming(fields: Value) -> Incoming {
-        let Some(Heard::Message(message)) = hear(fields) else { panic!("not a message") };
-        message
-    }
-
-    #[test]
-    fn a_mention_is_found_by_utf16_offset_and_whole_name() {
-        let at = |length| json!([{ "type": "mention", "offset": 3, "length": length }]);
-        let ours = incoming(json!({ "caption": "😀 @OUR_bot hi", "caption_entities": at(8) }));
-        assert_eq!((ours.text.raw(), ours.addressed), ("😀 hi", true));
-        assert!(!incoming(json!({ "text": "😀 @our_bot2", "entities": at(9) })).addressed);
-        assert!(!incoming(json!({ "text": "😀", "entities": at(usize::MAX) })).addressed);
-    }
-
-    #[test]
-    fn only_our_own_unforwarded_commands_are_commands() {
-        let command = |text| match hear(json!({ "text": text })) {
-            Some(Heard::Command(it)) => Some((it.name, it.argument.raw().to_owned())),
-            _ => None,
-        };
-        assert_eq!(command("/deny@Our_Bot  a b"), Some((CommandName::Deny, "a b".into())));
-        assert_eq!(command("/start"), Some((CommandName::Help, String::new())));
-        assert!(hear(json!({ "text": "/new@other_bot" })).is_none());
-        assert_eq!(incoming(json!({ "text": "/shrug" })).text.raw(), "/shrug");
-        assert!(incoming(json!({ "text": "/new", "forward_origin": {} })).forwarded);
-    }
-
-    #[test]
-    fn a_topics_root_is_no_quote_and_a_reply_chain_is_no_topic() {
-        let ours = wire(json!({ "message_id": 4, "from": { "id": 1, "is_bot": true } }));
-        let mut reply = json!({ "text": "a", "message_thread_id": 4, "reply_to_message": ours });
-        let chained = incoming(reply.clone());
-        assert_eq!((chained.place.address.thread, chained.addressed), (None, true));
-
-        let mut from_a_bot = reply.clone();
-        from_a_bot["from"] = json!({ "id": 6, "is_bot": true });
-        assert!(!incoming(from_a_bot).addressed);
-
-        reply["is_topic_message"] = true.into();
-        let topical = incoming(reply);
-        assert_eq!((topical.place.address.thread, topical.addressed), (Some(4), false));
-        assert_eq!(topical.quote, None);
-    }
-
-    #[test]
-    fn an_anonymous_admin_is_the_chat_and_a_dm_is_named_after_its_person() {
-        let chat = json!({ "id": -100, "type": "supergroup", "title": "Ops" });
-        let sender = incoming(json!({ "text": "a", "sender_chat": chat })).sender;
-        assert_eq!((sender.id.id, sender.kind), (-100, SenderKind::Anonymous));
-
-        let dm = incoming(json!({ "text": "a", "chat": { "id": 5, "type": "private" } }));
-        assert_eq!((dm.place.title.as_str(), dm.addressed), ("Ann", true));
-        assert_eq!(dm.sender.badges, Some(Vec::new()));
-    }
 }

@@ -1,12 +1,18 @@
 //! Telegram, through the Bot API with long polling.
 
+mod album;
 mod api;
 mod inbound;
+mod media;
 mod outbound;
 mod poll;
+#[cfg(test)]
+mod tests;
+mod updates;
 mod wire;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
@@ -16,8 +22,8 @@ use self::api::Api;
 use self::outbound::Outbound;
 use super::markup;
 use crate::chat::{
-    Address, Badge, Body, ChatId, Envelope, Inbox, LookupFailed, MessageId, Network, Part, Place,
-    Platform, SendError, Sender, Stopped, UserId,
+    Address, Attachment, Badge, Body, ChatId, DownloadError, Envelope, Inbox, LookupFailed,
+    MessageId, Network, Part, Place, Platform, SendError, Sender, Stopped, UserId,
 };
 use crate::config::TelegramConfig;
 
@@ -67,6 +73,14 @@ impl Platform for Telegram {
 
     async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
         self.outbound.delete(at, message).await
+    }
+
+    fn edit_interval(&self, at: Address) -> Duration {
+        self.outbound.edit_interval(at)
+    }
+
+    async fn download(&self, file: &Attachment, most: usize) -> Result<Vec<u8>, DownloadError> {
+        self.api.download(&file.handle, most).await
     }
 
     async fn typing(&self, at: Address) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -9,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Failure};
 use super::wire::Sent;
-use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind};
-use crate::platform::markup::telegram::without_mentions;
-use crate::platform::pace::{Budget, Holds, Scope};
+use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind, TextFile};
+use crate::platform::markup::telegram::{as_caption, without_mentions};
+use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
 
 /// Only typing takes this id. Messages to and from General have none.
 const GENERAL_TOPIC: i64 = 1;
@@ -50,7 +51,19 @@ impl Outbound {
         forums.insert(chat);
     }
 
+    /// An edit counts as a message, so this is a little slower than the budgets refill.
+    pub fn edit_interval(&self, at: Address) -> Duration {
+        match self.budgets {
+            None => UNPACED_EDITS,
+            Some(_) if at.chat.id < 0 => Duration::from_secs(4),
+            Some(_) => Duration::from_millis(1500),
+        }
+    }
+
     pub async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
+        let caption = part.file.is_some().then(|| as_caption(part));
+        let (method, part) =
+            caption.as_ref().map_or(("sendMessage", part), |it| ("sendDocument", it));
         let mut params = content(envelope.to, part);
         if let Some(topic) = envelope.to.thread {
             params["message_thread_id"] = topic.into();
@@ -59,7 +72,7 @@ impl Outbound {
             params["reply_parameters"] =
                 json!({ "message_id": id, "allow_sending_without_reply": true });
         }
-        let sent: Sent = self.write("sendMessage", envelope.to, params, part).await?;
+        let sent: Sent = self.write(method, envelope.to, params, part).await?;
         Ok(MessageId(sent.message_id))
     }
 
@@ -76,7 +89,7 @@ impl Outbound {
 
     pub async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
         let params = json!({ "chat_id": at.chat.id, "message_id": message.0 });
-        done_if(self.paced("deleteMessage", at, &params).await, "message to delete not found")
+        done_if(self.paced("deleteMessage", at, &params, None).await, "message to delete not found")
     }
 
     pub async fn typing(&self, at: Address) {
@@ -90,7 +103,7 @@ impl Outbound {
         if let Some(topic) = at.thread.or(general) {
             params["message_thread_id"] = topic.into();
         }
-        let _ = self.heeding::<IgnoredAny>(own, "sendChatAction", &params).await;
+        let _ = self.heeding::<IgnoredAny>(own, "sendChatAction", &params, None).await;
     }
 
     /// Falls back to plain text, so that a link that Telegram dislikes cannot lose the message.
@@ -101,16 +114,17 @@ impl Outbound {
         mut params: Value,
         part: &Part,
     ) -> Result<T, Failure> {
-        match self.paced(method, at, &params).await {
+        match self.paced(method, at, &params, part.file.as_ref()).await {
             Err(failure) if !part.styles.is_empty() && failure.says(&["entit", "url", "user"]) => {}
             outcome => return outcome,
         }
         tracing::warn!(chat = %at, "Telegram refused a message's formatting; sending it plain");
-        params["text"] = without_mentions(&part.text).into();
+        let (text, entities) = keys(part);
+        params[text] = without_mentions(&part.text).into();
         if let Some(params) = params.as_object_mut() {
-            params.remove("entities");
+            params.remove(entities);
         }
-        self.paced(method, at, &params).await
+        self.paced(method, at, &params, part.file.as_ref()).await
     }
 
     async fn paced<T: DeserializeOwned>(
@@ -118,6 +132,7 @@ impl Outbound {
         method: &str,
         at: Address,
         params: &Value,
+        file: Option<&TextFile>,
     ) -> Result<T, Failure> {
         let chat = at.chat.id;
         if let Some(Budgets { dm, group, all }) = &self.budgets {
@@ -125,7 +140,7 @@ impl Outbound {
             all.take(()).await;
         }
         self.holds.pass(&[Scope::Chat(chat)]).await.map_err(Failure::Unanswered)?;
-        self.heeding(Scope::Chat(chat), method, params).await
+        self.heeding(Scope::Chat(chat), method, params, file).await
     }
 
     async fn heeding<T: DeserializeOwned>(
@@ -133,8 +148,12 @@ impl Outbound {
         scope: Scope,
         method: &str,
         params: &Value,
+        file: Option<&TextFile>,
     ) -> Result<T, Failure> {
-        let outcome = self.api.call(method, params).await;
+        let outcome = match file {
+            Some(file) => self.api.upload(method, params, file).await,
+            None => self.api.call(method, params).await,
+        };
         if let Err(Failure::Refused { retry_after: Some(wait), .. }) = outcome {
             self.holds.hold(scope, wait);
         }
@@ -150,15 +169,20 @@ fn done_if(outcome: Result<IgnoredAny, Failure>, phrase: &str) -> Result<(), Sen
     }
 }
 
+/// The parameters that hold the text and its formatting.
+fn keys(part: &Part) -> (&'static str, &'static str) {
+    if part.file.is_some() { ("caption", "caption_entities") } else { ("text", "entities") }
+}
+
 fn content(at: Address, part: &Part) -> Value {
-    // A preview would fetch a model's URL, and whatever the model put into it.
-    let mut params = json!({
-        "chat_id": at.chat.id,
-        "text": part.text,
-        "link_preview_options": { "is_disabled": true },
-    });
+    let (text, entities) = keys(part);
+    let mut params = json!({ "chat_id": at.chat.id, text: part.text });
+    if part.file.is_none() {
+        // A preview would fetch a model's URL, and whatever the model put into it.
+        params["link_preview_options"] = json!({ "is_disabled": true });
+    }
     if !part.styles.is_empty() {
-        params["entities"] = part.styles.iter().map(entity).collect();
+        params[entities] = part.styles.iter().map(entity).collect();
     }
     if !part.buttons.is_empty() {
         let row =

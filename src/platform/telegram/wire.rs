@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 #[derive(Deserialize)]
 pub struct Update {
     pub message: Option<Message>,
+    pub edited_message: Option<Message>,
     pub callback_query: Option<CallbackQuery>,
 }
 
@@ -36,6 +37,9 @@ pub struct Chat {
     pub title: String,
     #[serde(default)]
     pub is_forum: bool,
+    /// People's private messages to a channel, each person in a topic of their own.
+    #[serde(default)]
+    pub is_direct_messages: bool,
 }
 
 #[derive(Deserialize)]
@@ -54,12 +58,70 @@ pub struct Message {
     pub entities: Vec<Entity>,
     pub reply_to_message: Option<Box<Message>>,
     pub forum_topic_created: Option<IgnoredAny>,
-    pub forward_origin: Option<IgnoredAny>,
+    /// The part of the other message that the sender picked out.
+    pub quote: Option<TextQuote>,
+    /// Stands for a message in another chat or topic.
+    pub external_reply: Option<ExternalReply>,
+    pub forward_origin: Option<Origin>,
     /// What older API servers send in place of `forward_origin`.
     pub forward_date: Option<IgnoredAny>,
     #[serde(default)]
     pub is_automatic_forward: bool,
-    pub via_bot: Option<IgnoredAny>,
+    pub via_bot: Option<User>,
+    pub migrate_to_chat_id: Option<i64>,
+    pub migrate_from_chat_id: Option<i64>,
+    pub media_group_id: Option<String>,
+    /// One picture in several sizes.
+    #[serde(default)]
+    pub photo: Vec<File>,
+    pub document: Option<File>,
+    pub voice: Option<File>,
+    pub audio: Option<File>,
+    pub animation: Option<IgnoredAny>,
+    pub video: Option<IgnoredAny>,
+    pub video_note: Option<IgnoredAny>,
+    pub sticker: Option<IgnoredAny>,
+    pub poll: Option<IgnoredAny>,
+    pub checklist: Option<IgnoredAny>,
+    pub location: Option<IgnoredAny>,
+    pub contact: Option<IgnoredAny>,
+    pub dice: Option<IgnoredAny>,
+    pub game: Option<IgnoredAny>,
+    pub story: Option<IgnoredAny>,
+    pub paid_media: Option<IgnoredAny>,
+    pub invoice: Option<IgnoredAny>,
+    pub giveaway: Option<IgnoredAny>,
+    pub rich_message: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct TextQuote {
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+pub struct ExternalReply {
+    pub origin: Origin,
+}
+
+/// Who first wrote a message. Someone who hides their account leaves only a name.
+#[derive(Deserialize)]
+pub struct Origin {
+    pub sender_user: Option<User>,
+    pub sender_user_name: Option<String>,
+    #[serde(alias = "chat")]
+    pub sender_chat: Option<Chat>,
+}
+
+#[derive(Deserialize)]
+pub struct File {
+    pub file_id: String,
+    pub file_name: Option<String>,
+    pub mime_type: Option<String>,
+    pub file_size: Option<u64>,
+    pub width: Option<u32>,
+    /// Only `getFile` gives it.
+    pub file_path: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,42 @@
+//! What a message carries besides its text. Only an album has more than one such thing.
+
+use super::wire::{File, Message};
+use crate::chat::{Attachment, AttachmentKind, Name};
+use crate::platform::attachment::{kind_of, unsupported};
+
+pub fn attachment(message: &Message) -> Option<Attachment> {
+    // These come first: an animation is sent as a document too, and a venue as a location.
+    let others = [
+        ("animation", message.animation),
+        ("video", message.video.or(message.video_note)),
+        ("sticker", message.sticker),
+        ("poll", message.poll),
+        ("checklist", message.checklist),
+        ("location", message.location),
+        ("contact", message.contact),
+        ("dice", message.dice),
+        ("game", message.game),
+        ("story", message.story),
+        ("paid media", message.paid_media),
+        ("invoice", message.invoice),
+        ("giveaway", message.giveaway),
+        ("rich message", message.rich_message.filter(|_| message.text.is_none())),
+    ];
+    if let Some((what, _)) = others.iter().find(|(_, it)| it.is_some()) {
+        return Some(unsupported(what));
+    }
+    let photo = message.photo.iter().max_by_key(|size| size.width);
+    let document = message.document.as_ref();
+    let files = [
+        (photo, "photo.jpg", AttachmentKind::Image),
+        (message.voice.as_ref(), "voice.ogg", AttachmentKind::Voice),
+        (message.audio.as_ref(), "audio.mp3", AttachmentKind::Voice),
+        (document, "file", kind_of(document.and_then(|it| it.mime_type.as_deref()))),
+    ];
+    files.into_iter().find_map(|(file, name, kind)| Some(named(file?, name, kind)))
+}
+
+fn named(file: &File, otherwise: &str, kind: AttachmentKind) -> Attachment {
+    let name = Name::new(file.file_name.as_deref().unwrap_or(otherwise));
+    Attachment { name, kind, size: file.file_size, handle: file.file_id.clone() }
+}
