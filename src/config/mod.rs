@@ -22,4 +22,4 @@ pub use secrets::Secrets;
 pub use settings::{AnswerMode, Limits, Settings};
 pub use tools::{PrivateHost, ShellConfig, WebConfig};
 pub use validators::Validator;
-pub use values::{WebUrl, parse_duration};
+pub use values::{Listed, WebUrl, parse_duration};

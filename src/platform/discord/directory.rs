@@ -20,7 +20,7 @@ pub struct Directory {
 
 enum Entry {
     Channel(Name),
-    Thread { parent: Id, kind: PlaceKind },
+    Thread { parent: Id, kind: PlaceKind, owner: Option<Id> },
 }
 
 impl Directory {
@@ -30,6 +30,11 @@ impl Directory {
 
     pub fn is_own_role(&self, role: Id) -> bool {
         self.own_roles.contains(&role)
+    }
+
+    pub fn is_own_thread(&self, id: Id) -> bool {
+        let entry = self.channels.get(&id);
+        matches!(entry, Some((_, Entry::Thread { owner: Some(owner), .. })) if self.is_me(*owner))
     }
 
     pub fn learn(&mut self, event: Event) {
@@ -44,12 +49,16 @@ impl Directory {
             Event::ThreadListSync { guild_id, threads } => {
                 threads.iter().for_each(|thread| self.add(Some(guild_id), thread));
             }
-            Event::GuildDelete(gone) => self.channels.retain(|_, (at, _)| *at != Some(gone.id)),
+            Event::GuildDelete { id, .. } => self.channels.retain(|_, (at, _)| *at != Some(id)),
             Event::Channel(channel) => self.add(channel.guild_id, &channel),
             Event::ChannelDelete(gone) => drop(self.channels.remove(&gone.id)),
             Event::Role { role } => self.add_role(&role),
             Event::GuildRoleDelete { role_id } => drop(self.own_roles.remove(&role_id)),
-            Event::MessageCreate(_) | Event::InteractionCreate(_) => {}
+            Event::MessageCreate(_)
+            | Event::MessageUpdate(_)
+            | Event::MessageDelete { .. }
+            | Event::MessageDeleteBulk { .. }
+            | Event::InteractionCreate(_) => {}
         }
     }
 
@@ -58,7 +67,7 @@ impl Directory {
         let entry = |id| self.channels.get(&id).map(|(_, entry)| entry).ok_or(id);
         let (channel, thread, kind) = match *entry(id)? {
             Entry::Channel(_) => (id, None, PlaceKind::Group),
-            Entry::Thread { parent, kind } => (parent, Some(id.0), kind),
+            Entry::Thread { parent, kind, .. } => (parent, Some(id.0), kind),
         };
         let Entry::Channel(title) = entry(channel)? else { return Err(channel) };
         let address = Address { chat: ChatId { network: Network::Discord, id: channel.0 }, thread };
@@ -66,7 +75,8 @@ impl Directory {
     }
 
     fn add(&mut self, guild: Option<Id>, channel: &Channel) {
-        let thread = |kind| channel.parent_id.map(|parent| Entry::Thread { parent, kind });
+        let owner = channel.owner_id;
+        let thread = |kind| channel.parent_id.map(|parent| Entry::Thread { parent, kind, owner });
         let entry = match channel.kind {
             PRIVATE_THREAD => thread(PlaceKind::PrivateThread),
             kind if PUBLIC_THREADS.contains(&kind) => thread(PlaceKind::Group),

@@ -7,24 +7,26 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use futures_util::StreamExt;
 use reqwest::Method;
 use secrecy::{ExposeSecret, SecretString};
 use serenity::client::{Context, RawEventHandler};
-use serenity::gateway::{GatewayError, ShardManager, ShardManagerOptions};
+use serenity::gateway::{ShardManager, ShardManagerOptions};
 use serenity::http::HttpBuilder;
 use serenity::model::event::Event;
 use serenity::model::gateway::GatewayIntents;
 use serenity::model::id::UserId;
-use tokio::sync::{Mutex, oneshot};
+use tokio::sync::{Mutex, mpsc, oneshot};
+use tracing::{Dispatch, dispatcher};
 
+use super::closes::{self, NOT_AUTHENTICATED, SHARDING_REQUIRED, Signal};
 use super::dispatch::Queue;
 use super::rest::{Rest, Route};
 use super::wire;
 use crate::chat::{SendError, Stopped};
+use crate::platform::pace::Budget;
 use crate::platform::retry::Backoff;
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
@@ -36,25 +38,64 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(150);
 const BETWEEN_SHARD_STARTS: Duration = Duration::from_secs(5);
 /// Discord resets the token of a bot that uses up the day's log-ins.
 const SPARE_LOGINS: u32 = 50;
+/// For each shard. More than this is a loop, which a pause and a new session break.
+const RESUMES_A_MINUTE: u32 = 10;
+/// A connection that lasted this long was sound, so the pauses start short again.
+const STEADY: Duration = Duration::from_secs(600);
+
+/// Why the shards are started anew.
+enum Restart {
+    TooFewShards,
+    Because(&'static str),
+}
 
 pub async fn run(rest: &Rest, queue: Queue) -> Stopped {
+    let (mut backoff, mut too_few) = (Backoff::default(), None);
     loop {
         let gateway = match locate(rest).await {
             Ok(gateway) => gateway,
             Err(stopped) => return stopped,
         };
-        match on_own_thread(gateway, rest.token().clone(), queue.clone()).await {
-            Ok(Some(GatewayError::InvalidAuthentication)) => return rest.bad_token(),
-            Ok(Some(GatewayError::DisallowedGatewayIntents)) => {
-                return Stopped(
-                    "Discord refused the bot's intents; turn on Message Content Intent under \
-                     Privileged Gateway Intents on the Developer Portal's Bot page"
-                        .into(),
-                );
-            }
-            Ok(Some(error)) => return Stopped(format!("Discord closed the gateway: {error}")),
-            Ok(None) => tracing::warn!("Discord's gateway has gone silent; connecting anew"),
+        let (shards, began) = (gateway.shards, Instant::now());
+        if too_few.take().is_some_and(|refused| shards <= refused) {
+            return closes::fatal(SHARDING_REQUIRED, rest).unwrap_or_else(lost);
+        }
+        match connect(rest, gateway, queue.clone()).await {
+            Ok(Restart::TooFewShards) => too_few = Some(shards),
+            Ok(Restart::Because(why)) => tracing::warn!("Discord's gateway {why}; connecting anew"),
             Err(stopped) => return stopped,
+        }
+        if began.elapsed() > STEADY {
+            backoff = Backoff::default();
+        }
+        backoff.wait().await;
+    }
+}
+
+async fn connect(rest: &Rest, gateway: wire::Gateway, queue: Queue) -> Result<Restart, Stopped> {
+    let allowed = RESUMES_A_MINUTE.saturating_mul(gateway.shards);
+    let resumes = Budget::new(allowed, allowed);
+    let (signals, mut signalled) = mpsc::unbounded_channel();
+    let watch = async {
+        loop {
+            match signalled.recv().await.ok_or_else(lost)? {
+                Signal::Closed(SHARDING_REQUIRED) => return Ok(Restart::TooFewShards),
+                Signal::Closed(NOT_AUTHENTICATED) => {
+                    return Ok(Restart::Because("lost the session"));
+                }
+                Signal::Closed(code) => closes::fatal(code, rest).map_or(Ok(()), Err)?,
+                Signal::Resuming if resumes.try_take(&()).is_ok() => {}
+                Signal::Resuming => return Ok(Restart::Because("keeps dropping the connection")),
+            }
+        }
+    };
+    // The watcher outlives the thread, so that its end is told by the thread's own report.
+    let watcher = closes::watcher(signals);
+    tokio::select! {
+        biased;
+        ended = watch => ended,
+        ended = on_own_thread(gateway, rest.token().clone(), queue, watcher.clone()) => {
+            ended.map(|()| Restart::Because("has gone silent"))
         }
     }
 }
@@ -96,15 +137,19 @@ async fn on_own_thread(
     gateway: wire::Gateway,
     token: SecretString,
     queue: Queue,
-) -> Result<Option<GatewayError>, Stopped> {
+    watcher: Dispatch,
+) -> Result<(), Stopped> {
+    let handler =
+        Handler { queue, me: OnceLock::new(), log: dispatcher::get_default(Dispatch::clone) };
     let (mut report, outcome) = oneshot::channel();
     let work = move || {
         let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else {
             return;
         };
+        let _watching = dispatcher::set_default(&watcher);
         runtime.block_on(async {
             tokio::select! {
-                ended = shards(gateway, &token, queue) => drop(report.send(ended)),
+                () = shards(gateway, &token, handler) => drop(report.send(())),
                 () = report.closed() => {}
             }
         });
@@ -114,17 +159,13 @@ async fn on_own_thread(
     outcome.await.map_err(|_| lost())
 }
 
-/// Runs until a fatal close, or with `None` until a shard is stuck.
-async fn shards(
-    gateway: wire::Gateway,
-    token: &SecretString,
-    queue: Queue,
-) -> Option<GatewayError> {
+/// Runs until a shard is stuck.
+async fn shards(gateway: wire::Gateway, token: &SecretString, handler: Handler) {
     let count = gateway.shards.max(1);
-    let (manager, mut fatal) = ShardManager::new(ShardManagerOptions {
+    let (manager, _fatal) = ShardManager::new(ShardManagerOptions {
         data: Arc::default(),
         event_handlers: Vec::new(),
-        raw_event_handlers: vec![Arc::new(Handler { queue, me: OnceLock::new() })],
+        raw_event_handlers: vec![Arc::new(handler)],
         shard_index: 0,
         shard_init: count,
         shard_total: count,
@@ -134,15 +175,13 @@ async fn shards(
         intents: INTENTS,
         presence: None,
     });
-    manager.initialize().ok()?;
-    tokio::select! {
-        ended = fatal.next() => ended?.err(),
-        () = until_stuck(&manager, count) => None,
+    if manager.initialize().is_ok() {
+        until_stuck(&manager, count).await;
     }
 }
 
-/// serenity puts no timeout on connecting, and does not report a demand for more shards. A live
-/// shard measures a new latency at each heartbeat, so one whose figure stands still is stuck.
+/// serenity puts no timeout on connecting. A live shard measures a new latency at each heartbeat,
+/// so one whose figure stands still is stuck.
 async fn until_stuck(manager: &ShardManager, count: u32) {
     let mut before = HashMap::new();
     loop {
@@ -160,6 +199,8 @@ async fn until_stuck(manager: &ShardManager, count: u32) {
 struct Handler {
     queue: Queue,
     me: OnceLock<UserId>,
+    /// The process's log, which the watcher stands in for on this thread.
+    log: Dispatch,
 }
 
 #[async_trait]
@@ -170,14 +211,20 @@ impl RawEventHandler for Handler {
         match &event {
             Event::Ready(it) => drop(self.me.set(it.ready.user.id)),
             Event::MessageCreate(it) if self.me.get() == Some(&it.message.author.id) => return,
-            Event::MessageUpdate(_) => return,
+            Event::MessageUpdate(it) if self.me.get() == it.author.as_ref().map(|it| &it.id) => {
+                return;
+            }
             _ => {}
         }
-        match serde_json::to_value(&event).and_then(serde_json::from_value) {
-            Ok(event) => self.queue.push(event),
-            Err(_) if matters(&event) => tracing::warn!("skipped an unreadable Discord message"),
-            Err(_) => {}
-        }
+        dispatcher::with_default(&self.log, || {
+            match serde_json::to_value(&event).and_then(wire::Event::read) {
+                Ok(event) => self.queue.push(event),
+                Err(_) if matters(&event) => {
+                    tracing::warn!("skipped an unreadable Discord message")
+                }
+                Err(_) => {}
+            }
+        });
     }
 }
 

@@ -1,43 +1,63 @@
 //! Discord: serenity keeps the gateway's sockets, and all of REST goes through `rest`.
 
+mod cdn;
+mod closes;
+mod codes;
 mod directory;
 mod dispatch;
+mod gaps;
 mod gateway;
+mod history;
 mod inbound;
 mod interaction;
 mod outbound;
 mod rest;
+mod sending;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use reqwest::Method;
 use secrecy::SecretString;
-use serde_json::json;
 
+use self::cdn::Cdn;
+use self::codes::{UNKNOWN_MEMBER, UNKNOWN_USER};
 use self::rest::{Failure, Rest, Route};
+use self::sending::Sending;
 use super::markup;
-use crate::chat::text::first_chars;
+use super::pace::UNPACED_EDITS;
 use crate::chat::{
-    Address, Badge, Body, Envelope, Inbox, LookupFailed, MessageId, Network, Part, Place,
-    PlaceKind, Platform, SendError, Stopped, UserId,
+    Address, Attachment, Badge, Body, DownloadError, Envelope, Inbox, LookupFailed, MessageId,
+    Network, Part, Place, PlaceKind, Platform, SendError, Stopped, UserId,
 };
-use crate::config::DiscordConfig;
+use crate::config::{DiscordConfig, Listed};
 
-const UNKNOWN_MESSAGE: u32 = 10008;
-const UNKNOWN_MEMBER: u32 = 10007;
-const UNKNOWN_USER: u32 = 10013;
-const PUBLIC_THREAD: u8 = 11;
-const THREAD_NAME_CHARS: usize = 100;
+/// Discord publishes no limit for edits. The one in its headers is heeded as well.
+const PACED_EDITS: Duration = Duration::from_millis(1500);
 
 pub struct Discord {
     rest: Arc<Rest>,
+    sending: Sending,
+    cdn: Cdn,
+    /// The servers whose history is worth reading.
+    served: Listed,
+    pace: bool,
 }
 
 impl Discord {
     pub fn new(config: &DiscordConfig, token: SecretString) -> Result<Self, Stopped> {
-        Ok(Self { rest: Arc::new(Rest::new(config, token)?) })
+        let rest = Arc::new(Rest::new(config, token)?);
+        Ok(Self {
+            sending: Sending::new(Arc::clone(&rest)),
+            cdn: Cdn::new(&config.api_url),
+            served: config.guilds.clone(),
+            pace: config.pace,
+            rest,
+        })
     }
 }
 
@@ -51,7 +71,7 @@ impl Platform for Discord {
         let (queue, events) = dispatch::queue(Arc::clone(&self.rest));
         tokio::select! {
             stopped = gateway::run(&self.rest, queue) => stopped,
-            () = dispatch::run(&self.rest, events, &*inbox) => gateway::lost(),
+            () = dispatch::run(self, events, &*inbox) => gateway::lost(),
             () = self.rest.unauthorized() => self.rest.bad_token(),
         }
     }
@@ -61,26 +81,23 @@ impl Platform for Discord {
     }
 
     async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
-        let route = Route::channel("send", Method::POST, envelope.to.channel(), "/messages");
-        let body = outbound::new_message(envelope, part);
-        let sent: wire::Identified = self.rest.fetch(&route, Some(&body)).await?;
-        Ok(MessageId(sent.id.0))
+        Ok(self.sending.send(envelope, part).await?)
     }
 
     async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError> {
-        let path = format!("/messages/{}", message.0);
-        let route = Route::channel("edit", Method::PATCH, at.channel(), &path);
-        self.rest.request(&route, Some(&outbound::content(part, false))).await?;
-        Ok(())
+        Ok(self.sending.edit(at, message, part).await?)
     }
 
     async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
-        let path = format!("/messages/{}", message.0);
-        let route = Route::channel("delete", Method::DELETE, at.channel(), &path);
-        match self.rest.request(&route, None).await {
-            Ok(_) | Err(Failure { code: UNKNOWN_MESSAGE, .. }) => Ok(()),
-            Err(failure) => Err(failure.error),
-        }
+        Ok(self.sending.delete(at, message).await?)
+    }
+
+    fn edit_interval(&self, _: Address) -> Duration {
+        if self.pace { PACED_EDITS } else { UNPACED_EDITS }
+    }
+
+    async fn download(&self, file: &Attachment, most: usize) -> Result<Vec<u8>, DownloadError> {
+        self.cdn.download(&file.handle, most).await
     }
 
     async fn typing(&self, at: Address) {
@@ -95,15 +112,11 @@ impl Platform for Discord {
     ) -> Option<Address> {
         // A public thread would widen a private one's audience.
         let chat = (place.kind == PlaceKind::Group).then_some(place.address.chat)?;
-        let path =
-            from.map_or_else(|| "/threads".into(), |it| format!("/messages/{}/threads", it.0));
-        let body = json!({ "name": first_chars(title, THREAD_NAME_CHARS), "type": PUBLIC_THREAD });
-        let route = Route::channel("thread", Method::POST, chat.id, &path);
-        let opened = self.rest.fetch::<wire::Identified>(&route, Some(&body)).await;
+        let opened = self.sending.open_thread(chat, from, title).await;
         let opened = opened.inspect_err(|failure| {
             tracing::warn!(%chat, "cannot open a thread: {}; the bot needs Create Public Threads", failure.error);
         });
-        Some(Address { chat, thread: Some(opened.ok()?.id.0) })
+        Some(Address { chat, thread: Some(opened.ok()?) })
     }
 
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {

@@ -2,13 +2,16 @@
 
 use serde_json::{Value, json};
 
-use crate::chat::{CommandName, Envelope, Mention, MessageId, Part};
+use crate::chat::text::first_chars;
+use crate::chat::{CommandName, Mention, MessageId, Part};
 
 /// An embed would fetch a model's URL, and whatever the model put into it.
 const SUPPRESS_EMBEDS: u32 = 1 << 2;
 pub const EPHEMERAL: u32 = 1 << 6;
 const MOST_PINGS: usize = 100;
 const BUTTONS_IN_A_ROW: usize = 5;
+/// Within Discord's 100, however it counts.
+const THREAD_NAME_CHARS: usize = 50;
 
 /// Every send and edit is built here: one without `allowed_mentions` pings whoever its text names.
 pub fn content(part: &Part, ephemeral: bool) -> Value {
@@ -36,11 +39,29 @@ pub fn content(part: &Part, ephemeral: bool) -> Value {
     })
 }
 
-pub fn new_message(envelope: &Envelope, part: &Part) -> Value {
+fn with_file(part: &Part) -> Value {
     let mut body = content(part, false);
-    body["nonce"] = envelope.nonce.as_str().into();
+    if let Some(file) = &part.file {
+        body["attachments"] = json!([{ "id": 0, "filename": file.name }]);
+    }
+    body
+}
+
+pub fn forum_post(part: &Part) -> Value {
+    json!({ "name": thread_name(&part.text), "message": with_file(part) })
+}
+
+/// The first line with anything on it. Discord refuses an empty name.
+pub fn thread_name(text: &str) -> &str {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty());
+    first_chars(line.unwrap_or("…"), THREAD_NAME_CHARS)
+}
+
+pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Value {
+    let mut body = with_file(part);
+    body["nonce"] = nonce.into();
     body["enforce_nonce"] = true.into();
-    if let Some(MessageId(id)) = envelope.reply_to {
+    if let Some(MessageId(id)) = reply_to {
         body["message_reference"] =
             json!({ "message_id": id.to_string(), "fail_if_not_exists": false });
     }

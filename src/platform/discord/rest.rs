@@ -2,16 +2,19 @@
 //! both, so this one serves in tests and in production alike.
 
 use reqwest::header::{AUTHORIZATION, CONTENT_LENGTH, HeaderValue};
-use reqwest::{Client, Method, StatusCode};
+use reqwest::multipart::Form;
+use reqwest::{Client, Method, RequestBuilder, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use super::codes;
 use crate::chat::text::shorten;
-use crate::chat::{SendError, Stopped};
+use crate::chat::{SendError, Stopped, TextFile};
 use crate::config::{DiscordConfig, WebUrl};
+use crate::platform::attachment::{TRANSFER_TIMEOUT, form_part};
 use crate::platform::pace::{Budget, Holds, Scope};
 use crate::platform::request::{self, Reply};
 
@@ -42,15 +45,20 @@ pub struct Route {
     /// The channel, server or interaction that Discord counts the request against.
     major: i64,
     path: String,
+    query: Option<String>,
 }
 
 impl Route {
     pub fn new(name: &'static str, method: Method, major: i64, path: String) -> Self {
-        Self { name, method, major, path }
+        Self { name, method, major, path, query: None }
     }
 
     pub fn channel(name: &'static str, method: Method, channel: i64, rest: &str) -> Self {
         Self::new(name, method, channel, format!("channels/{channel}{rest}"))
+    }
+
+    pub fn with_query(self, query: String) -> Self {
+        Self { query: Some(query), ..self }
     }
 
     fn bucket(&self) -> Scope {
@@ -145,19 +153,37 @@ impl Rest {
         route: &Route,
         body: Option<&Value>,
     ) -> Result<T, Failure> {
-        let answer = self.request(route, body).await?;
-        serde_json::from_slice(&answer).map_err(|error| request::unreadable(&error).into())
+        parse(&self.request(route, body).await?)
+    }
+
+    /// Posts a message, with `file` as its first attachment.
+    pub async fn create<T: DeserializeOwned>(
+        &self,
+        route: &Route,
+        body: &Value,
+        file: Option<&TextFile>,
+    ) -> Result<T, Failure> {
+        let Some(file) = file else { return self.fetch(route, Some(body)).await };
+        let form =
+            Form::new().text("payload_json", body.to_string()).part("files[0]", form_part(file));
+        parse(
+            &self.paced(route, self.begin(route).timeout(TRANSFER_TIMEOUT).multipart(form)).await?,
+        )
     }
 
     /// One paced attempt.
     pub async fn request(&self, route: &Route, body: Option<&Value>) -> Result<Vec<u8>, Failure> {
+        self.paced(route, self.with_json(route, body)).await
+    }
+
+    async fn paced(&self, route: &Route, request: RequestBuilder) -> Result<Vec<u8>, Failure> {
         if !route.answers_interaction() {
             if let Some(budgets) = &self.budgets {
                 budgets.needed.take(()).await;
             }
             self.holds.pass(&route.scopes()).await?;
         }
-        self.exchange(route, body, Scope::Chat(route.major)).await
+        self.exchange(route, request, Scope::Chat(route.major)).await
     }
 
     /// For a request that can be left out: it never waits, and its 429 holds only its own kind.
@@ -165,31 +191,42 @@ impl Rest {
         let affordable =
             || self.budgets.as_ref().is_none_or(|it| it.optional.try_take(&()).is_ok());
         if self.holds.remaining(&route.scopes()).is_none() && affordable() {
-            let _ = self.exchange(route, None, route.bucket()).await;
+            let _ = self.exchange(route, self.with_json(route, None), route.bucket()).await;
+        }
+    }
+
+    fn begin(&self, route: &Route) -> RequestBuilder {
+        let mut url = self.root.join(&route.path);
+        if let Some(query) = &route.query {
+            url.query_pairs_mut().extend_pairs(url::form_urlencoded::parse(query.as_bytes()));
+        }
+        let request = self.client.request(route.method.clone(), url);
+        let request = request.header(reqwest::header::USER_AGENT, USER_AGENT);
+        if route.answers_interaction() {
+            return request;
+        }
+        request.header(AUTHORIZATION, self.authorization.clone())
+    }
+
+    fn with_json(&self, route: &Route, body: Option<&Value>) -> RequestBuilder {
+        let request = self.begin(route);
+        match body {
+            Some(body) => request.json(body),
+            None if route.method == Method::POST => request.header(CONTENT_LENGTH, 0),
+            None => request,
         }
     }
 
     async fn exchange(
         &self,
         route: &Route,
-        body: Option<&Value>,
+        request: RequestBuilder,
         on_429: Scope,
     ) -> Result<Vec<u8>, Failure> {
         if self.is_unauthorized() {
             return Err(SendError::Rejected(self.bad_token().0).into());
         }
-        let mut request = self.client.request(route.method.clone(), self.root.join(&route.path));
-        request = request.header(reqwest::header::USER_AGENT, USER_AGENT);
-        if !route.answers_interaction() {
-            request = request.header(AUTHORIZATION, self.authorization.clone());
-        }
-        let reply = Reply::to(match body {
-            Some(body) => request.json(body),
-            None if route.method == Method::POST => request.header(CONTENT_LENGTH, 0),
-            None => request,
-        })
-        .await?;
-
+        let reply = Reply::to(request).await?;
         if reply.header("x-ratelimit-remaining") == Some("0")
             && let Some(wait) = reply.header_seconds("x-ratelimit-reset-after")
         {
@@ -210,8 +247,12 @@ impl Rest {
             let global = global || reply.header("x-ratelimit-global").is_some();
             self.holds.hold(if global { Scope::Everything } else { on_429 }, wait);
         }
-        let reason =
-            format!("Discord answered {} (code {code}): {}", reply.status, shorten(&message, 300));
+        let (message, remedy) = (shorten(&message, 300), codes::remedy(code));
+        let reason = format!("Discord answered {} (code {code}): {message}{remedy}", reply.status);
         Err(Failure { code, error: request::refusal(reply.status, reason, retry_after) })
     }
+}
+
+fn parse<T: DeserializeOwned>(answer: &[u8]) -> Result<T, Failure> {
+    serde_json::from_slice(answer).map_err(|error| request::unreadable(&error).into())
 }

@@ -1,11 +1,28 @@
 //! The fields of Discord's objects that doorkeep reads. serenity's own types are strict, so one
 //! new kind of component would lose a message; these fit both what it parsed and what it could not.
 
+use jiff::Timestamp;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+const EPOCH_MS: i64 = 1_420_070_400_000;
+/// A forum or a media channel.
+const FORUMS: [u8; 2] = [15, 16];
+
+/// Its upper 42 bits are the time at which it was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub i64);
+
+impl Id {
+    pub fn at(time: Timestamp) -> Self {
+        Self((time.as_millisecond() - EPOCH_MS).saturating_mul(1 << 22))
+    }
+
+    pub fn time(self) -> Option<Timestamp> {
+        Timestamp::from_millisecond((self.0 >> 22) + EPOCH_MS).ok()
+    }
+}
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
@@ -19,15 +36,35 @@ pub enum Event {
     Ready {
         user: User,
         application: Identified,
+        #[serde(default)]
+        guilds: Vec<Identified>,
+        /// This shard's number, and how many there are.
+        shard: Option<[usize; 2]>,
     },
     MessageCreate(Box<Message>),
+    MessageUpdate(Box<Message>),
+    MessageDelete {
+        id: Id,
+        channel_id: Id,
+        guild_id: Option<Id>,
+    },
+    MessageDeleteBulk {
+        ids: Vec<Id>,
+        channel_id: Id,
+        guild_id: Option<Id>,
+    },
     InteractionCreate(Box<Interaction>),
     GuildCreate(Guild),
     ThreadListSync {
         guild_id: Id,
         threads: Vec<Channel>,
     },
-    GuildDelete(Identified),
+    GuildDelete {
+        id: Id,
+        /// An outage. Otherwise the bot has been removed.
+        #[serde(default)]
+        unavailable: bool,
+    },
     #[serde(rename = "CHANNEL_CREATE", alias = "CHANNEL_UPDATE")]
     #[serde(alias = "THREAD_CREATE", alias = "THREAD_UPDATE")]
     Channel(Channel),
@@ -40,6 +77,16 @@ pub enum Event {
     GuildRoleDelete {
         role_id: Id,
     },
+}
+
+impl Event {
+    /// Reads a frame of the gateway's. serenity writes each field that was absent as a null.
+    pub fn read(mut frame: Value) -> serde_json::Result<Self> {
+        if let Some(Value::Object(fields)) = frame.get_mut("d") {
+            fields.retain(|_, value| !value.is_null());
+        }
+        serde_json::from_value(frame)
+    }
 }
 
 #[derive(Deserialize)]
@@ -86,6 +133,16 @@ pub struct Channel {
     pub name: Option<String>,
     /// A thread's channel, or a channel's category.
     pub parent_id: Option<Id>,
+    /// Who opened a thread.
+    pub owner_id: Option<Id>,
+    last_message_id: Option<Id>,
+}
+
+impl Channel {
+    /// A forum has no messages, and gives the id of its last post.
+    pub fn last_message(&self) -> Option<Id> {
+        self.last_message_id.filter(|_| !FORUMS.contains(&self.kind))
+    }
 }
 
 #[derive(Deserialize)]
@@ -104,24 +161,48 @@ pub struct Message {
     pub id: Id,
     pub channel_id: Id,
     pub guild_id: Option<Id>,
-    #[serde(rename = "type")]
+    #[serde(rename = "type", default)]
     pub kind: u8,
     pub author: User,
     pub member: Option<Member>,
     pub webhook_id: Option<Id>,
-    #[serde(default)]
-    pub content: String,
+    /// An update that leaves the text alone can leave it out.
+    pub content: Option<String>,
+    pub edited_timestamp: Option<IgnoredAny>,
     #[serde(default)]
     pub mentions: Vec<User>,
     pub referenced_message: Option<Box<Message>>,
     #[serde(default)]
     pub message_snapshots: Vec<Snapshot>,
+    #[serde(default)]
+    pub attachments: Vec<File>,
+    #[serde(default)]
+    pub embeds: Vec<Embed>,
+    #[serde(default)]
+    pub sticker_items: Vec<IgnoredAny>,
+    pub poll: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct File {
+    pub filename: String,
+    pub url: String,
+    pub size: Option<u64>,
+    pub content_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Embed {
+    pub title: Option<String>,
+    pub description: Option<String>,
 }
 
 /// A forwarded message. Discord wraps it in `message`, and serenity takes it out.
 #[derive(Deserialize)]
 pub struct Snapshot {
     pub message: Option<Box<Snapshot>>,
+    #[serde(default)]
+    pub attachments: Vec<File>,
     #[serde(default)]
     pub content: String,
 }

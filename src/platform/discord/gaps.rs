@@ -1,0 +1,196 @@
+//! Which stretches of history may hold messages that were never handed over. No I/O.
+//!
+//! Discord replays missed events only to a session that resumes. A message's id is also its time,
+//! so a new session asks each channel for the ids after the last that its shard had seen.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::wire::{Channel, Guild, Id};
+use crate::config::Listed;
+
+const FURTHEST_BACK: SignedDuration = SignedDuration::from_hours(24);
+/// In each server: those with the newest messages.
+const MOST_CHANNELS: usize = 50;
+/// The messages of different channels can arrive a little out of order.
+const OVERLAP: SignedDuration = SignedDuration::from_secs(5);
+const MOST_SHARDS: usize = 4096;
+const MOST_DMS: usize = 100_000;
+
+/// The messages of one channel whose ids lie between two others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gap {
+    pub guild: Option<Id>,
+    pub channel: Id,
+    pub after: Id,
+    pub before: Id,
+}
+
+pub struct Gaps {
+    served: Listed,
+    /// For each shard, the point up to which it has delivered. Never empty.
+    heard: Vec<Id>,
+    /// Servers that have yet to list their channels, and where their gap begins.
+    awaited: HashMap<Id, Id>,
+    channels: BTreeMap<Id, Gap>,
+    /// Where the gap in DMs begins. Discord lists no DMs, so each is read when it next speaks.
+    dms_after: Option<Id>,
+    dms_read: HashSet<Id>,
+    dm_shard_began: bool,
+}
+
+impl Gaps {
+    /// With no `checkpoint` this is the first start, and nothing before `now` is owed.
+    pub fn new(served: Listed, checkpoint: Option<Timestamp>, now: Timestamp) -> Self {
+        Self {
+            served,
+            heard: vec![Id::at(checkpoint.unwrap_or(now))],
+            awaited: HashMap::new(),
+            channels: BTreeMap::new(),
+            dms_after: checkpoint.map(Id::at),
+            dms_read: HashSet::new(),
+            dm_shard_began: false,
+        }
+    }
+
+    /// Everything before this time has been handed over, on every shard.
+    pub fn checkpoint(&self) -> Option<Timestamp> {
+        let open = self.awaited.values().chain(self.channels.values().map(|gap| &gap.after));
+        self.heard.iter().chain(open).min()?.time()
+    }
+
+    pub fn session_began(&mut self, [shard, shards]: [usize; 2], guilds: impl Iterator<Item = Id>) {
+        let shards = shards.clamp(1, MOST_SHARDS);
+        if shards != self.heard.len() {
+            self.heard = vec![self.heard.iter().copied().min().unwrap_or(Id(0)); shards];
+        }
+        guilds.for_each(|guild| self.await_guild(guild));
+        if shard == 0 && std::mem::replace(&mut self.dm_shard_began, true) {
+            self.dms_after = self.dms_after.or(self.heard.first().copied());
+        }
+        if shard == 0 {
+            self.dms_read.clear();
+        }
+    }
+
+    /// Its events stop until it lists its channels, as in an outage.
+    pub fn await_guild(&mut self, guild: Id) {
+        if let Some(&mut heard) = self.heard_in(Some(guild))
+            && self.served.contains(guild.0)
+        {
+            self.awaited.entry(guild).or_insert(heard);
+        }
+    }
+
+    pub fn forget_guild(&mut self, guild: Id) {
+        self.awaited.remove(&guild);
+    }
+
+    pub fn guild_arrived(&mut self, guild: &Guild, now: Timestamp) {
+        let Some(after) = self.awaited.remove(&guild.id) else { return };
+        let after = after.max(horizon(now));
+        let gap = |channel: &Channel| {
+            let last = channel.last_message().filter(|&last| last > after)?;
+            let before = Id(last.0.saturating_add(1));
+            Some(Gap { guild: Some(guild.id), channel: channel.id, after, before })
+        };
+        let mut gaps: Vec<_> =
+            guild.channels.iter().chain(&guild.threads).filter_map(gap).collect();
+        gaps.sort_by_key(|gap| std::cmp::Reverse(gap.before));
+        if gaps.len() > MOST_CHANNELS {
+            tracing::warn!(guild = guild.id.0, "catching up on only {MOST_CHANNELS} channels");
+        }
+        for gap in gaps.into_iter().take(MOST_CHANNELS) {
+            self.channels.entry(gap.channel).or_insert(gap).before = gap.before;
+        }
+    }
+
+    pub fn next(&mut self) -> Option<Gap> {
+        self.channels.pop_first().map(|(_, gap)| gap)
+    }
+
+    /// What must be handed over before the live `message`.
+    pub fn before(&mut self, guild: Option<Id>, channel: Id, message: Id) -> Option<Gap> {
+        if guild.is_some() {
+            return self.channels.remove(&channel);
+        }
+        let after = self.dms_after?.max(horizon(message.time()?));
+        if self.dms_read.len() >= MOST_DMS {
+            self.dms_read.clear();
+        }
+        self.dms_read.insert(channel).then_some(Gap { guild, channel, after, before: message })
+    }
+
+    pub fn handed_over(&mut self, guild: Option<Id>, message: Id) {
+        let safe = message.time().and_then(|time| time.checked_sub(OVERLAP).ok());
+        if let Some((heard, safe)) = self.heard_in(guild).zip(safe) {
+            *heard = Id::at(safe).max(*heard);
+        }
+    }
+
+    fn heard_in(&mut self, guild: Option<Id>) -> Option<&mut Id> {
+        let key = guild.map_or(0, |Id(id)| (id >> 22).unsigned_abs());
+        let shard = key.checked_rem(self.heard.len() as u64)?;
+        self.heard.get_mut(usize::try_from(shard).ok()?)
+    }
+}
+
+fn horizon(now: Timestamp) -> Id {
+    Id::at(now.checked_sub(FURTHEST_BACK).unwrap_or(now))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// On shards 0 and 1 of two.
+    const EVEN: Id = Id(2 << 22);
+    const ODD: Id = Id(3 << 22);
+
+    fn hour(hour: i64) -> Timestamp {
+        Timestamp::from_second(1_700_000_000 + hour * 3600).unwrap()
+    }
+
+    /// It has a text channel for each of the hours at which one last spoke.
+    fn guild(Id(id): Id, hours: impl IntoIterator<Item = i64>) -> Guild {
+        let channels = hours.into_iter().map(|at| {
+            let last = Id::at(hour(at)).0.to_string();
+            json!({ "id": (id + at).to_string(), "type": 0, "last_message_id": last })
+        });
+        let channels: Vec<_> = channels.collect();
+        serde_json::from_value(json!({ "id": id.to_string(), "channels": channels })).unwrap()
+    }
+
+    #[test]
+    fn the_checkpoint_waits_for_every_shard_server_and_channel() {
+        let mut gaps = Gaps::new(Listed::Any, Some(hour(1)), hour(5));
+        gaps.session_began([0, 2], std::iter::empty());
+        gaps.handed_over(Some(EVEN), Id::at(hour(6)));
+        assert_eq!(gaps.checkpoint(), Some(hour(1)));
+
+        gaps.session_began([1, 2], [ODD].into_iter());
+        gaps.handed_over(Some(ODD), Id::at(hour(7)));
+        assert_eq!(gaps.checkpoint(), Some(hour(1)));
+        gaps.guild_arrived(&guild(ODD, [0, 3]), hour(7));
+        assert_eq!(gaps.checkpoint(), Some(hour(1)));
+
+        assert_eq!(gaps.next().map(|gap| gap.channel), Some(Id(ODD.0 + 3)));
+        assert_eq!((gaps.next(), gaps.checkpoint()), (None, Some(hour(6) - OVERLAP)));
+    }
+
+    #[test]
+    fn catching_up_is_bounded_and_leaves_out_servers_that_are_not_served() {
+        let count = |served, now| {
+            let mut gaps = Gaps::new(served, Some(hour(0)), hour(now));
+            gaps.session_began([0, 1], [EVEN].into_iter());
+            gaps.guild_arrived(&guild(EVEN, 1..=100), hour(now));
+            std::iter::from_fn(|| gaps.next()).count()
+        };
+        assert_eq!(count(Listed::Any, 1), MOST_CHANNELS);
+        assert_eq!(count(Listed::Any, 100), 24);
+        assert_eq!(count(Listed::default(), 1), 0);
+    }
+}
