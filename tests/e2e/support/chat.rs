@@ -25,6 +25,9 @@ pub trait Chat {
     /// Delivers a message that is in the ledger already.
     fn deliver(&self, post: &Post, mention: bool);
 
+    /// Tells the bot that a message of someone's now reads as `post` does.
+    fn edit(&self, post: &Post);
+
     fn command(&self, user: User, room: Room, name: &str, argument: &str);
 
     /// Presses the button that carries `data`. The id returned enters `Ledger::acknowledged`.

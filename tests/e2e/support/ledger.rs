@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::server::hang_up;
-use super::{BOT, Room, User};
+use super::{BOT, Room, Upload, User};
 
 pub type SharedLedger = Arc<Mutex<Ledger>>;
 
@@ -28,6 +29,20 @@ pub struct Ledger {
     /// Rises whenever the bot starts to listen.
     pub listens: usize,
     pub last_id: i64,
+    /// The lowest id for something made at a given time, where ids tell the time.
+    pub first_id_at: Option<fn(Timestamp) -> i64>,
+    /// How far in the past new messages are dated.
+    pub backdating: SignedDuration,
+    /// What people have attached. A file's id is its index.
+    pub files: Vec<Upload>,
+    /// On Telegram: whether the bot's privacy mode is on.
+    pub privacy_mode: bool,
+    /// On Telegram: a group that has become a supergroup, and that supergroup.
+    pub moved: Option<(Room, Room)>,
+    /// On Discord: how many shards the bot is told to use, if not one.
+    pub shards: Option<u64>,
+    /// On Discord: the `shard` of each Identify.
+    pub logins: Vec<Value>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +54,9 @@ pub struct Post {
     /// Oldest first, and never empty.
     pub versions: Vec<Version>,
     pub deleted: bool,
+    pub at: Timestamp,
+    /// Indexes into `Ledger::files`.
+    pub files: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,12 +88,18 @@ pub enum Op {
     Typing,
     /// Asking who holds a badge.
     Lookup,
+    /// Telegram's `getUpdates`.
+    Poll,
+    /// Reading a Discord channel's messages.
+    History,
     Other,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
     Status(u16),
+    /// A status with one of Discord's error codes.
+    Code(u16, u32),
     /// A 429 with this many seconds.
     RetryAfter(u64),
     /// The call takes effect, and is answered with this status.
@@ -88,23 +112,27 @@ pub struct Refusal {
     pub status: u16,
     pub reason: String,
     pub retry_after: Option<u64>,
+    pub code: u32,
+    pub moved_to: Option<i64>,
 }
 
 impl Refusal {
     pub fn new(status: u16, reason: &str) -> Self {
-        Self { status, reason: reason.into(), retry_after: None }
+        Self { status, reason: reason.into(), retry_after: None, code: 0, moved_to: None }
     }
 }
 
 impl Ledger {
     pub fn next_id(&mut self) -> i64 {
-        self.last_id += 1;
+        let first = self.first_id_at.map_or(0, |at| at(Timestamp::now() - self.backdating));
+        self.last_id = first.max(self.last_id + 1);
         self.last_id
     }
 
     pub fn add(&mut self, author: User, room: Room, reply_to: Option<i64>, first: Version) -> Post {
         let id = self.next_id();
-        let post = Post { id, author, room, reply_to, versions: vec![first], deleted: false };
+        let (at, versions, files) = (Timestamp::now() - self.backdating, vec![first], Vec::new());
+        let post = Post { id, author, room, reply_to, versions, deleted: false, at, files };
         self.posts.push(post.clone());
         post
     }
@@ -141,6 +169,7 @@ impl Ledger {
             Fault::Status(status) | Fault::EffectThenStatus(status) => {
                 Refusal::new(status, "Injected fault")
             }
+            Fault::Code(status, code) => Refusal { code, ..Refusal::new(status, "Injected fault") },
             Fault::RetryAfter(seconds) => {
                 Refusal { retry_after: Some(seconds), ..Refusal::new(429, "Too Many Requests") }
             }

@@ -8,12 +8,14 @@ mod cast;
 mod chat;
 pub mod discord;
 mod door;
+mod form;
 mod ledger;
 mod model;
 mod process;
 mod question;
 mod server;
 mod telegram;
+mod upload;
 mod world;
 
 pub use cast::*;
@@ -24,6 +26,7 @@ pub use model::{Latch, Model, Reply, Request, call};
 pub use process::Install;
 pub use question::Question;
 pub use server::serve;
+pub use upload::Upload;
 pub use world::World;
 
 /// Makes the tests `NAME::telegram` and `NAME::discord` from each scenario.

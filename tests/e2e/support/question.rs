@@ -1,7 +1,7 @@
 //! A person's message to the bot, with what the model is to do about it.
 
 use super::ledger::{Post, Version};
-use super::{HALL, Reply, Room, User, World};
+use super::{HALL, Reply, Room, Upload, User, World};
 
 #[must_use = "end it with `send`, `heard`, `answered` or `card`"]
 pub struct Draft<'w> {
@@ -12,6 +12,7 @@ pub struct Draft<'w> {
     mention: bool,
     reply_to: Option<i64>,
     replies: Vec<Reply>,
+    files: Vec<Upload>,
 }
 
 /// A message that has been sent.
@@ -27,8 +28,8 @@ pub struct Question {
 
 impl<'w> Draft<'w> {
     pub(super) fn new(world: &'w World, from: User) -> Self {
-        let (text, replies) = Default::default();
-        Self { world, from, room: HALL, text, mention: true, reply_to: None, replies }
+        let (text, replies, files) = Default::default();
+        Self { world, from, room: HALL, text, mention: true, reply_to: None, replies, files }
     }
 
     pub fn at(self, room: Room) -> Self {
@@ -47,6 +48,12 @@ impl<'w> Draft<'w> {
         Self { room: post.room, reply_to: Some(post.id), ..self }
     }
 
+    /// On Telegram, several make an album.
+    pub fn attach(mut self, file: Upload) -> Self {
+        self.files.push(file);
+        self
+    }
+
     /// What the model does first, one reply a request.
     pub fn model(self, replies: impl IntoIterator<Item = Reply>) -> Self {
         Self { replies: replies.into_iter().collect(), ..self }
@@ -56,7 +63,11 @@ impl<'w> Draft<'w> {
         let chat = &self.world.chat;
         let (tag, number) = self.world.model.script(self.replies);
         let text = Version::plain(format!("{} {tag}", self.text).trim_start());
-        let post = chat.ledger().lock().add(self.from, self.room, self.reply_to, text);
+        let mut ledger = chat.ledger().lock();
+        let files = (ledger.files.len()..).take(self.files.len()).collect();
+        ledger.files.extend(self.files);
+        let post = Post { files, ..ledger.add(self.from, self.room, self.reply_to, text) };
+        drop(ledger);
         chat.deliver(&post, self.mention && !matches!(self.room, Room::Dm(_)));
         Question { number, tag, answer: format!("answer{number:04}"), post }
     }

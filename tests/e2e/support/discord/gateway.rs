@@ -1,4 +1,5 @@
-//! The WebSocket: one session, which a new connection may resume or replace.
+//! The WebSocket: one session, which a new connection may resume or replace. It is shard 0's, and
+//! any other shard gets no servers.
 
 use std::time::Duration;
 
@@ -11,6 +12,8 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use super::payload::{self, GUILD, OTHER_GUILD};
 use super::{Discord, TOKEN};
 use crate::support::ledger::string;
+
+const SESSION_TIMED_OUT: u16 = 4009;
 
 #[derive(Default)]
 pub struct Gateway {
@@ -35,6 +38,9 @@ impl Gateway {
     }
 
     pub fn close(&mut self, code: Option<u16>) {
+        if code == Some(SESSION_TIMED_OUT) {
+            self.session += 1;
+        }
         if let Some(socket) = self.socket.take() {
             let _ = socket.send(Outgoing::Close(code));
         }
@@ -90,12 +96,18 @@ fn receive(fake: &Discord, frame: &Value, out: &UnboundedSender<Outgoing>) {
             let _ = out.send(Outgoing::Close(Some(4004)));
             return;
         }
+        Some(2) if data["shard"][0] != 0 => {
+            let ready = payload::ready(0, &fake.socket_url());
+            let ready = payload::with(ready, json!({"guilds": [], "shard": data["shard"]}));
+            let _ = out.send(Outgoing::Frame(json!({"op": 0, "t": "READY", "s": 1, "d": ready})));
+        }
         Some(2) => {
             let session = gateway.session + 1;
             *gateway = Gateway { session, events: Vec::new(), socket: Some(out.clone()) };
-            gateway.dispatch("READY", payload::ready(session, &fake.socket_url()));
-            gateway.dispatch("GUILD_CREATE", payload::guild(GUILD));
-            gateway.dispatch("GUILD_CREATE", payload::guild(OTHER_GUILD));
+            let ready = payload::ready(session, &fake.socket_url());
+            gateway.dispatch("READY", payload::with(ready, json!({"shard": data["shard"]})));
+            gateway.dispatch("GUILD_CREATE", fake.guild(GUILD));
+            gateway.dispatch("GUILD_CREATE", fake.guild(OTHER_GUILD));
         }
         Some(6) if string(&data["session_id"]).parse() == Ok(gateway.session) => {
             let seen = data["seq"].as_u64().unwrap_or(0) as usize;
@@ -112,7 +124,9 @@ fn receive(fake: &Discord, frame: &Value, out: &UnboundedSender<Outgoing>) {
         _ => return,
     }
     drop(gateway);
-    fake.ledger.lock().listens += 1;
+    let mut ledger = fake.ledger.lock();
+    ledger.logins.extend(data.get("shard").cloned());
+    ledger.listens += 1;
 }
 
 fn control(op: u8, data: Value) -> Outgoing {

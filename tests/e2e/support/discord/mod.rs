@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::routing::any;
+use axum::routing::{any, get};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -28,6 +28,8 @@ pub struct Discord {
     ledger: SharedLedger,
     gateway: Arc<Mutex<Gateway>>,
     interactions: Arc<Mutex<HashMap<i64, Interaction>>>,
+    /// Every message that was announced, oldest first, as a channel's history gives it.
+    history: Arc<Mutex<Vec<Value>>>,
 }
 
 struct Interaction {
@@ -41,11 +43,12 @@ struct Interaction {
 impl Discord {
     pub async fn start() -> Self {
         let mut fake = Self::default();
-        fake.ledger.lock().last_id = (jiff::Timestamp::now().as_millisecond() - EPOCH_MS) << 22;
+        fake.ledger.lock().first_id_at = Some(|time| (time.as_millisecond() - EPOCH_MS) << 22);
         serve(|address| {
             fake.address = address.into();
             Router::new()
                 .route("/api/v10/{*path}", any(rest::request))
+                .route("/attachments/{id}", get(rest::download))
                 .fallback(gateway::upgrade)
                 .with_state(fake.clone())
         })
@@ -99,8 +102,18 @@ impl Chat for Discord {
     }
 
     fn deliver(&self, post: &Post, mention: bool) {
-        let event = payload::message_event(&self.ledger.lock(), post, mention);
+        let ledger = self.ledger.lock();
+        let mut event = payload::message_event(&ledger, post, mention);
+        let url = |id| format!("http://{}/attachments/{id}", self.address);
+        event["attachments"] =
+            post.files.iter().map(|&id| payload::attachment(&ledger.files[id], &url(id))).collect();
         self.raw_event("MESSAGE_CREATE", event);
+    }
+
+    fn edit(&self, post: &Post) {
+        let mut event = payload::message_event(&self.ledger.lock(), post, false);
+        event["edited_timestamp"] = json!(jiff::Timestamp::now());
+        self.raw_event("MESSAGE_UPDATE", event);
     }
 
     fn command(&self, user: User, room: Room, name: &str, argument: &str) {
@@ -124,7 +137,13 @@ impl Chat for Discord {
     }
 
     fn raw_event(&self, kind: &str, payload: Value) {
-        self.gateway.lock().dispatch(kind, payload);
+        let mut gateway = self.gateway.lock();
+        if kind == "MESSAGE_CREATE" {
+            let mut kept = payload.clone();
+            kept.as_object_mut().unwrap().retain(|key, _| key != "guild_id" && key != "member");
+            self.history.lock().push(kept);
+        }
+        gateway.dispatch(kind, payload);
     }
 
     fn disconnect(&self, code: Option<u16>) {
@@ -133,6 +152,29 @@ impl Chat for Discord {
 }
 
 impl Discord {
+    /// Newest first.
+    fn history(&self, channel: &Value) -> Vec<Value> {
+        self.history
+            .lock()
+            .iter()
+            .rev()
+            .filter(|it| it["channel_id"] == *channel)
+            .cloned()
+            .collect()
+    }
+
+    /// A server as it is now, with the last message of each channel.
+    fn guild(&self, id: i64) -> Value {
+        let mut guild = payload::guild(id);
+        for list in ["channels", "threads"] {
+            for channel in guild[list].as_array_mut().unwrap() {
+                channel["last_message_id"] =
+                    json!(self.history(&channel["id"]).first().map(|it| &it["id"]));
+            }
+        }
+        guild
+    }
+
     /// Discord tells a bot of its own messages too.
     fn echo(&self, ledger: &Ledger, kind: &str, post: &Post) {
         self.raw_event(kind, payload::message_event(ledger, post, false));

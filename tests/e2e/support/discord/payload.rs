@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::support::ledger::{Ledger, Post};
-use crate::support::{ADMIN, BOT, FORUM, HALL, Room, THREAD_TITLE, TITLES, UNLISTED, User, YARD};
+use crate::support::{
+    ADMIN, BOT, FORUM, HALL, OPENED_THREAD, Room, THREAD_TITLE, TITLES, UNLISTED, Upload, User,
+    YARD,
+};
 
 pub const GUILD: i64 = 700_100_200;
 pub const OTHER_GUILD: i64 = 700_100_300;
@@ -59,9 +62,11 @@ pub fn member(ledger: &Ledger, who: User) -> Value {
 }
 
 pub fn channel(room: Room) -> Value {
+    let owner = if room == OPENED_THREAD { BOT } else { ADMIN };
     let thread = |kind: u8| {
         json!({
             "type": kind, "name": THREAD_TITLE, "parent_id": channel_id(FORUM).to_string(),
+            "owner_id": owner.id.to_string(),
             "thread_metadata": {
                 "archived": false, "locked": false, "auto_archive_duration": 1440,
                 "archive_timestamp": LONG_AGO,
@@ -128,10 +133,17 @@ pub fn message(post: &Post) -> Value {
     let components = &post.latest().params["components"];
     json!({
         "id": post.id.to_string(), "channel_id": channel_id(post.room).to_string(), "type": 0,
-        "author": user(post.author), "content": post.text(), "timestamp": jiff::Timestamp::now(),
+        "author": user(post.author), "content": post.text(), "timestamp": post.at,
         "edited_timestamp": null, "tts": false, "pinned": false, "flags": 0,
         "mention_everyone": false, "mentions": [], "mention_roles": [], "attachments": [],
         "embeds": [], "components": components.as_array().cloned().unwrap_or_default(),
+    })
+}
+
+pub fn attachment(file: &Upload, url: &str) -> Value {
+    json!({
+        "id": "1", "filename": file.name, "content_type": file.media_type, "size": file.bytes.len(),
+        "url": url, "proxy_url": url,
     })
 }
 

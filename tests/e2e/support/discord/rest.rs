@@ -1,8 +1,9 @@
 //! The routes under `/api/v10`.
 
+use std::collections::HashMap;
+
 use axum::Json;
-use axum::body::Bytes;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use regex::Regex;
@@ -11,32 +12,48 @@ use serde_json::{Value, json};
 use super::payload::{self, with};
 use super::{Discord, TOKEN};
 use crate::support::ledger::{Call, Ledger, Op, Refusal, Version, items, number, string};
-use crate::support::{BOT, OPENED_THREAD, Room, User};
+use crate::support::{BOT, OPENED_THREAD, Room, User, form};
 
 /// `Null` stands for 204.
 type Outcome = Result<Value, Refusal>;
+
+pub async fn download(
+    State(fake): State<Discord>,
+    Path(id): Path<usize>,
+    headers: HeaderMap,
+) -> Response {
+    let mut ledger = fake.ledger.lock();
+    if headers.contains_key("authorization") {
+        ledger.violation("the token was sent to the host of an attachment");
+    }
+    ledger.files[id].clone().download()
+}
 
 pub async fn request(
     State(fake): State<Discord>,
     Path(path): Path<String>,
     verb: Method,
     headers: HeaderMap,
-    body: Bytes,
+    Query(query): Query<HashMap<String, String>>,
+    request: Request,
 ) -> Response {
     let route: Vec<_> = [verb.as_str()].into_iter().chain(path.split('/')).collect();
     // Never open to a fault: without this answer, serenity would dial the real Discord.
     if let ["GET", "gateway", ..] = route[..] {
         let limit = json!({"total": 99, "remaining": 99, "reset_after": 0, "max_concurrency": 1});
-        let answer = json!({"url": fake.socket_url(), "shards": 1, "session_start_limit": limit});
+        let shards = fake.ledger.lock().shards.unwrap_or(1);
+        let answer =
+            json!({"url": fake.socket_url(), "shards": shards, "session_start_limit": limit});
         return Json(answer).into_response();
     }
-    let params: Value = serde_json::from_slice(&body).unwrap_or_default();
+    let params = if verb == Method::GET { json!(query) } else { form::params(request).await };
     let op = match route[..] {
         ["POST", "channels", _, "messages"] => Op::Send,
         ["PATCH", "channels", _, "messages", _] => Op::Edit,
         ["DELETE", "channels", _, "messages", _] => Op::Delete,
         ["POST", "channels", _, "typing"] => Op::Typing,
         ["GET", "guilds", _, "members", _] => Op::Lookup,
+        ["GET", "channels", _, "messages"] => Op::History,
         _ => Op::Other,
     };
     let room = if let [_, "channels", channel, ..] = route[..] {
@@ -64,7 +81,7 @@ fn refuse(refusal: &Refusal) -> Response {
     let code = match refusal.reason.as_str() {
         "Unknown Message" => 10008,
         "Unknown Webhook" => 10015,
-        _ => 0,
+        _ => refusal.code,
     };
     let mut body = json!({"message": refusal.reason, "code": code});
     let mut headers = HeaderMap::new();
@@ -95,7 +112,15 @@ fn answer(
             Ok(with(member, json!({"guild_id": guild})))
         }
         (["GET", "channels", _], Some(room)) => Ok(payload::channel(room)),
-        (["POST", "channels", _, .., "threads"], Some(_)) => Ok(payload::channel(OPENED_THREAD)),
+        (["GET", "channels", channel, "messages"], Some(_)) => {
+            let before = number(&params["before"]).unwrap_or(i64::MAX);
+            let older = fake
+                .history(&json!(channel))
+                .into_iter()
+                .filter(|it| number(&it["id"]) < Some(before));
+            Ok(older.take(number(&params["limit"]).unwrap_or(50) as usize).collect())
+        }
+        (["POST", "channels", _, .., "threads"], Some(_)) => open_thread(ledger, params),
         (["POST", "channels", _, "typing"], Some(_)) => Ok(Value::Null),
         (["POST", "channels", _, "messages"], Some(room)) => {
             let twin = ledger.posts.iter().find(|post| {
@@ -121,6 +146,18 @@ fn answer(
         }
         _ => Err(ledger.violation(&format!("the fake has no route {route:?}"))),
     }
+}
+
+/// In a forum, the request holds the first message too.
+fn open_thread(ledger: &mut Ledger, params: &Value) -> Outcome {
+    if !(1..=100).contains(&string(&params["name"]).chars().count()) {
+        return Err(ledger.violation("a thread's name must have 1 to 100 characters"));
+    }
+    if let Some(first) = params.get("message") {
+        let version = version(first).map_err(|reason| ledger.violation(reason))?;
+        ledger.add(BOT, OPENED_THREAD, None, version);
+    }
+    Ok(payload::channel(OPENED_THREAD))
 }
 
 fn register(ledger: &mut Ledger, params: &Value) -> Outcome {
@@ -210,6 +247,8 @@ fn version(params: &Value) -> Result<Version, &'static str> {
         .collect();
     if text.trim().is_empty() || text.chars().count() > 2000 {
         return Err("the content must have 1 to 2000 characters");
+    } else if params.get("upload").is_some_and(|it| it["field"] != "files[0]") {
+        return Err("an upload must be in the field files[0]");
     } else if string(&params["nonce"]).len() > 25 {
         return Err("a nonce has 25 characters at most");
     } else if buttons.iter().any(|(_, data)| !(1..=100).contains(&data.len())) {

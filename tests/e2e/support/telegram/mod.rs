@@ -1,0 +1,166 @@
+//! A fake of Telegram's Bot API.
+
+mod api;
+mod payload;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::routing::{any, get};
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use self::payload::{USERNAME, attach, chat_id, message, user};
+use super::chat::Chat;
+use super::ledger::{Ledger, Post, SharedLedger, Version, number};
+use super::server::{hang_up, serve};
+use super::{FORUM, HALL, Room, User, YARD};
+
+const TOKEN: &str = "900:fake-telegram-token-for-tests-only";
+
+#[derive(Clone)]
+pub struct Telegram {
+    address: String,
+    ledger: SharedLedger,
+    queue: Arc<watch::Sender<Queue>>,
+}
+
+#[derive(Default)]
+struct Queue {
+    unconfirmed: Vec<Value>,
+    last_id: i64,
+    disconnects: usize,
+    /// The kinds of update that the bot last asked for.
+    allowed: Option<Vec<Value>>,
+}
+
+impl Telegram {
+    pub async fn start() -> Self {
+        let ledger = SharedLedger::new(Ledger { last_id: 5000, ..Ledger::default() }.into());
+        let fake = Self { address: String::new(), ledger, queue: Arc::default() };
+        let routes = Router::new()
+            .route("/{bot}/{method}", any(api::request))
+            .route("/file/{bot}/files/{id}", get(api::download))
+            .with_state(fake.clone());
+        Self { address: serve(|_| routes).await, ..fake }
+    }
+
+    async fn poll(&self, params: &Value) -> Value {
+        let offset = number(&params["offset"]).unwrap_or(0);
+        self.queue.send_modify(|queue| {
+            queue.allowed = params["allowed_updates"].as_array().cloned().or(queue.allowed.take());
+            queue.unconfirmed.retain(|update| number(&update["update_id"]) >= Some(offset));
+        });
+        let mut changes = self.queue.subscribe();
+        let disconnects = changes.borrow().disconnects;
+        self.ledger.lock().listens += 1;
+        let news =
+            changes.wait_for(|it| !it.unconfirmed.is_empty() || it.disconnects > disconnects);
+        let patience = Duration::from_secs(params["timeout"].as_u64().unwrap_or(0));
+        let _ = tokio::time::timeout(patience, news).await;
+        let queue = self.queue.borrow();
+        if queue.disconnects > disconnects {
+            hang_up();
+        }
+        let limit = params["limit"].as_u64().unwrap_or(100) as usize;
+        queue.unconfirmed.iter().take(limit).cloned().collect()
+    }
+}
+
+impl Chat for Telegram {
+    fn network(&self) -> &'static str {
+        "telegram"
+    }
+
+    fn ledger(&self) -> &SharedLedger {
+        &self.ledger
+    }
+
+    fn config(&self) -> String {
+        let (address, chats) = (&self.address, [HALL, YARD, FORUM].map(chat_id));
+        format!("[telegram]\napi_url = 'http://{address}'\nchats = {chats:?}\npace = false\n")
+    }
+
+    fn token(&self) -> (&'static str, &'static str) {
+        ("TELEGRAM_BOT_TOKEN", TOKEN)
+    }
+
+    fn chat_id(&self, room: Room) -> i64 {
+        chat_id(room)
+    }
+
+    fn listing_id(&self, room: Room) -> i64 {
+        chat_id(room)
+    }
+
+    fn deliver(&self, post: &Post, mention: bool) {
+        let mut payload = message(post);
+        if mention {
+            payload["text"] = format!("@{USERNAME} {}", post.text()).into();
+            payload["entities"] =
+                json!([{"type": "mention", "offset": 0, "length": USERNAME.len() + 1}]);
+        }
+        if let Some(id) = post.reply_to {
+            payload["reply_to_message"] = message(self.ledger.lock().post(id).unwrap());
+        }
+        let files: Vec<_> =
+            post.files.iter().map(|&id| (id, self.ledger.lock().files[id].clone())).collect();
+        match &files[..] {
+            [] => self.raw_event("message", payload),
+            [(id, file)] => self.raw_event("message", attach(payload, *id, file)),
+            // The caption goes on the last item, so the first ones alone address nobody.
+            [earlier @ .., (id, file)] => {
+                payload["media_group_id"] = post.id.to_string().into();
+                for (id, file) in earlier {
+                    let mut item = attach(payload.clone(), *id, file);
+                    item["message_id"] = self.ledger.lock().next_id().into();
+                    item.as_object_mut().unwrap().retain(|key, _| !key.starts_with("caption"));
+                    self.raw_event("message", item);
+                }
+                self.raw_event("message", attach(payload, *id, file));
+            }
+        }
+    }
+
+    fn edit(&self, post: &Post) {
+        self.raw_event("edited_message", message(post));
+    }
+
+    fn command(&self, user: User, room: Room, name: &str, argument: &str) {
+        let text = Version::plain(format!("/{name} {argument}").trim_end());
+        let mut payload = message(&self.ledger.lock().add(user, room, None, text));
+        payload["entities"] =
+            json!([{"type": "bot_command", "offset": 0, "length": name.len() + 1}]);
+        self.raw_event("message", payload);
+    }
+
+    fn press(&self, by: User, post: &Post, data: &str) -> i64 {
+        let id = self.ledger.lock().next_id();
+        let query = json!({
+            "id": id.to_string(), "from": user(by), "message": message(post),
+            "chat_instance": "1", "data": data,
+        });
+        self.raw_event("callback_query", query);
+        id
+    }
+
+    fn badge(&self) -> String {
+        format!("telegram-admins:{}", chat_id(HALL))
+    }
+
+    fn raw_event(&self, kind: &str, payload: Value) {
+        self.queue.send_modify(|queue| {
+            let unwanted = queue.allowed.as_ref().is_some_and(|it| !it.contains(&kind.into()));
+            if unwanted && kind == "edited_message" {
+                return;
+            }
+            queue.last_id += 1;
+            queue.unconfirmed.push(json!({"update_id": queue.last_id, kind: payload}));
+        });
+    }
+
+    fn disconnect(&self, _code: Option<u16>) {
+        self.queue.send_modify(|queue| queue.disconnects += 1);
+    }
+}
