@@ -13,6 +13,7 @@ mod rehearsal;
 mod run;
 mod sessions;
 mod signals;
+mod skill;
 mod try_room;
 
 use std::path::PathBuf;
@@ -52,6 +53,9 @@ enum Action {
     /// Review MCP tools that have changed
     #[command(subcommand)]
     Mcp(mcp::Action),
+    /// Review drafts of skills, and keep the skills in order
+    #[command(subcommand)]
+    Skill(skill::Action),
     /// Measure how well the model keeps its name
     #[command(subcommand)]
     Identity(identity::Action),
@@ -89,6 +93,7 @@ pub fn main() -> ExitCode {
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
         Action::Mcp(action) => mcp::run(action),
+        Action::Skill(action) => skill::run(action),
         Action::Identity(action) => block_on(identity::run(action)),
         Action::Try(options) => block_on(try_room::run(options)),
     };

@@ -58,7 +58,7 @@ async fn reload_on(mut hangups: Hangups, file: &Path, gateway: &Arc<Gateway>) ->
             gateway.reload(config).map_err(|error| error.to_string())
         });
         match reloaded {
-            Ok(()) => tracing::info!("reloaded the config and the persona"),
+            Ok(()) => tracing::info!("reloaded the config, the persona and the skills"),
             Err(cause) => {
                 tracing::error!("keeping the old config, since the new one is wrong:\n{cause}")
             }

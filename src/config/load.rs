@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::mistake::Mistake;
-use super::{ConfigError, Secrets, Settings, Validator, text_file, validate, validators};
+use super::{ConfigError, Secrets, Settings, Skills, Validator, text_file, validate, validators};
 use crate::context::{estimate_tokens, system_prompt};
 use crate::identity::Persona;
 use crate::policy::Masker;
@@ -28,6 +28,7 @@ pub struct Config {
     /// Where the file is, and so what its paths are relative to.
     pub folder: PathBuf,
     pub persona: Persona,
+    pub skills: Skills,
     pub validators: BTreeMap<String, Validator>,
     pub secrets: Secrets,
     pub masker: Masker,
@@ -48,6 +49,8 @@ impl Config {
         let mut paths = vec![self.folder.clone(), self.file.clone(), self.data_dir.clone()];
         paths.push(self.folder.join(".env"));
         paths.extend(self.settings.persona.file.iter().map(|file| self.folder.join(file)));
+        paths.push(self.skills.folder.clone());
+        paths.extend(self.skills.iter().flat_map(|it| [it.folder.clone(), it.file.clone()]));
         paths
     }
 
@@ -79,6 +82,11 @@ impl Config {
         mistakes.extend(needed.filter(|it| secrets.get(it.name).is_none()).map(|it| it.missing()));
 
         let validators = validators::load(&settings.validator_tables, &folder, &mut mistakes);
+        let skills = Skills::load(&settings, &folder);
+        // `doorkeep skill` must be able to mend them.
+        if purpose != Purpose::Inspect {
+            mistakes.extend(skills.mistakes(settings.rules.rules()));
+        }
         match read_persona(&settings, &folder) {
             Ok(persona) if mistakes.is_empty() => Ok(Self {
                 masker: secrets.masker(),
@@ -86,6 +94,7 @@ impl Config {
                 file,
                 folder,
                 persona,
+                skills,
                 validators,
                 secrets,
                 source: source.to_owned(),

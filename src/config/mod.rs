@@ -8,6 +8,7 @@ mod peers;
 mod policy_test;
 mod secrets;
 mod settings;
+mod skills;
 pub mod text_file;
 mod tools;
 mod validate;
@@ -20,6 +21,7 @@ pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, Tran
 pub use policy_test::{Expectation, FailedTest, PolicyTest, Situation};
 pub use secrets::Secrets;
 pub use settings::{AnswerMode, Limits, Settings};
+pub use skills::{SKILL_VIEW, Skill, SkillText, Skills};
 pub use tools::{PrivateHost, ShellConfig, WebConfig};
 pub use validators::Validator;
 pub use values::{Listed, WebUrl, parse_duration};

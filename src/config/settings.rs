@@ -21,6 +21,8 @@ use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
 pub struct Settings {
     #[serde(default = "default_data_dir")]
     pub data_dir: PathBuf,
+    /// As written. `Config::skills` has the folder itself.
+    pub(super) skills_dir: Option<PathBuf>,
     #[serde(default)]
     pub language: Language,
     /// How long messages are kept. Left out, for ever.
@@ -159,6 +161,10 @@ impl Limit {
 }
 
 impl Settings {
+    pub fn workspaces_dir(&self) -> PathBuf {
+        self.data_dir.join("workspaces")
+    }
+
     /// Whether `place` is listed. Who may use a DM is a matter of `access`.
     pub fn serves(&self, place: &Place) -> bool {
         let chat = place.address.chat;

@@ -7,6 +7,7 @@ mod directory;
 mod forecast;
 mod permit;
 mod refusal;
+mod skill;
 mod submit;
 mod trail;
 mod validator;

@@ -19,6 +19,8 @@ pub enum Refusal {
     Invalid(String),
     /// What validators found.
     Blocked(String),
+    /// Which skills to load first.
+    SkillUnread(String),
 }
 
 impl Refusal {
@@ -37,7 +39,9 @@ impl Refusal {
             Self::ToolChanged => Phrase::WhyToolChanged,
             Self::NotInThisCapacity => Phrase::WhyCapacity,
             Self::KeepsFailing => Phrase::WhyKeepsFailing,
-            Self::Invalid(reason) | Self::Blocked(reason) => return reason.clone(),
+            Self::Invalid(reason) | Self::Blocked(reason) | Self::SkillUnread(reason) => {
+                return reason.clone();
+            }
         };
         language.say(phrase).to_owned()
     }

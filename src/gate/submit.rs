@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Arguments, Event, Gate, Permit, Refusal, audit, card, validator};
+use super::{Arguments, Event, Gate, Permit, Refusal, audit, card, skill, validator};
 use crate::chat::text::{first_chars, shorten};
 use crate::chat::{Address, Body, Phrase, Place, SenderKind};
 use crate::config::Config;
@@ -74,10 +74,15 @@ impl Gate {
         if let Some(refusal) = self.store.read(|db| bar(db, config, &call))? {
             return self.refuse(config, call, refusal);
         }
-        if !matches!(ruling.decision, Decision::Deny(_))
-            && let Some(refusal) = validator::check_call(config, &call).await
-        {
-            return self.refuse(config, call, refusal);
+        if !matches!(ruling.decision, Decision::Deny(_)) {
+            let unread =
+                self.store.read(|db| skill::check_call(db, config, &call, turn.transcript))?;
+            if let Some(refusal) = unread {
+                return self.refuse(config, call, refusal);
+            }
+            if let Some(refusal) = validator::check_call(config, &call).await {
+                return self.refuse(config, call, refusal);
+            }
         }
         match ruling.decision {
             Decision::Deny(denial) => self.refuse(config, call, Refusal::Policy(denial)),

@@ -39,6 +39,8 @@ pub struct Rule {
     pub self_approve: Option<bool>,
     #[serde(default)]
     pub validators: Vec<String>,
+    /// The model must have loaded it first.
+    pub skill: Option<String>,
 }
 
 fn everyone() -> Vec<String> {

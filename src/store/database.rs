@@ -21,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/003_pins.sql"),
     include_str!("migrations/004_erasure.sql"),
     include_str!("migrations/005_summaries.sql"),
+    include_str!("migrations/007_skills.sql"),
 ];
 
 #[derive(Debug, thiserror::Error)]

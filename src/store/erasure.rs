@@ -60,6 +60,7 @@ impl Db<'_> {
         for sql in nameless.iter().map(String::as_str).chain([unquote, calls, aside]) {
             self.run(sql, [person])?;
         }
+        self.unname_in_skill_drafts(person)?;
         self.run("DELETE FROM entries WHERE requester = ?", [person])
     }
 

@@ -16,6 +16,8 @@ mod ledger;
 mod moves;
 mod outbox;
 mod pins;
+mod skill_drafts;
+mod skills;
 mod summaries;
 mod transcripts;
 mod usage;
@@ -28,6 +30,8 @@ pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use outbox::{NewPost, Post, PostId, Shown};
 pub use pins::Pin;
+pub use skill_drafts::SkillDraft;
+pub use skills::{SkillRecord, SkillVersion};
 pub use transcripts::{Standing, Transcript, TranscriptId};
 pub use usage::Tally;
 

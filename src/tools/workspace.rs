@@ -5,7 +5,7 @@
 
 use std::fmt;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
@@ -42,7 +42,7 @@ impl Workspaces {
     }
 
     pub(super) fn open(&self, audience: Audience) -> io::Result<Workspace> {
-        Dir::open_ambient_dir(self.create(audience)?, ambient_authority()).map(Workspace)
+        Workspace::at(&self.create(audience)?)
     }
 
     /// The audience's folder, made if need be.
@@ -93,6 +93,11 @@ impl fmt::Display for Inside {
 pub(super) struct Workspace(Dir);
 
 impl Workspace {
+    /// Gives any folder the same edges.
+    pub fn at(folder: &Path) -> io::Result<Self> {
+        Dir::open_ambient_dir(folder, ambient_authority()).map(Self)
+    }
+
     /// The first `limit` bytes of a file, and its whole size.
     pub fn read(&self, path: &Inside, limit: u64) -> io::Result<(Vec<u8>, u64)> {
         let (name, folders) = path.file_and_folders()?;

@@ -89,6 +89,7 @@ fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
     if outcome.call.origin == Origin::Command {
         return outcome.post(db, config);
     }
+    outcome.note_skill(db, config, outcome.call.transcript)?;
     let verb = if outcome.failed() { "failed" } else { "ran" };
     let text =
         format!("{} was approved and {verb}. Tell them its result:", outcome.call.in_words());

@@ -6,8 +6,8 @@ use crate::config::Config;
 use crate::context::cut;
 use crate::gate::{Event, Permit, finish};
 use crate::policy::Voice;
-use crate::store::{Db, NewPost, Result, StoredCall};
-use crate::tools::{Output, Retry, ToolError};
+use crate::store::{Db, NewPost, Result, StoredCall, TranscriptId};
+use crate::tools::{Output, Retry, ToolError, skill_loaded_by};
 
 pub(super) const WAITING: &str = "It has not run: it waits for approval on a card. \
     A gateway note will bring the result. Do not call it again.";
@@ -53,6 +53,12 @@ impl Outcome {
             return report_unknown(db, config, &self.call);
         }
         finish(db, &self.call, self.event)
+    }
+
+    /// To be called as the text goes into `transcript`.
+    pub fn note_skill(&self, db: &Db<'_>, config: &Config, transcript: TranscriptId) -> Result<()> {
+        let loaded = skill_loaded_by(config, &self.call).filter(|_| !self.failed());
+        loaded.map_or(Ok(()), |skill| db.note_skill_load(transcript, skill))
     }
 
     /// For a call that a person made with `/run`.

@@ -2,6 +2,7 @@
 
 use super::Setup;
 use crate::chat::Name;
+use crate::config::SKILL_VIEW;
 use crate::context::compaction::{Window, head};
 use crate::context::{
     Entry, EntryId, Layers, Line, Message, Summary, session_context, system_prompt,
@@ -43,7 +44,9 @@ impl Setup {
         })?;
         Ok(Layers {
             tools: self.tools.offered(&config.rules, at).await,
-            system: system_prompt(&config.persona) + &config.chat_prompt(at),
+            system: system_prompt(&config.persona)
+                + &self.skill_index(&about)
+                + &config.chat_prompt(at),
             session,
             transcript,
         })
@@ -56,6 +59,11 @@ impl Setup {
         lines.drain(..lines.iter().position(Line::opens_a_turn).unwrap_or(lines.len()));
         lines.iter_mut().take_while(|line| line.id <= about.pruned_through).for_each(Line::prune);
         Ok(History { shared: !about.place.is_dm(), about, summary, lines })
+    }
+
+    fn skill_index(&self, about: &Transcript) -> String {
+        let viewable = self.config.rules.could_permit(about.place.address, SKILL_VIEW);
+        if viewable { self.config.skills.index(self.window(about).0) } else { String::new() }
     }
 
     fn window(&self, about: &Transcript) -> Window {

@@ -12,7 +12,9 @@ use crate::backend::{Model, ModelError, Models, Transcriber};
 use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
-use crate::tools::{McpServer, Registry, Workspaces, file_tools, shell_tool, web_tool};
+use crate::tools::{
+    McpServer, Registry, Workspaces, file_tools, shell_tool, skill_tools, web_tool,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -50,7 +52,7 @@ impl Setup {
         mut config: Config,
         store: &Arc<Store>,
     ) -> Result<Self, StartError> {
-        let workspaces = Arc::new(Workspaces::new(config.data_dir.join("workspaces")));
+        let workspaces = Arc::new(Workspaces::new(config.workspaces_dir()));
         for (from, to) in store.read(|db| db.moves())? {
             config.follow_move(from, to);
             workspaces.follow_move(from, to);
@@ -64,6 +66,8 @@ impl Setup {
         built_in.extend(shell_tool(&config, workspaces));
         built_in.push(web_tool(&config));
         built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
+        store.write(|db| config.skills.iter().try_for_each(|skill| db.note_skill(&skill.name)))?;
+        built_in.extend(skill_tools(&config, store));
         let gateway = old.map(|old| old.gateway.clone()).unwrap_or_default();
         built_in.push(Arc::new(Delegate::new(Arc::clone(&gateway))));
         let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {

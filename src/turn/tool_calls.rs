@@ -57,7 +57,10 @@ impl Conversation<'_> {
             for (call, fate) in group.iter().zip(fates) {
                 let (attempt, fate) = fate?;
                 waits |= matches!(fate, Fate::Waits);
-                self.failures.add(&attempt, fate.failures());
+                // The same call is right once the skill is loaded.
+                if !matches!(fate, Fate::Refused(Refusal::SkillUnread(_))) {
+                    self.failures.add(&attempt, fate.failures());
+                }
                 self.gateway.store.write(|db| self.record(db, call, &fate))?;
             }
             index += group.len();
@@ -112,6 +115,7 @@ impl Conversation<'_> {
         let (text, voices) = match fate {
             Fate::Ran(outcome) => {
                 outcome.record(db, config)?;
+                outcome.note_skill(db, config, self.turn.transcript)?;
                 (outcome.text.clone(), outcome.voices.as_slice())
             }
             Fate::Waits => (Untrusted::new(WAITING), &[][..]),

@@ -40,6 +40,8 @@ mod reload;
 mod rules;
 mod sessions;
 mod shell;
+mod skill_drafts;
+mod skills;
 mod streaming;
 mod threads;
 mod try_room;

@@ -87,7 +87,8 @@ impl Options {
 }
 
 fn example_config(folder: &Path) -> Result<Config, Failure> {
-    let file = folder.join("room.toml");
+    // One folder down, or `../skills` would be in the temporary folder that all users share.
+    let file = folder.join("config/room.toml");
     let mut config = Config::parse(&file, include_str!("room.toml"), Purpose::Rehearse)?;
     config.persona = Persona::new(
         &config.settings.persona,

@@ -1,0 +1,39 @@
+//! A rule's `skill`: the model must have read it before it calls the tool.
+
+use std::collections::BTreeSet;
+
+use super::Refusal;
+use crate::config::{Config, SKILL_VIEW};
+use crate::policy::Call;
+use crate::store::{Db, Origin, Result, StoredCall, TranscriptId};
+
+/// As with validators, every rule counts that matches for anyone behind the call. `transcript` is
+/// the caller's own, which for a delegate is not the call's.
+pub(super) fn check_call(
+    db: &Db<'_>,
+    config: &Config,
+    call: &StoredCall,
+    transcript: TranscriptId,
+) -> Result<Option<Refusal>> {
+    // With `/run` there is no model to instruct, and a rule for `*` must not bar the loading.
+    if call.origin == Origin::Command || call.tool == SKILL_VIEW {
+        return Ok(None);
+    }
+    let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
+    let roles: BTreeSet<_> =
+        call.voices.iter().map(|it| &it.roles).chain([&call.requester.roles]).collect();
+    let rules = roles.into_iter().flat_map(|roles| config.rules.matching(roles, judged));
+    let required: BTreeSet<_> = rules.filter_map(|(_, rule)| rule.skill.as_deref()).collect();
+    let mut unread = Vec::new();
+    for name in required {
+        if !config.skills.get(name).map_or(Ok(false), |it| db.has_read_skill(transcript, it))? {
+            unread.push(format!("the skill \"{name}\""));
+        }
+    }
+    Ok((!unread.is_empty()).then(|| {
+        let unread = unread.join(" and ");
+        Refusal::SkillUnread(format!(
+            "load {unread} with {SKILL_VIEW}, read the result, and then call again."
+        ))
+    }))
+}
