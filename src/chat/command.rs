@@ -41,6 +41,7 @@ commands! {
     Solo "solo" Some(("text", true)), "Ask without the conversation, so that only your words count";
     Identity "identity" None, "Test that the agent keeps its name, in a fresh thread";
     Context "context" None, "Show the size of what the model is sent";
+    Memory "memory" Some(("action", false)), "Show the agent's notes here, or with delete N remove one";
     Forget "forget" None, "Erase your messages and memories, in every chat";
     Grants "grants" None, "List what is allowed for an hour";
     Revoke "revoke" Some(("id", true)), "End such an allowance";

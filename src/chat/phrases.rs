@@ -159,6 +159,19 @@ phrases! {
     TryNoCommand "There is no command /{}. See /help." "没有 /{} 这个命令，请查看 /help。" "沒有 /{} 這個指令，請查看 /help。"
     TryNotText "A line was skipped, since it is not UTF-8 text." "有一行不是 UTF-8 文本，已跳过。" "有一行不是 UTF-8 文字，已略過。"
 
+    // Memory
+    CardChangesMemory "This changes a note that not every voice here may change." "这会修改一条笔记，而这里并非每位发言者都有权修改它。" "這會修改一則筆記，而這裡並非每位發言者都有權修改它。"
+    NoMemory "I have no notes here." "我在这里没有笔记。" "我在這裡沒有筆記。"
+    MemoryLine "Note {}, about {}, author: {}" "笔记 {}，关于{}，作者：{}" "筆記 {}，關於{}，作者：{}"
+    MemoryThisChat "this chat" "本会话" "本對話"
+    MemoryImported "imported" "导入" "匯入"
+    MemoryBlocked " (blocked: the model is not shown it)" "（已屏蔽：模型看不到它）" "（已封鎖：模型看不到它）"
+    MemoryListed "Shown: {} of {} notes. To remove one: /memory delete NUMBER" "显示了 {} 条笔记（共 {} 条）。删除：/memory delete 编号" "顯示了 {} 則筆記（共 {} 則）。刪除：/memory delete 編號"
+    MemoryUsage "Usage: /memory, or /memory delete NUMBER" "用法：/memory，或 /memory delete 编号" "用法：/memory，或 /memory delete 編號"
+    NoSuchMemory "There is no such note here. See /memory." "这里没有这条笔记，请查看 /memory。" "這裡沒有這則筆記，請查看 /memory。"
+    MemoryNotYours "Only its author, the person it is about, or an admin may delete that note." "只有作者、笔记所涉及的本人或管理员可以删除这条笔记。" "只有作者、筆記所涉及的本人或管理員可以刪除這則筆記。"
+    MemoryDeleted "The note is deleted." "笔记已删除。" "筆記已刪除。"
+
     // Commands
     HelpIntro "I am {}. Mention me, or reply to me, to talk. Commands:" "我是 {}。@我或回复我即可对话。命令：" "我是 {}。@我或回覆我即可對話。指令："
     NotHere "I am not set up to answer you here." "我未被设置为在这里回应你。" "我未被設定為在這裡回應你。"

@@ -72,9 +72,16 @@ impl Place {
     }
 }
 
-/// Everyone who can read a session. It comes only from a `Place`, so no argument can name one.
+/// Everyone who can read a session. It comes from a `Place`, so no tool's argument can name one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Audience(ChatId);
+
+impl Audience {
+    /// For the command line alone.
+    pub fn named_by_operator(chat: ChatId) -> Self {
+        Self(chat)
+    }
+}
 
 impl fmt::Display for Audience {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,10 +7,12 @@ mod failure;
 mod identity;
 mod logs;
 mod mcp;
+mod memory;
 mod output;
 mod policy;
 mod rehearsal;
 mod run;
+mod search;
 mod sessions;
 mod signals;
 mod skill;
@@ -47,6 +49,11 @@ enum Action {
     Try(try_room::Options),
     /// List the sessions
     Sessions(sessions::Options),
+    /// Search what was said, with one hit a conversation
+    Search(search::Options),
+    /// List, roll back and assign the agent's notes
+    #[command(subcommand)]
+    Memory(memory::Action),
     /// See what the model is sent
     #[command(subcommand)]
     Context(context::Action),
@@ -92,6 +99,8 @@ pub fn main() -> ExitCode {
         Action::Audit(action) => audit::run(action),
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
+        Action::Search(options) => search::run(&options),
+        Action::Memory(action) => memory::run(action),
         Action::Mcp(action) => mcp::run(action),
         Action::Skill(action) => skill::run(action),
         Action::Identity(action) => block_on(identity::run(action)),

@@ -7,6 +7,8 @@ use crate::chat::text::shorten;
 
 const LARGE_WINDOW: usize = 512 * 1000;
 const MOST_SUMMARY_TOKENS: usize = 2000;
+/// Room for full notes on the chat and on one person, at a token a character.
+const MOST_MEMORY_TOKENS: usize = 4500;
 /// How much of a call or its result the summariser sees.
 const TOOL_CHARS: usize = 300;
 
@@ -26,6 +28,10 @@ impl Window {
 
     pub fn summary(self) -> usize {
         MOST_SUMMARY_TOKENS.min(self.0 / 10)
+    }
+
+    pub fn memory(self) -> usize {
+        MOST_MEMORY_TOKENS.min(self.0 / 6)
     }
 
     /// The most entries that are read for a turn. Any before them are left to search.

@@ -80,6 +80,11 @@ impl From<&Sender> for Author {
 }
 
 impl Author {
+    /// For people to read, as `Sender::caption` is.
+    pub fn caption(&self) -> String {
+        format!("{} ({})", self.name.as_str(), self.id)
+    }
+
     /// `user "Ann" (id 1001)`
     pub fn label(&self) -> String {
         let kind = match self.kind {

@@ -86,6 +86,7 @@ fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) ->
         let phrase = match caution {
             Caution::ToolChanged => Phrase::CardToolChanged,
             Caution::LeavesAudience => Phrase::CardLeavesAudience,
+            Caution::ChangesMemory => Phrase::CardChangesMemory,
         };
         body = body.and(Span::Text(format!("{}\n", language.say(phrase))));
     }

@@ -117,6 +117,7 @@ fn in_words(decision: &Decision, caution: Option<Caution>) -> (Expectation, Stri
             let why = match caution {
                 Some(Caution::ToolChanged) => "the tool has changed, and ",
                 Some(Caution::LeavesAudience) => "it writes to another audience, and ",
+                Some(Caution::ChangesMemory) => "not every voice may change the note, and ",
                 None => "",
             };
             let approvers = card::approvers(Language::English, needs);

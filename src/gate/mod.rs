@@ -5,6 +5,7 @@ mod audit;
 mod card;
 mod directory;
 mod forecast;
+mod memory;
 mod permit;
 mod refusal;
 mod skill;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Arguments, Event, Gate, Permit, Refusal, audit, card, skill, validator};
+use super::{Arguments, Event, Gate, Permit, Refusal, audit, card, memory, skill, validator};
 use crate::chat::text::{first_chars, shorten};
 use crate::chat::{Address, Body, Phrase, Place, SenderKind};
 use crate::config::Config;
@@ -220,7 +220,9 @@ impl Gate {
 fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<StoredCall> {
     Ok(StoredCall {
         id: token::random(ID_LENGTH),
-        caution: proposal.caution(db, &turn.request.place)?,
+        caution: proposal
+            .caution(db, &turn.request.place)?
+            .or(memory::caution(db, turn, &proposal)?),
         tool_digest: proposal.tool_digest(),
         tool: proposal.tool,
         arguments: proposal.arguments,
@@ -258,7 +260,7 @@ pub(super) fn tighten(
         ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
     }
     // The requester's own press is not enough for these, and a bot has no finger to press with.
-    let for_admins = caution.is_some() || requester != SenderKind::Person;
+    let for_admins = caution.is_some_and(Caution::is_for_admins) || requester != SenderKind::Person;
     if let (Decision::Ask(needs), true) = (&mut ruling.decision, for_admins) {
         for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
             need.approvers = Approvers::Roles(vec![ADMIN.to_owned()]);

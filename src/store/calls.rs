@@ -59,12 +59,21 @@ pub struct StoredCall {
     pub tool_digest: Option<String>,
 }
 
-/// Why a call is put to an admin each time, even if a rule allows it.
+/// Why a call goes on a card each time, even if a rule allows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Caution {
     ToolChanged,
     LeavesAudience,
+    /// Not every voice behind it may change the note that it names.
+    ChangesMemory,
+}
+
+impl Caution {
+    /// Whether the requester's own press is not enough.
+    pub fn is_for_admins(self) -> bool {
+        self != Self::ChangesMemory
+    }
 }
 
 /// Who made the call, and so who hears how it ended.

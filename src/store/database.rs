@@ -21,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/003_pins.sql"),
     include_str!("migrations/004_erasure.sql"),
     include_str!("migrations/005_summaries.sql"),
+    include_str!("migrations/006_memory.sql"),
     include_str!("migrations/007_skills.sql"),
 ];
 
@@ -66,7 +67,9 @@ impl Store {
         let lock = lock(folder)?;
         let connection = Mutex::new(connect(&folder.join(FILE))?);
         let (wakes, woken) = unbounded_channel();
-        Ok((Self { connection, wakes, _lock: Some(lock) }, woken))
+        let store = Self { connection, wakes, _lock: Some(lock) };
+        store.write(|db| db.index_new_entries())?;
+        Ok((store, woken))
     }
 
     /// Opens it for a subcommand, whether or not a gateway is running. What it writes wakes nobody.
@@ -104,6 +107,14 @@ impl Store {
         self.transact(&self.connection.lock(), work)
     }
 
+    /// As `write`, for work that may refuse for reasons of its own, which undoes it.
+    pub fn try_write<T, E: From<StoreError>>(
+        &self,
+        work: impl FnOnce(&Db<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.transact(&self.connection.lock(), work)
+    }
+
     /// One transaction that is on the disk when this returns.
     pub fn write_synced<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         let connection = self.connection.lock();
@@ -118,11 +129,11 @@ impl Store {
         Ok(self.connection.lock().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
-    fn transact<T>(
+    fn transact<T, E: From<StoreError>>(
         &self,
         connection: &Connection,
-        work: impl FnOnce(&Db<'_>) -> Result<T>,
-    ) -> Result<T> {
+        work: impl FnOnce(&Db<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
         let db = Db::new(connection);
         db.run("BEGIN IMMEDIATE", [])?;
         let value = work(&db)?;
@@ -154,7 +165,7 @@ fn connect(file: &Path) -> Result<Connection> {
         |cause: &dyn ToString| StoreError::Open { file: file.to_owned(), cause: cause.to_string() };
     let mut connection = Connection::open(file).map_err(|it| failed(&it))?;
     connection.busy_timeout(Duration::from_secs(5))?;
-    connection.set_prepared_statement_cache_capacity(64);
+    connection.set_prepared_statement_cache_capacity(128);
     format_of(&connection, file)?;
     connection
         .execute_batch(

@@ -34,18 +34,19 @@ impl Db<'_> {
         if !matches!(entry, Entry::Said(_)) {
             self.run("DELETE FROM images WHERE entry = ?", [id])?;
         }
-        self.run("UPDATE entries SET entry = ? WHERE id = ?", params![Json(entry), id]).map(drop)
+        self.run("UPDATE entries SET entry = ? WHERE id = ?", params![Json(entry), id])?;
+        self.reindex(id)
     }
 
-    /// Erases each turn that `person` asked for, with its answers, and returns how many entries went.
+    /// Erases each turn that `person` asked for, with its answers, and their notes, and counts them.
     /// Their voice stays, without its name: what they said may still shape what others were told.
     pub fn forget(&self, person: UserId) -> Result<usize> {
         let theirs = "SELECT transcript FROM entries WHERE requester = ?1 OR quoted_author = ?1";
         let nameless = [
-            format!(
-                "UPDATE OR REPLACE voices SET voice = json_set(voice, '$.speaker[1]', '?')
-                 WHERE transcript IN ({theirs}) AND voice ->> '$.speaker[0]' = ?1"
-            ),
+            // Notes and search hits take a voice to transcripts in which its owner never spoke.
+            "UPDATE OR REPLACE voices SET voice = json_set(voice, '$.speaker[1]', '?')
+             WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1"
+                .to_owned(),
             format!(
                 "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
                  WHERE id IN ({theirs}) AND opener ->> '$.id' = ?1"
@@ -61,11 +62,14 @@ impl Db<'_> {
             self.run(sql, [person])?;
         }
         self.unname_in_skill_drafts(person)?;
-        self.run("DELETE FROM entries WHERE requester = ?", [person])
+        Ok(self.forget_memories(person)?
+            + self.run("DELETE FROM entries WHERE requester = ?", [person])?)
     }
 
     /// Erases a batch of the turns that began before `limit`, and returns whether there were any.
+    /// Versions of notes from before then go too.
     pub fn erase_before(&self, limit: Timestamp) -> Result<bool> {
+        self.run("DELETE FROM memory_versions WHERE at < ?", [limit.as_millisecond()])?;
         let sql = "DELETE FROM entries WHERE (turn, transcript) IN (
                      SELECT turn, transcript FROM (SELECT turn, transcript, at FROM entries ORDER BY id LIMIT ?)
                      WHERE at < ? AND turn NOT IN (SELECT id FROM inbox))";

@@ -4,9 +4,11 @@ use super::{Db, Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 4] = [
+const COLUMNS: [(&str, &str); 6] = [
     ("transcripts", "session"),
     ("transcripts", "audience"),
+    ("memories", "audience"),
+    ("search_scopes", "audience"),
     ("inbox", "lane"),
     ("outbox", "address"),
 ];

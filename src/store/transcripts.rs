@@ -34,6 +34,8 @@ pub struct Transcript {
     pub place: Place,
     pub opener: Author,
     pub pruned_through: EntryId,
+    /// The newest version of any note when it last read memory, if it has.
+    pub memory_through: Option<i64>,
 }
 
 /// A session's current transcript, as a list shows it.
@@ -61,28 +63,29 @@ fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
         place: json(row, 3)?,
         opener: json(row, 4)?,
         pruned_through: row.get(5)?,
+        memory_through: row.get(6)?,
     })
 }
 
 impl Db<'_> {
     pub fn transcript(&self, id: TranscriptId) -> Result<Transcript> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through FROM transcripts WHERE id = ?";
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through FROM transcripts WHERE id = ?";
         Ok(self.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
     /// The most recently active first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through,
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through,
                      (SELECT count(*) FROM entries WHERE transcript = t.id),
                      coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at)
-                   FROM transcripts t WHERE standing = 'current' ORDER BY 8 DESC";
+                   FROM transcripts t WHERE standing = 'current' ORDER BY 9 DESC";
         self.all(sql, [], |row| {
             let Transcript { id, place, opener, .. } = transcript(row)?;
             Ok(Session {
                 session: place.address,
                 title: if place.is_dm() { opener.name } else { place.title },
-                entries: row.get(6)?,
-                last_active: time(row, 7)?,
+                entries: row.get(7)?,
+                last_active: time(row, 8)?,
                 transcript: id,
             })
         })
@@ -166,6 +169,7 @@ impl Db<'_> {
             (quote.and_then(|it| it.id), quote.and_then(|it| Some(it.author.as_ref()?.id)));
         let values = params![transcript, turn, message, now(), Json(entry), quoted, by, author];
         let id = EntryId(self.insert(sql, values)?);
+        self.track(id, entry)?;
         voices.iter().try_for_each(|voice| self.add_voice(transcript, id, voice)).map(|()| id)
     }
 

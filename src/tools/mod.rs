@@ -1,7 +1,9 @@
 //! Built-in tools and MCP. A sibling of `gate`, so nothing here can make a `Permit`.
 
 mod files;
+mod history;
 mod mcp;
+mod memory;
 mod registry;
 mod shell;
 mod skills;
@@ -10,7 +12,9 @@ mod web;
 mod workspace;
 
 pub use files::file_tools;
+pub use history::history_tools;
 pub use mcp::McpServer;
+pub use memory::memory_tools;
 pub use registry::Registry;
 pub use shell::shell_tool;
 pub use skills::{skill_loaded_by, skill_tools};

@@ -23,7 +23,7 @@ pub(super) struct Asking<'a> {
     pub transcript: TranscriptId,
     pub scene: Scene,
     chat: Address,
-    requester: UserId,
+    pub requester: UserId,
     capacity: Capacity,
     /// False once a summary has failed, which is not waited for twice in one turn.
     may_compact: bool,

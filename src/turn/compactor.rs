@@ -13,6 +13,21 @@ const BATCHES: usize = 4;
 impl Asking<'_> {
     /// Returns whether it is worth trying again later in this turn.
     pub(super) async fn compact(&mut self, window: Window) -> Result<bool> {
+        let (store, transcript) = (&self.gateway.store, self.transcript);
+        let reach =
+            |db: &Db<'_>| Ok((db.transcript(transcript)?.pruned_through, db.summary(transcript)?));
+        let before = store.read(reach)?;
+        let worth_retrying = self.shrink(window).await?;
+        // The prefix cache is broken anyway, so this is when memory is read again.
+        if store.read(reach)? != before {
+            store.write(|db| {
+                db.read_memory(&db.transcript(transcript)?, self.requester, window.memory())
+            })?;
+        }
+        Ok(worth_retrying)
+    }
+
+    async fn shrink(&mut self, window: Window) -> Result<bool> {
         let (setup, store, transcript) = (self.setup, &self.gateway.store, self.transcript);
         let history = store.read(|db| setup.history(db, transcript))?;
         store.write(|db| match prunable_through(&history.lines, window, history.shared) {

@@ -34,7 +34,16 @@ impl Gateway {
             if !notices.is_empty() && !turn.request.is_optional() {
                 db.post(turn.reply(), &Body::text(notices.join("\n")))?;
             }
-            begin(db, config, &turn, &entry, &images).map(Some)
+            let begun = begin(db, config, &turn, &entry, &images)?;
+            if !turn.started || begun.transcript != turn.transcript {
+                let about = db.transcript(begun.transcript)?;
+                db.bring_memory(
+                    &about,
+                    turn.request.requester.id(),
+                    setup.window(&about).memory(),
+                )?;
+            }
+            Ok(Some(begun))
         })
     }
 

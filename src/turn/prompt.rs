@@ -5,7 +5,7 @@ use crate::chat::Name;
 use crate::config::SKILL_VIEW;
 use crate::context::compaction::{Window, head};
 use crate::context::{
-    Entry, EntryId, Layers, Line, Message, Summary, session_context, system_prompt,
+    Entry, EntryId, Layers, Line, Message, Summary, memory_block, session_context, system_prompt,
 };
 use crate::identity::Scene;
 use crate::store::{Db, Result, Store, Transcript, TranscriptId};
@@ -30,6 +30,14 @@ impl Setup {
             store.read(|db| self.history(db, transcript))?;
         let (config, at) = (&self.config, about.place.address);
         let (mut session, mut opening) = (session_context(&about.place, &about.opener), Vec::new());
+        let held = store.read(|db| db.held_memories(transcript))?;
+        let notes_before = |entry: Option<EntryId>| {
+            let notes = held.iter().filter(|(before, _)| *before == entry).map(|(_, note)| note);
+            memory_block(&notes.collect::<Vec<_>>(), &config.masker)
+        };
+        if let Some(notes) = notes_before(None) {
+            session.extend(["\n\n", &notes]);
+        }
         if let Some(summary) = summary {
             session.extend(["\n\n", &summary.render()]);
             // One more than the summary covers, to show where its last turn ends.
@@ -40,7 +48,12 @@ impl Setup {
         let (kept, sees) =
             (head(&opening, self.window(&about), shared), self.model_for(at).sees_images());
         let transcript = store.read(|db| {
-            kept.iter().chain(&lines).map(|it| render(db, it, shared, sees)).collect()
+            let mut messages = Vec::new();
+            for line in kept.iter().chain(&lines) {
+                messages.extend(notes_before(Some(line.id)).map(Message::user));
+                messages.push(render(db, line, shared, sees)?);
+            }
+            Ok(messages)
         })?;
         Ok(Layers {
             tools: self.tools.offered(&config.rules, at).await,
@@ -66,7 +79,7 @@ impl Setup {
         if viewable { self.config.skills.index(self.window(about).0) } else { String::new() }
     }
 
-    fn window(&self, about: &Transcript) -> Window {
+    pub(super) fn window(&self, about: &Transcript) -> Window {
         Window(self.model_for(about.place.address).context_tokens() as usize)
     }
 }

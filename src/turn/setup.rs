@@ -13,7 +13,8 @@ use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
 use crate::tools::{
-    McpServer, Registry, Workspaces, file_tools, shell_tool, skill_tools, web_tool,
+    McpServer, Registry, Workspaces, file_tools, history_tools, memory_tools, shell_tool,
+    skill_tools, web_tool,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -65,6 +66,8 @@ impl Setup {
         let mut built_in = file_tools(workspaces.clone());
         built_in.extend(shell_tool(&config, workspaces));
         built_in.push(web_tool(&config));
+        built_in.extend(memory_tools(&config, store));
+        built_in.extend(history_tools(store));
         built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
         store.write(|db| config.skills.iter().try_for_each(|skill| db.note_skill(&skill.name)))?;
         built_in.extend(skill_tools(&config, store));

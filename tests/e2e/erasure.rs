@@ -6,8 +6,9 @@ on_both!(forget_erases_one_person_everywhere);
 on!([telegram] forget_ends_the_callers_turn_and_leaves_their_voice);
 on!([telegram] old_messages_are_erased_after_the_retention_period);
 
-fn is_on_disk(w: &World, text: &str) -> bool {
-    let files = ["doorkeep.db", "doorkeep.db-wal"]
+pub fn is_on_disk(w: &World, text: &str) -> bool {
+    // The log first, since a checkpoint may move its pages to the database meanwhile.
+    let files = ["doorkeep.db-wal", "doorkeep.db"]
         .map(|file| w.install.path(&format!("config/data/{file}")));
     files.iter().any(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(text))
 }

@@ -5,6 +5,7 @@ mod context;
 mod forget;
 mod grants;
 mod help;
+mod memory;
 mod new;
 mod pause;
 mod side_turn;
@@ -113,6 +114,7 @@ impl Order<'_> {
             Name::Solo => side_turn::solo(self),
             Name::Identity => side_turn::identity(self),
             Name::Context => context::outline(self).await,
+            Name::Memory => memory::show_or_delete(self),
             Name::Forget => forget::erase_caller(self),
             Name::Grants => grants::list(self),
             Name::Revoke => grants::end(self),

@@ -1,0 +1,76 @@
+//! Past entries as `history_search` and `history_read` show them.
+
+use super::escape::{self, quoted};
+use super::{Content, Entry, EntryId, Line};
+use crate::chat::Untrusted;
+
+/// Opens each entry's heading, by which a result's sources are found when one of them is erased.
+const MARK: &str = "[#";
+
+impl Entry {
+    /// What search looks through: a person's own message, typed or spoken, or the agent's answer.
+    pub fn spoken(&self) -> Option<String> {
+        match self {
+            Self::Said(said) => {
+                let speech = said.enclosures.iter().filter_map(|it| match &it.content {
+                    Content::Speech(text) => Some(text.raw()),
+                    _ => None,
+                });
+                Some([said.text.raw()].into_iter().chain(speech).collect::<Vec<_>>().join("\n"))
+            }
+            Self::Reply { text, .. } => Some(text.clone()),
+            Self::Result { .. } | Self::Note { .. } => None,
+        }
+    }
+
+    /// All of its own text, with files and calls.
+    pub fn verbatim(&self) -> String {
+        let mut parts: Vec<_> = self.spoken().into_iter().collect();
+        match self {
+            Self::Said(said) => {
+                parts.extend(said.enclosures.iter().filter_map(|it| match &it.content {
+                    Content::Text(text) => {
+                        Some(format!("File {}:\n{}", escape::name(&it.name), text.raw()))
+                    }
+                    _ => None,
+                }));
+            }
+            Self::Reply { calls, .. } => {
+                parts.extend(calls.iter().map(|it| format!("Called {} {}", it.name, it.arguments)));
+            }
+            Self::Result { text, .. } => parts.push(text.raw().to_owned()),
+            Self::Note { text, detail } => {
+                parts.push(text.clone());
+                parts.extend(detail.as_ref().map(|it| it.raw().to_owned()));
+            }
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n")
+    }
+
+    /// The entries that this one shows, if it holds the result of a search or a reading.
+    pub fn sources(&self) -> Vec<EntryId> {
+        let (Self::Result { text, .. } | Self::Note { detail: Some(text), .. }) = self else {
+            return Vec::new();
+        };
+        let id = |line: &str| {
+            let heading = line.trim_start_matches(['>', ' ']).strip_prefix(MARK)?;
+            heading.split_once(']')?.0.parse().ok().map(EntryId)
+        };
+        text.raw().lines().filter_map(id).collect()
+    }
+}
+
+impl Line {
+    /// `text` is as much of the entry as is shown.
+    pub fn recall(&self, time: &str, text: &str) -> String {
+        let who = match &self.entry {
+            Entry::Said(said) if said.forwarded => format!("{} forwarded", said.author.label()),
+            Entry::Said(said) => format!("{} wrote", said.author.label()),
+            Entry::Reply { .. } => "you wrote".into(),
+            Entry::Result { .. } => "a tool returned".into(),
+            Entry::Note { .. } => "you were told".into(),
+        };
+        format!("{MARK}{}] {time}, {who}:\n{}", self.id.0, quoted(&Untrusted::new(text)))
+    }
+}

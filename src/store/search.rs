@@ -1,0 +1,141 @@
+//! Finding past entries, and reading them, within one audience.
+
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+
+use super::json::{json, time};
+use super::words::words;
+use super::{Db, Query, Result, StoredCall, TranscriptId};
+use crate::chat::{Address, Audience, Place};
+use crate::context::{Entry, EntryId, Line};
+use crate::policy::Voice;
+
+/// A search reads the newest matches and ranks nothing, so its cost does not grow with the store.
+const PAGE: u32 = 400;
+const PAGES: usize = 10;
+
+pub struct Found {
+    pub line: Line,
+    pub transcript: TranscriptId,
+    pub at: Timestamp,
+    pub session: Address,
+}
+
+fn found(row: &Row<'_>) -> rusqlite::Result<Found> {
+    let line = Line { id: row.get(0)?, entry: json(row, 1)? };
+    Ok(Found { line, transcript: row.get(2)?, at: time(row, 3)?, session: row.get(4)? })
+}
+
+const FOUND: &str = "SELECT e.id, e.entry, e.transcript, e.at, t.session
+                     FROM entries e CROSS JOIN transcripts t ON t.id = e.transcript";
+
+/// The turn that is searching, which would otherwise find itself.
+#[derive(Default)]
+struct Asked {
+    entries: Vec<EntryId>,
+    questions: Vec<Vec<String>>,
+}
+
+impl Asked {
+    fn is_repeated_by(&self, line: &Line) -> bool {
+        self.entries.contains(&line.id)
+            || line.entry.spoken().is_some_and(|text| self.questions.contains(&words(&text)))
+    }
+}
+
+impl Db<'_> {
+    /// The newest match of each transcript, newest first. It writes, to bring the index up to date.
+    pub fn search(
+        &self,
+        audience: Audience,
+        query: &Query,
+        most: usize,
+        asking: Option<&StoredCall>,
+    ) -> Result<Vec<Found>> {
+        self.index_new_entries()?;
+        let scopes = self.scopes(&audience.to_string())?;
+        if scopes.is_empty() {
+            return Ok(Vec::new());
+        }
+        let asked = asking.map(|call| self.asked(call)).transpose()?.unwrap_or_default();
+        let (matching, mut before) = (query.matching(&scopes), i64::MAX);
+        let mut hits = Vec::<Found>::new();
+        for _ in 0..PAGES {
+            let page = self.matches(&matching, before)?;
+            for &(id, transcript) in &page {
+                if hits.len() < most && hits.iter().all(|hit| hit.transcript != transcript) {
+                    let hit = self.entry_in(audience, id, None)?;
+                    hits.extend(hit.filter(|it| !asked.is_repeated_by(&it.line)));
+                }
+            }
+            let last = page.get(PAGE as usize - 1).filter(|_| hits.len() < most);
+            let Some(&(_, transcript)) = last else { break };
+            // Goes on from where that transcript began, or a long one would hide all before it.
+            before =
+                self.count("SELECT min(id) FROM entries WHERE transcript = ?", [transcript])?;
+        }
+        Ok(hits)
+    }
+
+    fn matches(&self, matching: &str, before: i64) -> Result<Vec<(EntryId, TranscriptId)>> {
+        let sql =
+            "SELECT e.id, e.transcript FROM search CROSS JOIN entries e ON e.id = search.rowid
+                   WHERE search MATCH ? AND search.rowid < ? ORDER BY search.rowid DESC LIMIT ?";
+        self.all(sql, params![matching, before, PAGE], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    /// A turn that follows a card has the message's id and not its turn's.
+    fn asked(&self, call: &StoredCall) -> Result<Asked> {
+        let sql = format!("{FOUND} WHERE (e.turn = ? OR e.message = ?) AND t.audience = ?");
+        let own = self.all(&sql, params![call.turn, call.message, call.place.audience()], found)?;
+        let said = own.iter().map(|it| &it.line.entry).filter(|it| matches!(it, Entry::Said(_)));
+        Ok(Asked {
+            entries: own.iter().map(|it| it.line.id).collect(),
+            questions: said.filter_map(Entry::spoken).map(|text| words(&text)).collect(),
+        })
+    }
+
+    /// An entry of a side transcript is found only from `within` it.
+    pub fn entry_in(
+        &self,
+        audience: Audience,
+        id: EntryId,
+        within: Option<TranscriptId>,
+    ) -> Result<Option<Found>> {
+        let sql = format!(
+            "{FOUND} WHERE e.id = ? AND t.audience = ? AND (t.standing != 'side' OR t.id IS ?)"
+        );
+        self.one(&sql, params![id, audience, within], found)
+    }
+
+    /// Up to `each_side` entries before `middle` and after it, oldest first.
+    pub fn neighbours(&self, middle: &Found, each_side: u32) -> Result<[Vec<Found>; 2]> {
+        let side = |condition: &str| {
+            let sql = format!("{FOUND} WHERE e.transcript = ? AND {condition} LIMIT ?");
+            self.all(&sql, params![middle.transcript, middle.line.id, each_side], found)
+        };
+        let mut before = side("e.id < ? ORDER BY e.id DESC")?;
+        before.reverse();
+        Ok([before, side("e.id > ? ORDER BY e.id")?])
+    }
+
+    /// For a person's message, theirs. For anything else, those of the prompt that led to it.
+    pub fn voices_behind(&self, found: &Found) -> Result<Vec<Voice>> {
+        let Entry::Said(said) = &found.line.entry else {
+            let sql = "SELECT voice FROM voices WHERE transcript = ? AND first_entry <= ?";
+            return self.all(sql, params![found.transcript, found.line.id], |row| json(row, 0));
+        };
+        // With all the roles that they have had there, since an edit is made with later ones.
+        let sql = "SELECT voice FROM voices WHERE transcript = ? AND voice ->> '$.speaker[0]' = ?";
+        let mut voices =
+            self.all(sql, params![found.transcript, said.author.id], |row| json(row, 0))?;
+        voices.extend((said.forwarded || voices.is_empty()).then(Voice::outside));
+        Ok(voices)
+    }
+
+    /// Each that has had a session.
+    pub fn audiences(&self) -> Result<Vec<Audience>> {
+        let sql = "SELECT place FROM transcripts GROUP BY audience";
+        self.all(sql, [], |row| Ok(json::<Place>(row, 0)?.audience()))
+    }
+}
