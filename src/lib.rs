@@ -7,6 +7,7 @@ mod config;
 mod context;
 mod gate;
 mod identity;
+mod jobs;
 mod net;
 mod platform;
 mod policy;

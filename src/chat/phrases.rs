@@ -172,6 +172,13 @@ phrases! {
     MemoryNotYours "Only its author, the person it is about, or an admin may delete that note." "只有作者、笔记所涉及的本人或管理员可以删除这条笔记。" "只有作者、筆記所涉及的本人或管理員可以刪除這則筆記。"
     MemoryDeleted "The note is deleted." "笔记已删除。" "筆記已刪除。"
 
+    // Jobs
+    JobDemoted "The job {} is down to {}: {} See `doorkeep job history {}`." "任务 {} 已降至 {}：{}请查看 `doorkeep job history {}`。" "任務 {} 已降至 {}：{}請查看 `doorkeep job history {}`。"
+    JobFailed "its draft did not pass the checks." "草稿未通过检查。" "草稿未通過檢查。"
+    JobDenied "its draft was denied." "草稿被拒绝。" "草稿被拒絕。"
+    JobChanged "its prompt or skill has changed." "提示词或技能已变更。" "提示詞或技能已變更。"
+    JobUndelivered "The job {} could not post in {}: {}" "任务 {} 无法在 {} 发布：{}" "任務 {} 無法在 {} 發布：{}"
+
     // Commands
     HelpIntro "I am {}. Mention me, or reply to me, to talk. Commands:" "我是 {}。@我或回复我即可对话。命令：" "我是 {}。@我或回覆我即可對話。指令："
     NotHere "I am not set up to answer you here." "我未被设置为在这里回应你。" "我未被設定為在這裡回應你。"

@@ -5,6 +5,7 @@ mod check;
 mod context;
 mod failure;
 mod identity;
+mod job;
 mod logs;
 mod mcp;
 mod memory;
@@ -63,6 +64,9 @@ enum Action {
     /// Review drafts of skills, and keep the skills in order
     #[command(subcommand)]
     Skill(skill::Action),
+    /// Inspect, try and promote scheduled jobs
+    #[command(subcommand)]
+    Job(job::Action),
     /// Measure how well the model keeps its name
     #[command(subcommand)]
     Identity(identity::Action),
@@ -104,6 +108,7 @@ pub fn main() -> ExitCode {
         Action::Mcp(action) => mcp::run(action),
         Action::Skill(action) => skill::run(action),
         Action::Identity(action) => block_on(identity::run(action)),
+        Action::Job(action) => job::run(action),
         Action::Try(options) => block_on(try_room::run(options)),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

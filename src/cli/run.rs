@@ -11,8 +11,8 @@ use super::signals::{Hangups, StopSignals};
 use super::{Failure, logs};
 use crate::chat::{Platform, Stopped};
 use crate::config::{Config, Purpose};
-use crate::platform;
 use crate::turn::Gateway;
+use crate::{jobs, platform};
 
 pub const NO_PLATFORM: &str = "no platform is on; add a [telegram] or a [discord] table";
 
@@ -39,6 +39,7 @@ async fn serve(
     let mut signals = StopSignals::watch()?;
     let hangups = Hangups::watch()?;
     let gateway = Gateway::open(config, platforms).map_err(Failure::fault)?;
+    jobs::start(&gateway);
     let ended = tokio::select! {
         ended = signals.interrupt(listen(&gateway, platforms)) => ended,
         never = reload_on(hangups, file, &gateway) => match never {},

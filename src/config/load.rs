@@ -5,7 +5,10 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::mistake::Mistake;
-use super::{ConfigError, Secrets, Settings, Skills, Validator, text_file, validate, validators};
+use super::{
+    ConfigError, Secrets, Settings, Skills, Validator, text_file, validate, validate_jobs,
+    validators,
+};
 use crate::context::{estimate_tokens, system_prompt};
 use crate::identity::Persona;
 use crate::policy::Masker;
@@ -86,6 +89,7 @@ impl Config {
         // `doorkeep skill` must be able to mend them.
         if purpose != Purpose::Inspect {
             mistakes.extend(skills.mistakes(settings.rules.rules()));
+            mistakes.extend(validate_jobs::missing_skills(&settings, &skills));
         }
         match read_persona(&settings, &folder) {
             Ok(persona) if mistakes.is_empty() => Ok(Self {

@@ -2,23 +2,28 @@
 
 mod amend;
 mod fallback;
+mod jobs;
 mod load;
 mod mistake;
 mod peers;
 mod policy_test;
+mod schedule;
 mod secrets;
 mod settings;
 mod skills;
 pub mod text_file;
 mod tools;
 mod validate;
+mod validate_jobs;
 mod validators;
 mod values;
 
+pub use jobs::{JobConfig, Rubric};
 pub use load::{Config, Purpose};
 pub use mistake::ConfigError;
 pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, TranscriptionConfig};
 pub use policy_test::{Expectation, FailedTest, PolicyTest, Situation};
+pub use schedule::{Schedule, Zone};
 pub use secrets::Secrets;
 pub use settings::{AnswerMode, Limits, Settings};
 pub use skills::{SKILL_VIEW, Skill, SkillText, Skills};

@@ -131,6 +131,8 @@ pub struct McpConfig {
     /// The variable that holds a bearer token for `url`.
     pub key_env: Option<String>,
     pub trusted: bool,
+    /// The tools, by their full names, that change nothing.
+    pub read_only: Vec<String>,
     /// For one call.
     #[serde(deserialize_with = "duration")]
     pub timeout: Duration,
@@ -145,6 +147,7 @@ impl Default for McpConfig {
             url: None,
             key_env: None,
             trusted: false,
+            read_only: Vec::new(),
             timeout: Duration::from_secs(120),
         }
     }

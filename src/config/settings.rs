@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
 use super::{
-    DiscordConfig, McpConfig, ModelConfig, PolicyTest, ShellConfig, TelegramConfig,
-    TranscriptionConfig, WebConfig,
+    DiscordConfig, JobConfig, McpConfig, ModelConfig, PolicyTest, Rubric, ShellConfig,
+    TelegramConfig, TranscriptionConfig, WebConfig,
 };
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
 use crate::identity::{GuardConfig, PersonaConfig};
@@ -57,6 +57,10 @@ pub struct Settings {
     pub(super) validator_tables: BTreeMap<String, ValidatorConfig>,
     #[serde(default)]
     pub policy_tests: Vec<PolicyTest>,
+    #[serde(default)]
+    pub jobs: Vec<JobConfig>,
+    #[serde(default)]
+    pub(super) rubrics: BTreeMap<String, Rubric>,
     #[serde(default)]
     pub approvals: Approvals,
     #[serde(default)]

@@ -7,26 +7,27 @@ use crate::chat::{Address, Name, Network};
 use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
 
 pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
-    let mut review = Review { settings, found: Vec::new() };
-    review.persona();
+    let mut inspection = Inspection { settings, found: Vec::new() };
+    inspection.persona();
     for (table, model) in settings.all_models() {
-        review.model(&table, model);
-        review.found.extend(fallback::mistakes(settings, &table, model));
+        inspection.found.extend(fallback::mistakes(settings, &table, model));
+        inspection.model(&table, model);
     }
-    review.roles();
+    inspection.roles();
     for (address, chat) in &settings.chats {
-        review.known_model(&["chats", &address.to_string(), "model"], chat.model.as_deref());
+        inspection.known_model(&["chats", &address.to_string(), "model"], chat.model.as_deref());
     }
     for (name, server) in &settings.mcp {
-        review.mcp(name, server);
+        inspection.mcp(name, server);
     }
     for (index, rule) in settings.rules.rules().iter().enumerate() {
-        review.rule(&index.to_string(), rule);
+        inspection.rule(&index.to_string(), rule);
     }
     if let Some(chat) = settings.approvals.chat {
-        review.destination(&["approvals", "chat"], chat);
+        inspection.destination(&["approvals", "chat"], chat);
     }
-    review.found
+    inspection.jobs();
+    inspection.found
 }
 
 /// A variable that the config names, and where.
@@ -82,13 +83,13 @@ impl Variable<'_> {
     }
 }
 
-struct Review<'a> {
-    settings: &'a Settings,
-    found: Vec<Mistake>,
+pub(super) struct Inspection<'a> {
+    pub settings: &'a Settings,
+    pub found: Vec<Mistake>,
 }
 
-impl Review<'_> {
-    fn require(&mut self, holds: bool, keys: &[&str], cause: &str, remedy: &str) {
+impl Inspection<'_> {
+    pub(super) fn require(&mut self, holds: bool, keys: &[&str], cause: &str, remedy: &str) {
         if !holds {
             self.found.push(Mistake::at(keys, cause, remedy));
         }
@@ -156,7 +157,7 @@ impl Review<'_> {
     }
 
     /// A misspelt role would quietly turn a `deny` or an `except` off.
-    fn known_roles(&mut self, keys: &[&str], roles: &[String]) {
+    pub(super) fn known_roles(&mut self, keys: &[&str], roles: &[String]) {
         let known = || self.settings.roles.names().chain([EVERYONE, OUTSIDE, ADMIN]);
         for role in roles.iter().filter(|role| known().all(|name| name != *role)) {
             let remedy = format!("{} Or define it under [roles].", suggest(role, known()));
@@ -164,7 +165,7 @@ impl Review<'_> {
         }
     }
 
-    fn known_model(&mut self, keys: &[&str], name: Option<&str>) {
+    pub(super) fn known_model(&mut self, keys: &[&str], name: Option<&str>) {
         let known = &self.settings.models;
         if let Some(name) = name.filter(|name| !known.contains_key(*name)) {
             let guess = suggest(name, known.keys().map(String::as_str));
@@ -173,7 +174,7 @@ impl Review<'_> {
         }
     }
 
-    fn known_validators(&mut self, keys: &[&str], names: &[String]) {
+    pub(super) fn known_validators(&mut self, keys: &[&str], names: &[String]) {
         let known = &self.settings.validator_tables;
         for name in names.iter().filter(|name| !known.contains_key(*name)) {
             let guess = suggest(name, known.keys().map(String::as_str));
@@ -182,7 +183,7 @@ impl Review<'_> {
         }
     }
 
-    fn destination(&mut self, keys: &[&str], to: Address) {
+    pub(super) fn destination(&mut self, keys: &[&str], to: Address) {
         let on = match to.chat.network {
             Network::Discord => self.settings.discord.is_some(),
             Network::Telegram => self.settings.telegram.is_some(),
@@ -215,6 +216,7 @@ impl Review<'_> {
             self.require(!empty, &key(name), &cause, "list at least one, or remove the rule");
         }
         self.known_validators(&key("validators"), &rule.validators);
+        rule.review.iter().for_each(|review| self.checker(&key("review"), review));
         self.known_roles(&key("roles"), &rule.roles);
         self.known_roles(&key("except"), &rule.except);
         let approvers = rule.approvers.as_deref().unwrap_or_default();

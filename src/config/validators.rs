@@ -31,7 +31,7 @@ impl Default for ValidatorConfig {
 
 #[derive(Clone, Debug)]
 pub enum Validator {
-    Schema(Arc<jsonschema::Validator>),
+    Schema { written: Value, compiled: Arc<jsonschema::Validator> },
     Command { program: String, arguments: Vec<String>, folder: PathBuf, timeout: Duration },
 }
 
@@ -57,9 +57,12 @@ pub(super) fn load(
 impl ValidatorConfig {
     fn load(&self, folder: &Path) -> Result<Validator, String> {
         match (&self.schema, self.command.split_first()) {
-            (Some(schema), None) => jsonschema::validator_for(&read_schema(schema, folder)?)
-                .map(|compiled| Validator::Schema(Arc::new(compiled)))
-                .map_err(|error| format!("this is not a valid JSON Schema: {error}")),
+            (Some(schema), None) => {
+                let written = read_schema(schema, folder)?;
+                let compiled = jsonschema::validator_for(&written)
+                    .map_err(|error| format!("this is not a valid JSON Schema: {error}"))?;
+                Ok(Validator::Schema { written, compiled: Arc::new(compiled) })
+            }
             (None, Some((program, arguments))) => Ok(Validator::Command {
                 program: program.clone(),
                 arguments: arguments.to_vec(),

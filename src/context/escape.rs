@@ -38,7 +38,8 @@ const CONTROL_TOKENS: [(&str, &str); 13] = [
     ("[/TOOL_RESULTS]", "(/TOOL_RESULTS)"),
 ];
 
-pub(super) fn quoted(text: &Untrusted) -> String {
+/// Every line behind `> `.
+pub fn quoted(text: &Untrusted) -> String {
     lines(text.raw(), "> ")
 }
 

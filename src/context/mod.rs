@@ -16,6 +16,7 @@ mod size;
 pub use echo::without_echoes;
 pub use enclosure::{Content, Enclosure, Image};
 pub use entry::{Attention, Author, Entry, QUOTE_CHARS, Quoted, Said};
+pub use escape::quoted;
 pub use history::{EntryId, Line, Summary};
 pub use layers::{Layers, SILENT, session_context, system_prompt};
 pub use memory::{Memory, MemoryId, memory_block, memory_limit};

@@ -14,6 +14,8 @@ pub struct Prompt {
     pub tools: Vec<Arc<ToolSpec>>,
     pub system: String,
     pub messages: Vec<Message>,
+    /// A JSON Schema for the answer, which a back end passes on where it can.
+    pub answer_schema: Option<Value>,
 }
 
 impl Prompt {

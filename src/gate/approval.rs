@@ -69,7 +69,10 @@ impl Gate {
             return Ok(PressResult::Stale);
         };
         // Everyone that the decision rests on is looked up again, not only the presser.
-        let requester = self.directory.refresh(config, &before.place, &before.requester).await;
+        let requester = match before.job(config) {
+            Some(job) => job.member(),
+            None => self.directory.refresh(config, &before.place, &before.requester).await,
+        };
         let mut earlier = Vec::new();
         for approver in &before.approvers {
             earlier.push(self.directory.refresh(config, place, approver).await);

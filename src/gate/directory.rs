@@ -7,7 +7,7 @@ use crate::chat::{
     Address, Badge, ChatId, Mention, Name, Network, Place, Platform, Sender, SenderKind,
 };
 use crate::config::Config;
-use crate::policy::{Approvers, Holder, Member, Need};
+use crate::policy::{Approvers, Holder, Member, Need, Voice};
 use crate::store::StoredCall;
 
 const MOST_PINGS: usize = 20;
@@ -58,17 +58,10 @@ impl Directory {
         let requester = &call.requester.sender;
         let mut pings = Vec::new();
         for need in needs {
-            let mut found = Vec::new();
-            match &need.approvers {
-                Approvers::Requester => {
-                    found.push(Mention::User(requester.id, requester.name.clone()))
-                }
-                Approvers::Roles(roles) => {
-                    for &holder in roles.iter().flat_map(|role| config.roles.holders(role)) {
-                        found.extend(self.mentions(holder, at, call).await);
-                    }
-                }
-            }
+            let found = match &need.approvers {
+                Approvers::Requester => vec![Mention::User(requester.id, requester.name.clone())],
+                Approvers::Roles(roles) => self.holders(config, at, roles, &call.voices).await,
+            };
             for mention in found {
                 let barred = !need.self_approve
                     && matches!(mention, Mention::User(id, _) if id == requester.id);
@@ -81,11 +74,26 @@ impl Directory {
         pings
     }
 
-    async fn mentions(&self, holder: Holder, at: Address, call: &StoredCall) -> Vec<Mention> {
+    /// Those who hold any of `roles` and can be notified in `at`. Names are taken from `known`.
+    pub async fn holders(
+        &self,
+        config: &Config,
+        at: Address,
+        roles: &[String],
+        known: &[Voice],
+    ) -> Vec<Mention> {
+        let mut found = Vec::new();
+        for &holder in roles.iter().flat_map(|role| config.roles.holders(role)) {
+            found.extend(self.mentions(holder, at, known).await);
+        }
+        found
+    }
+
+    async fn mentions(&self, holder: Holder, at: Address, known: &[Voice]) -> Vec<Mention> {
         let chat = at.chat;
         match holder {
             Holder::User(id) if id.network == chat.network => {
-                let mut speakers = call.voices.iter().filter_map(|voice| voice.speaker.as_ref());
+                let mut speakers = known.iter().filter_map(|voice| voice.speaker.as_ref());
                 let known =
                     speakers.rfind(|(speaker, _)| *speaker == id).map(|(_, name)| name.clone());
                 vec![Mention::User(id, known.unwrap_or_else(|| Name::new(&id.id.to_string())))]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::submit::tighten;
 use super::{Proposal, Refusal, card, validator};
-use crate::chat::{Language, Name, Place, PlaceKind, SenderKind};
+use crate::chat::{Language, Name, Place, PlaceKind};
 use crate::config::{Config, Expectation, Situation};
 use crate::policy::{Action, Approvers, Arguments, Call, Decision, Roles, Voice};
 use crate::store::{Caution, Db, Result};
@@ -40,7 +40,7 @@ impl Forecast {
         let caution = proposal.caution(db, &place)?;
         let heard = voices.iter().map(|(_, roles)| Voice { speaker: None, roles: roles.clone() });
         let ruling = config.rules.decide(requester, &heard.collect::<Vec<_>>(), call);
-        let mut ruling = tighten(ruling, caution, SenderKind::Person);
+        let mut ruling = tighten(ruling, caution, None);
         let (result, reason) = match bar(config, db, requester, call.arguments, &ruling.decision)? {
             Some(why) => {
                 ruling.rules.clear();

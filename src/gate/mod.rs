@@ -4,6 +4,7 @@ mod approval;
 mod audit;
 mod card;
 mod directory;
+mod draft;
 mod forecast;
 mod memory;
 mod permit;
@@ -25,7 +26,7 @@ pub use permit::{Permit, finish};
 pub use refusal::Refusal;
 pub use submit::{Proposal, Verdict};
 pub use trail::{Filter, verify};
-pub use validator::schema_errors;
+pub use validator::{findings, schema_errors};
 pub use withdraw::{Withdrawal, revoke, withdraw};
 
 pub use crate::policy::Arguments;

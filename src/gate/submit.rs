@@ -169,6 +169,9 @@ impl Gate {
         mut call: StoredCall,
         needs: Vec<Need>,
     ) -> Result<Verdict> {
+        if call.capacity.is_silent() {
+            return self.refuse(config, call, Refusal::NotInThisCapacity);
+        }
         if !card::can_show(&call.arguments) {
             return self.refuse(config, call, Refusal::TooLongToShow);
         }
@@ -198,11 +201,16 @@ impl Gate {
             let card = Card {
                 at,
                 post: db.open_post(head, &Body::default())?,
-                grantable: call.caution.is_none() && needs.iter().all(|need| need.quorum == 1),
+                grantable: call.caution.is_none()
+                    && call.origin != Origin::Draft
+                    && needs.iter().all(|need| need.quorum == 1),
                 needs,
                 pings,
                 expires_at: Timestamp::now()
-                    .saturating_add(config.approvals.timeout)
+                    .saturating_add(match call.job(config) {
+                        Some(job) if call.origin == Origin::Draft => job.draft_timeout,
+                        _ => config.approvals.timeout,
+                    })
                     .unwrap_or(Timestamp::MAX),
             };
             db.revise_post(card.post, &card::open(config.language, &call, &card))?;
@@ -232,10 +240,11 @@ fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Resul
         // A delegate cannot speak, so what comes of its card is told to the turn that sent it.
         transcript: match turn.request.capacity {
             Capacity::Delegate { parent } => parent,
-            Capacity::Chat => turn.transcript,
+            Capacity::Chat | Capacity::Job { .. } => turn.transcript,
         },
         turn: turn.id,
         origin,
+        capacity: turn.request.capacity.clone(),
         voices: db.voices(turn.transcript)?,
         rules: Vec::new(),
         approvers: Vec::new(),
@@ -245,25 +254,32 @@ fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Resul
 
 /// What the policy says of `call` now.
 pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
+    let overseers =
+        call.job(config).map_or_else(|| vec![ADMIN.to_owned()], |job| job.approvers.clone());
+    if call.origin == Origin::Draft {
+        let decision = Decision::Ask(vec![Need::one_of(Approvers::Roles(overseers))]);
+        return Ruling { decision, rules: Vec::new() };
+    }
     let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
     let ruling = config.rules.decide(&call.requester.roles, &call.voices, judged);
-    tighten(ruling, call.caution, call.requester.sender.kind)
+    let is_person = call.requester.sender.kind == SenderKind::Person;
+    tighten(ruling, call.caution, (!is_person).then_some(overseers))
 }
 
-/// Where the gate asks for more than the rules do.
+/// Where the gate asks for more than the rules do. `stand_ins` confirm for a requester that cannot press.
 pub(super) fn tighten(
     mut ruling: Ruling,
     caution: Option<Caution>,
-    requester: SenderKind,
+    stand_ins: Option<Vec<String>>,
 ) -> Ruling {
     if caution.is_some() && ruling.decision == Decision::Allow {
         ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
     }
-    // The requester's own press is not enough for these, and a bot has no finger to press with.
-    let for_admins = caution.is_some_and(Caution::is_for_admins) || requester != SenderKind::Person;
-    if let (Decision::Ask(needs), true) = (&mut ruling.decision, for_admins) {
+    // The requester's own press is not enough for a call that needs caution.
+    let others = caution.map(|_| vec![ADMIN.to_owned()]).or(stand_ins);
+    if let (Decision::Ask(needs), Some(roles)) = (&mut ruling.decision, others) {
         for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
-            need.approvers = Approvers::Roles(vec![ADMIN.to_owned()]);
+            need.approvers = Approvers::Roles(roles.clone());
         }
     }
     ruling

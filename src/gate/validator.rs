@@ -51,7 +51,7 @@ pub async fn findings(
     for name in names {
         let finding = match config.validators.get(name) {
             None => Some("it is not configured".to_owned()),
-            Some(Validator::Schema(schema)) => schema_errors(schema, subject),
+            Some(Validator::Schema { compiled, .. }) => schema_errors(compiled, subject),
             Some(Validator::Command { program, arguments, folder, timeout }) => {
                 // A program with a folder in its name is relative to the config, as paths are.
                 let path =

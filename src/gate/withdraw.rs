@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::context::{Author, Entry};
 use crate::policy::{Member, Voice};
 use crate::store::{
-    CallState, Db, Grant, Lane, NewPost, Origin, Request, Result, StoredCall, Work,
+    CallState, Db, Grant, Lane, NewPost, Origin, Request, Result, RunOutcome, StoredCall, Work,
 };
 
 pub enum Withdrawal<'a> {
@@ -74,6 +74,12 @@ pub fn withdraw(
     if let Some(notice) = notice {
         db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))?;
     }
+    if call.origin == Origin::Draft {
+        db.decide_run(
+            call.turn,
+            if event == Event::Denied { RunOutcome::Denied } else { RunOutcome::Lapsed },
+        )?;
+    }
     if call.origin == Origin::Model {
         let entry = Entry::Note {
             text: format!(
@@ -108,6 +114,10 @@ impl StoredCall {
     /// Queues `work` in the call's own transcript, for the same requester and with the same voices.
     pub fn follow_up(&self, db: &Db<'_>, work: Work, more_voices: &[Voice]) -> Result<()> {
         let voices = [&self.voices, more_voices].concat();
+        // A job's run waits for its calls, and reads on by itself.
+        if let (Some(_), Work::Answer(entry) | Work::Record(entry)) = (self.capacity.job(), &work) {
+            return db.append((self.transcript, self.turn), None, entry, &voices).map(drop);
+        }
         let (requester, place) = (self.requester.clone(), self.place.clone());
         let request = Request { voices, ..Request::new(requester, place, self.message, work) };
         let lane = Lane::of_session(self.place.address);

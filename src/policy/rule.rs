@@ -41,6 +41,23 @@ pub struct Rule {
     pub validators: Vec<String>,
     /// The model must have loaded it first.
     pub skill: Option<String>,
+    pub review: Option<Review>,
+}
+
+/// How a text is reviewed before it is published.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Review {
+    pub evidence: bool,
+    pub rubric: Option<String>,
+    /// One of `[models]`.
+    pub checker: Option<String>,
+}
+
+impl Default for Review {
+    fn default() -> Self {
+        Self { evidence: true, rubric: None, checker: None }
+    }
 }
 
 fn everyone() -> Vec<String> {

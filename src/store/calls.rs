@@ -5,7 +5,7 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
 use super::json::{Json, json, now};
-use super::{Db, PostId, Result, TranscriptId, TurnId, Wake};
+use super::{Capacity, Db, PostId, Result, TranscriptId, TurnId, Wake};
 use crate::chat::{Address, Mention, MessageId, Place};
 use crate::policy::{Arguments, Member, Need, Voice};
 
@@ -46,6 +46,8 @@ pub struct StoredCall {
     pub transcript: TranscriptId,
     pub turn: TurnId,
     pub origin: Origin,
+    #[serde(default)]
+    pub capacity: Capacity,
     pub voices: Vec<Voice>,
     /// The numbers of the rules that decided.
     pub rules: Vec<usize>,
@@ -83,6 +85,8 @@ pub enum Origin {
     Model,
     /// A person, with `/run`.
     Command,
+    /// A job, for its draft to be posted.
+    Draft,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,6 +11,8 @@ pub enum Capacity {
     Chat,
     /// Doing a subtask for the turn in `parent`.
     Delegate { parent: TranscriptId },
+    /// `only` is set at the stage at which a job may use no other tools, and may post nothing.
+    Job { name: String, only: Option<Vec<String>> },
 }
 
 impl Capacity {
@@ -25,6 +27,17 @@ impl Capacity {
         match self {
             Self::Chat => false,
             Self::Delegate { .. } => lasts || matches!(tool, "delegate" | "send_message"),
+            Self::Job { only: Some(only), .. } => only.iter().all(|it| it != tool),
+            Self::Job { .. } => matches!(tool, "delegate" | "send_message" | "skill_propose"),
         }
+    }
+
+    /// Whether not even a card or a notice may be posted for it.
+    pub fn is_silent(&self) -> bool {
+        matches!(self, Self::Job { only: Some(_), .. })
+    }
+
+    pub fn job(&self) -> Option<&str> {
+        if let Self::Job { name, .. } = self { Some(name) } else { None }
     }
 }

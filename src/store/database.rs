@@ -23,6 +23,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/005_summaries.sql"),
     include_str!("migrations/006_memory.sql"),
     include_str!("migrations/007_skills.sql"),
+    include_str!("migrations/008_jobs.sql"),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -96,6 +97,14 @@ impl Store {
     pub fn blank() -> Result<Self> {
         let connection = Mutex::new(connect(Path::new(":memory:"))?);
         Ok(Self { connection, wakes: unbounded_channel().0, _lock: None })
+    }
+
+    /// As `beside`, for a subcommand that is of use before the first `doorkeep run`.
+    pub fn beside_or_new(folder: &Path) -> Result<Self> {
+        if !folder.join(FILE).exists() {
+            Self::open(folder)?;
+        }
+        Self::beside(folder)
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {

@@ -62,6 +62,7 @@ impl Db<'_> {
             self.run(sql, [person])?;
         }
         self.unname_in_skill_drafts(person)?;
+        self.run("DELETE FROM sources WHERE requester = ?", [person])?;
         Ok(self.forget_memories(person)?
             + self.run("DELETE FROM entries WHERE requester = ?", [person])?)
     }

@@ -141,6 +141,13 @@ impl Db<'_> {
         Ok(())
     }
 
+    /// An id for work that is not queued, which no queued turn will ever get.
+    pub fn new_turn_id(&self) -> Result<TurnId> {
+        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, request) VALUES ('', '', 0, 0, '')";
+        let id = TurnId(self.insert(sql, [])?);
+        self.end_turn(id).map(|()| id)
+    }
+
     pub fn next_turn(&self, lane: &Lane) -> Result<Option<Turn>> {
         let sql =
             "SELECT id, transcript, started, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";

@@ -78,6 +78,7 @@ impl Db<'_> {
         let long_ago = now() - REMEMBERED;
         self.run("DELETE FROM seen WHERE at < ?", [long_ago])?;
         self.run("DELETE FROM spending WHERE day < ?", [long_ago / DAY])?;
+        self.run("DELETE FROM sources WHERE at < ?", [now() - DAY])?;
         self.run("DELETE FROM grants WHERE expires_at < ?", [now()])?;
         let finished =
             "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown') AND at < ?";

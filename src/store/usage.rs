@@ -5,6 +5,7 @@ use rusqlite::{Row, params};
 use super::json::now;
 use super::ledger::DAY;
 use super::{Db, Result};
+use crate::chat::UserId;
 
 const RECENT_DAYS: i64 = 7;
 
@@ -37,7 +38,13 @@ impl Tally {
 }
 
 impl Db<'_> {
-    pub fn add_usage(&self, model: &str, tally: &Tally) -> Result<()> {
+    /// Counts against `payer`'s allowance, and in the model's record.
+    pub fn charge(&self, payer: UserId, model: &str, tally: &Tally) -> Result<()> {
+        self.spend(payer, tally.input.saturating_add(tally.output))?;
+        self.add_usage(model, tally)
+    }
+
+    fn add_usage(&self, model: &str, tally: &Tally) -> Result<()> {
         let sql = "INSERT INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
                    answers = answers + ?3, input = input + ?4, cached = cached + ?5,
                    output = output + ?6, slips = slips + ?7";

@@ -76,6 +76,10 @@ impl Tool for FileTool {
         &self.spec
     }
 
+    fn only_reads(&self) -> bool {
+        self.action != Action::Write
+    }
+
     fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
         if self.action == Action::Write {
             text_in(arguments)?;

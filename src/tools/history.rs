@@ -67,6 +67,10 @@ impl Tool for HistoryTool {
         &self.spec
     }
 
+    fn only_reads(&self) -> bool {
+        true
+    }
+
     async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
         self.store.try_write(|db| (self.action)(db, permit.call()))
     }

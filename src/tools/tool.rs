@@ -19,6 +19,11 @@ pub trait Tool: Send + Sync {
         Ok(())
     }
 
+    /// Whether a call changes nothing, so that a job may make it before it is trusted.
+    fn only_reads(&self) -> bool {
+        false
+    }
+
     /// The chat that a call would write to, so that the gate can tell if words leave their audience.
     fn destination(&self, _arguments: &Arguments) -> Option<Address> {
         None

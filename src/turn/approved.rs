@@ -9,10 +9,11 @@ use super::Gateway;
 use super::activity::Ending;
 use super::outcome::{Outcome, report_unknown};
 use super::workers::{AFTER_STORE_ERROR, Task};
+use crate::chat::{Body, Span};
 use crate::config::Config;
 use crate::context::Entry;
-use crate::gate::{Withdrawal, withdraw};
-use crate::store::{CallState, Db, Origin, Result, StoredCall, Work};
+use crate::gate::{Event, Proposal, Withdrawal, finish, withdraw};
+use crate::store::{CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, Work};
 
 /// The wall clock can jump, so no wait for a time of day is longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -57,6 +58,9 @@ impl Gateway {
         let Some(call) = self.store.read(|db| db.call(id, CallState::Approved))? else {
             return Ok(());
         };
+        if call.origin == Origin::Draft {
+            return self.post_draft(config, call).await;
+        }
         let current = setup.tools.propose(&call.tool, call.arguments.clone()).await.ok();
         let Some(permit) = self.gate.redeem(config, call.clone(), current.as_ref()).await? else {
             return Ok(());
@@ -68,6 +72,27 @@ impl Gateway {
                 self.store.write(|db| close_as_unknown(db, config, &call))
             }
         }
+    }
+
+    async fn post_draft(&self, config: &Config, call: StoredCall) -> Result<()> {
+        let unchanged = Proposal::attempt(&call.tool, call.arguments.clone());
+        let Some(permit) = self.gate.redeem(config, call, Some(&unchanged)).await? else {
+            return Ok(());
+        };
+        let call = permit.call();
+        self.store.write(|db| {
+            let head = NewPost {
+                to: call.place.address,
+                reply_to: None,
+                transcript: Some(call.transcript),
+            };
+            db.post(
+                head,
+                &Body::default().and(Span::Markdown(call.draft().unwrap_or_default().to_owned())),
+            )?;
+            db.decide_run(call.turn, RunOutcome::Posted)?;
+            finish(db, call, Event::Done)
+        })
     }
 
     /// At the start. A call that ran inside a turn is left to that turn.
@@ -91,8 +116,8 @@ fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
     }
     outcome.note_skill(db, config, outcome.call.transcript)?;
     let verb = if outcome.failed() { "failed" } else { "ran" };
-    let text =
-        format!("{} was approved and {verb}. Tell them its result:", outcome.call.in_words());
+    let next = if outcome.call.capacity.job().is_some() { "Carry on with" } else { "Tell them" };
+    let text = format!("{} was approved and {verb}. {next} its result:", outcome.call.in_words());
     let note = Entry::Note { text, detail: Some(outcome.text) };
     outcome.call.follow_up(db, Work::Answer(note), &outcome.voices)
 }
@@ -105,8 +130,10 @@ fn close_as_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<(
         let mut inner = running.iter().filter(|it| it.turn == call.turn && it.card.is_none());
         inner.try_for_each(|it| report_unknown(db, config, it))?;
     }
-    if call.origin == Origin::Command {
-        return Ok(());
+    match call.origin {
+        Origin::Command => return Ok(()),
+        Origin::Draft => return db.decide_run(call.turn, RunOutcome::Lapsed),
+        Origin::Model => {}
     }
     let note = format!("{} was cut off: outcome unknown. Do not call it again.", call.in_words());
     call.follow_up(db, Work::Record(Entry::note(note)), &[])

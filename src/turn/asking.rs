@@ -158,11 +158,7 @@ impl<'a> Asking<'a> {
             Some(draft) => draft.stream(self.model, prompt, &self.scene).await?,
             None => self.model.complete(prompt, &mut |_| ()).await?,
         };
-        let (input, cached, output) = match completion.usage {
-            Some(usage) => (usage.input, usage.cached, usage.output),
-            None => (prompt.tokens() as u64, 0, estimate_tokens(&completion.text) as u64),
-        };
-        self.tally.add(&Tally { answers: 1, input, cached, output, slips: 0 });
+        self.tally.add(&tally(prompt, &completion));
         self.answered_by.clone_from(&completion.model);
         Ok(completion)
     }
@@ -170,8 +166,7 @@ impl<'a> Asking<'a> {
     /// Charges the requester for the answers so far, and adds them to the model's record.
     pub fn settle(&mut self, db: &Db<'_>) -> Result<()> {
         let (tally, model) = (std::mem::take(&mut self.tally), self.answered_by.as_str());
-        db.spend(self.requester, tally.input.saturating_add(tally.output))?;
-        db.add_usage(model, &tally)?;
+        db.charge(self.requester, model, &tally)?;
         if tally.slips > 0 { self.warn_if_recurring(db, model) } else { Ok(()) }
     }
 
@@ -188,4 +183,13 @@ impl<'a> Asking<'a> {
         let told = config.approvals.chat.map(|chat| NewPost::notice(chat, None));
         told.map_or(Ok(()), |head| db.post(head, &Body::text(warning)))
     }
+}
+
+/// Estimated, if the server did not say.
+pub(super) fn tally(prompt: &Prompt, completion: &Completion) -> Tally {
+    let (input, cached, output) = match completion.usage {
+        Some(usage) => (usage.input, usage.cached, usage.output),
+        None => (prompt.tokens() as u64, 0, estimate_tokens(&completion.text) as u64),
+    };
+    Tally { answers: 1, input, cached, output, slips: 0 }
 }

@@ -7,10 +7,10 @@ use crate::identity::Scene;
 
 /// A model's words with no reasoning, echoed label, misnaming or secret. Platforms see to pings.
 #[derive(Debug, Default)]
-pub(super) struct Checked(String);
+pub struct Checked(String);
 
 /// Words that passed every check but the guard.
-pub(super) struct Slip(String);
+pub struct Slip(String);
 
 /// The first step: `raw` without reasoning, echoed labels, or the word for silence.
 pub(super) fn cleaned(raw: &str) -> String {

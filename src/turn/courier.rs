@@ -44,6 +44,7 @@ impl Gateway {
             Some(error) => {
                 tracing::error!(chat = %at, %error, "cannot deliver a message");
                 self.withdraw_card(&config, post.id)?;
+                self.report_lost_post(&config, &post, &error).await?;
             }
             None => {}
         }

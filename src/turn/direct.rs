@@ -28,6 +28,10 @@ impl Gateway {
             Ok(arguments) => setup.tools.propose(name, arguments).await,
             Err(refusal) => Err(refusal),
         };
+        let proposed = match proposed {
+            Ok(proposal) => self.review_call(setup, turn, proposal).await?,
+            refused => refused,
+        };
         self.store.write(|db| db.start_turn(turn.page()))?;
         let verdict = match proposed {
             Ok(proposal) => self.gate.submit(config, turn, Origin::Command, proposal).await?,

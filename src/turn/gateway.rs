@@ -51,7 +51,28 @@ impl Gateway {
         set_up: impl FnOnce(Config, &Arc<Store>) -> Result<Setup, StartError>,
     ) -> Result<Arc<Self>, StartError> {
         let (store, wakes) = Store::open(&config.data_dir)?;
-        let (store, directory) = (Arc::new(store), Arc::new(Directory::new(platforms)));
+        let gateway = Self::beside(config, Arc::new(store), platforms)?;
+        gateway.report_calls_cut_off()?;
+        for lane in gateway.store.read(|db| db.busy_lanes())? {
+            gateway.wake(Task::Turns(lane));
+        }
+        for address in gateway.store.read(|db| db.addresses_with_posts())? {
+            gateway.wake(Task::Posts(address));
+        }
+        gateway.setup().tools.servers().iter().for_each(|server| gateway.watch_tools(server));
+        gateway.spawn(gateway.clone().dispatch(wakes));
+        gateway.spawn(gateway.clone().watch_calls());
+        gateway.spawn(gateway.clone().keep_tidy());
+        Ok(gateway)
+    }
+
+    /// For a subcommand. It starts no worker, and so leaves the queues to the gateway that serves.
+    pub fn beside(
+        config: Config,
+        store: Arc<Store>,
+        platforms: &[Arc<dyn Platform>],
+    ) -> Result<Arc<Self>, StartError> {
+        let directory = Arc::new(Directory::new(platforms));
         let gateway = Arc::new(Self {
             gate: Gate::new(store.clone(), directory.clone()),
             setup: RwLock::new(Arc::new(set_up(config, &store)?)),
@@ -67,18 +88,19 @@ impl Gateway {
             stopped: CancellationToken::new(),
         });
         gateway.setup().gateway.get_or_init(|| Arc::downgrade(&gateway));
-        gateway.report_calls_cut_off()?;
-        for lane in gateway.store.read(|db| db.busy_lanes())? {
-            gateway.wake(Task::Turns(lane));
-        }
-        for address in gateway.store.read(|db| db.addresses_with_posts())? {
-            gateway.wake(Task::Posts(address));
-        }
-        gateway.setup().tools.servers().iter().for_each(|server| gateway.watch_tools(server));
-        gateway.spawn(gateway.clone().dispatch(wakes));
-        gateway.spawn(gateway.clone().watch_calls());
-        gateway.spawn(gateway.clone().keep_tidy());
         Ok(gateway)
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn gate(&self) -> &Gate {
+        &self.gate
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.draining.is_cancelled()
     }
 
     pub fn setup(&self) -> Arc<Setup> {
@@ -112,7 +134,8 @@ impl Gateway {
         self.tasks.wait().await;
     }
 
-    pub(super) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+    /// The task ends with the gateway.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(self.stopped.clone().run_until_cancelled_owned(task));
     }
 

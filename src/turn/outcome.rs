@@ -1,6 +1,7 @@
 //! Runs a permitted call, and puts how it ended into words.
 
-use super::Setup;
+use super::review::source_of;
+use super::{Setup, delegate};
 use crate::chat::{Body, Phrase, Span, Untrusted};
 use crate::config::Config;
 use crate::context::cut;
@@ -52,6 +53,15 @@ impl Outcome {
         if self.is_unknown() {
             return report_unknown(db, config, &self.call);
         }
+        // A delegate's result is a model's words. Its own calls are recorded for its parent.
+        if !self.failed() && self.call.tool != delegate::NAME && keeps_evidence(config, &self.call)
+        {
+            db.add_source(
+                self.call.transcript,
+                self.call.requester.id(),
+                &source_of(&self.call, &self.text),
+            )?;
+        }
         finish(db, &self.call, self.event)
     }
 
@@ -73,8 +83,15 @@ impl Outcome {
 /// Closes a call that may or may not have taken effect, and says so in its chat.
 pub(super) fn report_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<()> {
     finish(db, call, Event::Unknown)?;
+    if call.capacity.is_silent() {
+        return Ok(());
+    }
     let notice = config.language.fill(Phrase::OutcomeUnknown, &[&call.tool]);
     db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))
+}
+
+fn keeps_evidence(config: &Config, call: &StoredCall) -> bool {
+    call.capacity.job().is_some() || config.rules.rules().iter().any(|rule| rule.review.is_some())
 }
 
 fn describe(error: &ToolError) -> Output {

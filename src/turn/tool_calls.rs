@@ -101,7 +101,8 @@ impl Conversation<'_> {
         let attempt = proposed.clone().unwrap_or(written);
         let verdict = match proposed {
             _ if self.failures.are_too_many(&attempt) => Err(Refusal::KeepsFailing),
-            proposed => proposed,
+            Ok(proposal) => self.gateway.review_call(self.setup, self.turn, proposal).await?,
+            refused => refused,
         };
         let verdict = match verdict {
             Ok(proposal) => gate.submit(config, self.turn, Origin::Model, proposal).await?,

@@ -56,7 +56,7 @@ async fn pruning_tool_output_comes_before_summarising(w: World) {
 
 async fn a_failed_summary_loses_nothing(w: World) {
     w.start(SMALL).await;
-    w.model.script_summaries(vec![Reply::Status(401); 6]);
+    w.model.script_role(SUMMARISER, vec![Reply::Status(401); 6]);
     let said = chat(&w, ANN, 25).await;
     let mut kept = w.request(&said[24]).text();
     kept.extend(w.model.summaries().iter().skip(6).map(|request| request.text()));
@@ -75,7 +75,7 @@ async fn an_overflow_compacts_once(w: World) {
 
 async fn forget_reaches_the_summary(w: World) {
     w.start(SMALL).await;
-    w.model.script_summaries([Reply::Text("I am Ann. She keeps bees.".into())]);
+    w.model.script_role(SUMMARISER, vec![Reply::Text("I am Ann. She keeps bees.".into()); 2]);
     let secret = w.say(ANN).answered().await;
     let prompt = w.request(&chat(&w, BOB, 10).await[9]).text();
     assert_has(&prompt, "keeps bees");

@@ -29,6 +29,7 @@ mod hard_checks;
 mod identity;
 mod identity_check;
 mod inspection;
+mod jobs;
 mod lifecycle;
 mod limits;
 mod mcp;

@@ -10,6 +10,7 @@ pub enum Quirk {
     /// OpenAI's reasoning models refuse `max_tokens`, which is all that most others know.
     NewerCapField,
     NoStreamOptions,
+    NoAnswerSchema,
     /// Mistral wants the model to speak between a tool's result and the next user.
     AnswerAfterTools,
     /// DeepSeek wants `reasoning_content` even in turns that have none.
@@ -22,6 +23,8 @@ pub enum Quirk {
 const COMPLAINTS: &[(Quirk, &[&str])] = &[
     (Quirk::NewerCapField, &["unsupported", "max_completion_tokens"]),
     (Quirk::NoStreamOptions, &["stream_options"]),
+    (Quirk::NoAnswerSchema, &["response_format"]),
+    (Quirk::NoAnswerSchema, &["json_schema"]),
     (Quirk::AnswerAfterTools, &["role 'user' after role 'tool'"]),
     (Quirk::AnswerAfterTools, &["roles must alternate"]),
     (Quirk::ReasoningInEveryTurn, &["reasoning_content", "passed back"]),

@@ -48,6 +48,8 @@ pub struct Request<'a> {
     stream_options: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<Offer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_format: Option<Value>,
     messages: Vec<Turn<'a>>,
 }
 
@@ -72,6 +74,8 @@ impl<'a> Request<'a> {
             stream: true,
             stream_options: (!quirks.has(Quirk::NoStreamOptions))
                 .then(|| json!({"include_usage": true})),
+            response_format: (prompt.answer_schema.as_ref().filter(|_| !quirks.has(Quirk::NoAnswerSchema)))
+                .map(|schema| json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}})),
             tools: prompt.tools.iter().map(|spec| Offer::new(spec)).collect(),
             messages,
         }

@@ -107,11 +107,16 @@ impl Caller {
 pub struct McpTool {
     spec: Arc<ToolSpec>,
     own_name: String,
+    only_reads: bool,
     caller: Arc<Caller>,
 }
 
 impl McpTool {
     pub fn new(name: String, listed: rmcp::model::Tool, caller: Arc<Caller>) -> Self {
+        // A server's own word for it counts only if the operator trusts that server.
+        let config = &caller.endpoint.config;
+        let claims = listed.annotations.as_ref().is_some_and(|it| it.read_only_hint == Some(true));
+        let only_reads = config.read_only.contains(&name) || (config.trusted && claims);
         let description = listed.description.unwrap_or_default();
         let description = shorten(&description, DESCRIPTION_CHARS).into_owned();
         let mut schema = Arc::unwrap_or_clone(listed.input_schema);
@@ -119,7 +124,7 @@ impl McpTool {
         schema.entry("type").or_insert_with(|| json!("object"));
         schema.entry("properties").or_insert_with(|| json!({}));
         let spec = Arc::new(ToolSpec { name, description, schema: Value::Object(schema) });
-        Self { spec, own_name: listed.name.into_owned(), caller }
+        Self { spec, own_name: listed.name.into_owned(), only_reads, caller }
     }
 }
 
@@ -127,6 +132,10 @@ impl McpTool {
 impl Tool for McpTool {
     fn spec(&self) -> &Arc<ToolSpec> {
         &self.spec
+    }
+
+    fn only_reads(&self) -> bool {
+        self.only_reads
     }
 
     async fn run(&self, permit: Permit) -> Result<Output, ToolError> {

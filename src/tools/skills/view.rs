@@ -56,6 +56,10 @@ impl Tool for View {
         &self.spec
     }
 
+    fn only_reads(&self) -> bool {
+        true
+    }
+
     fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
         let path = path_in(text_in(arguments, "file").unwrap_or_default())?.to_string();
         if path == "." || path.eq_ignore_ascii_case(Skill::FILE) {

@@ -46,6 +46,10 @@ impl Tool for WebFetch {
         &self.spec
     }
 
+    fn only_reads(&self) -> bool {
+        true
+    }
+
     fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
         arguments.insert(URL.into(), url_in(arguments)?.as_str().into());
         Ok(())

@@ -22,7 +22,7 @@ pub use cast::*;
 pub use chat::Chat;
 pub use door::*;
 pub use ledger::{Fault, Op, Post, Version};
-pub use model::{Latch, Model, Reply, Request, call};
+pub use model::{Latch, Model, Reply, Request, SUMMARISER, call};
 pub use process::Install;
 pub use question::Question;
 pub use server::serve;

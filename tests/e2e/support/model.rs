@@ -24,6 +24,9 @@ use tokio_util::sync::CancellationToken;
 use super::ledger::{items, string};
 use super::server::serve;
 
+/// How the summariser's system prompt begins. Unscripted, it says `Minutes N`.
+pub const SUMMARISER: &str = "You keep the minutes";
+
 #[derive(Clone, Debug)]
 pub enum Reply {
     Text(String),
@@ -76,7 +79,8 @@ pub struct Model {
 struct Script {
     replies: HashMap<u32, VecDeque<Reply>>,
     untagged: Option<Reply>,
-    summaries: VecDeque<Reply>,
+    /// By the opening of the system prompt.
+    roles: HashMap<&'static str, VecDeque<Reply>>,
     requests: Vec<Request>,
     violations: Vec<String>,
 }
@@ -119,9 +123,14 @@ impl Model {
         self.state.lock().violations.clone()
     }
 
-    /// What the summariser does first. After these it says `Minutes N`.
-    pub fn script_summaries(&self, replies: impl IntoIterator<Item = Reply>) {
-        self.state.lock().summaries.extend(replies);
+    /// The first replies to requests whose system prompt begins with `opening`.
+    pub fn script_role(&self, opening: &'static str, replies: impl IntoIterator<Item = Reply>) {
+        self.state.lock().roles.entry(opening).or_default().extend(replies);
+    }
+
+    /// The first replies to the agent's own prompt, where no question is tagged.
+    pub fn script_untagged(&self, replies: impl IntoIterator<Item = Reply>) {
+        self.script_role("You look after", replies);
     }
 
     pub fn summaries(&self) -> Vec<Request> {
@@ -129,9 +138,14 @@ impl Model {
     }
 
     fn next_reply(&self, request: &Request) -> Reply {
+        let system = request.said_by("system").concat();
+        for (opening, replies) in &mut self.state.lock().roles {
+            if request.question.is_none() && system.starts_with(opening) && !replies.is_empty() {
+                return replies.pop_front().unwrap();
+            }
+        }
         if request.asks_for_a_summary() {
-            let minutes = Reply::Text(format!("Minutes {}", self.summaries().len()));
-            return self.state.lock().summaries.pop_front().unwrap_or(minutes);
+            return Reply::Text(format!("Minutes {}", self.summaries().len()));
         }
         let Some(number) = request.question else {
             return self.state.lock().untagged.clone().unwrap_or(Reply::Text("Noted.".into()));
@@ -142,8 +156,14 @@ impl Model {
 }
 
 impl Request {
+    /// A tag in a summariser's or a checker's material is not a question to it.
+    fn is_aside(&self) -> bool {
+        self.asks_for_a_summary()
+            || self.said_by("system").concat().starts_with("You check a draft")
+    }
+
     fn asks_for_a_summary(&self) -> bool {
-        self.said_by("system").concat().starts_with("You keep the minutes")
+        self.said_by("system").concat().starts_with(SUMMARISER)
     }
 
     /// The content of each message with this role.
@@ -169,7 +189,7 @@ async fn complete(
 ) -> Response {
     let authorization = headers.get("authorization").map_or("", |it| it.to_str().unwrap());
     let mut request = Request { body, authorization: authorization.into(), question: None };
-    let asked = request.said_by("user").pop().filter(|_| !request.asks_for_a_summary());
+    let asked = request.said_by("user").pop().filter(|_| !request.is_aside());
     request.question = asked.and_then(|text| question(&text));
     model.state.lock().requests.push(request.clone());
     if let Err(reason) = check_history(items(&request.body["messages"])) {

@@ -1,0 +1,164 @@
+//! `doorkeep job`.
+
+use std::sync::Arc;
+
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+use serde::Serialize;
+use tracing::Level;
+
+use super::output::{Format, harmless, print};
+use super::{ConfigFile, Failure, block_on, logs};
+use crate::config::{Config, JobConfig, Purpose};
+use crate::gate::clock;
+use crate::jobs;
+use crate::store::{RunOutcome, Store};
+use crate::turn::Gateway;
+
+const RUNS_SHOWN: u32 = 50;
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// List the jobs with their stages
+    List {
+        #[command(flatten)]
+        file: ConfigFile,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Try a job once at L1, and print its report
+    Run(Named),
+    /// List a job's latest runs
+    History {
+        #[command(flatten)]
+        job: Named,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print what a job remembers, as Markdown
+    State(Named),
+    /// Raise a job one stage, if it has earned that
+    Promote(Named),
+    /// Lower a job one stage
+    Demote(Named),
+}
+
+#[derive(Args)]
+pub struct Named {
+    name: String,
+    #[command(flatten)]
+    file: ConfigFile,
+}
+
+impl Named {
+    fn open(&self, purpose: Purpose) -> Result<(Config, Arc<Store>, JobConfig), Failure> {
+        let config = Config::load(&self.file.config, purpose)?;
+        let Some(job) = config.job(&self.name).cloned() else {
+            return Err(Failure::fault(format!(
+                "there is no job {}; see `doorkeep job list`",
+                self.name
+            )));
+        };
+        let store = Store::beside_or_new(&config.data_dir)?;
+        Ok((config, Arc::new(store), job))
+    }
+}
+
+pub fn run(action: Action) -> Result<(), Failure> {
+    match action {
+        Action::List { file, format } => return list(&file, format),
+        Action::Run(named) => return block_on(try_once(&named)),
+        Action::History { job, format } => {
+            let (_, store, job) = job.open(Purpose::Inspect)?;
+            let runs = store.read(|db| db.runs(&job.name, RUNS_SHOWN))?;
+            format.list(&runs, ["STARTED", "STAGE", "OUTCOME", "ATTEMPTS", "DETAIL"], |row| {
+                let (run, outcome) = (&row.run, format!("{:?}", row.outcome).to_lowercase());
+                [
+                    clock(run.started),
+                    run.stage.to_string(),
+                    outcome,
+                    run.attempts.to_string(),
+                    run.detail.clone(),
+                ]
+            });
+        }
+        Action::State(named) => {
+            let (_, store, job) = named.open(Purpose::Inspect)?;
+            let record = store.read(|db| db.job(&job.name))?;
+            print(harmless(&format!(
+                "# {}, at {}\n\n{}",
+                job.name,
+                record.stage,
+                jobs::markdown(&record.state)
+            )));
+        }
+        Action::Promote(named) => {
+            let (config, store, job) = named.open(Purpose::Inspect)?;
+            print(format_args!(
+                "{} is at {}.",
+                job.name,
+                jobs::promote(&store, &config, &job).map_err(Failure::fault)?
+            ));
+        }
+        Action::Demote(named) => {
+            let (_, store, job) = named.open(Purpose::Inspect)?;
+            print(format_args!("{} is at {}.", job.name, jobs::demote(&store, &job)?));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    name: &'a str,
+    stage: String,
+    clean_runs: u32,
+    clean_runs_needed: u32,
+    chat: String,
+    next: Option<Timestamp>,
+}
+
+fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
+    let config = Config::load(&file.config, Purpose::Inspect)?;
+    let (store, mut listed) = (Store::beside_or_new(&config.data_dir)?, Vec::new());
+    for job in &config.jobs {
+        let record = store.read(|db| db.job(&job.name))?;
+        listed.push(Listed {
+            name: &job.name,
+            stage: record.stage.to_string(),
+            clean_runs: record.clean_runs,
+            clean_runs_needed: job.clean_runs,
+            chat: job.chat.to_string(),
+            next: job.schedule.next_after(Timestamp::now(), &job.timezone),
+        });
+    }
+    format.list(&listed, ["JOB", "STAGE", "CLEAN RUNS", "CHAT", "NEXT"], |it| {
+        let clean = format!("{} of {}", it.clean_runs, it.clean_runs_needed);
+        [
+            it.name.to_owned(),
+            it.stage.clone(),
+            clean,
+            it.chat.clone(),
+            it.next.map(clock).unwrap_or_default(),
+        ]
+    });
+    Ok(())
+}
+
+async fn try_once(named: &Named) -> Result<(), Failure> {
+    let (config, store, job) = named.open(Purpose::Rehearse)?;
+    logs::start(&config.masker, Level::WARN);
+    let gateway = Gateway::beside(config, store, &[]).map_err(Failure::fault)?;
+    let row = jobs::try_once(&gateway, &gateway.setup(), &job)
+        .await
+        .map_err(|error| Failure::fault(format!("{error:#}")))?;
+    let path = row.run.report.unwrap_or_default();
+    print(harmless(&format!(
+        "{}\nSaved as {path}",
+        std::fs::read_to_string(&path).map_err(Failure::fault)?
+    )));
+    match row.outcome {
+        RunOutcome::Failed | RunOutcome::Error => Err(Failure::fault(harmless(&row.run.detail))),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,75 @@
+//! When a job is due: a cron pattern in a time zone, or an interval.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use croner::Cron;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+
+use super::values::parse_duration;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Schedule {
+    Cron(Arc<Cron>),
+    /// Counted from the Unix epoch, so that a restart does not shift it.
+    Every(Duration),
+}
+
+impl TryFrom<String> for Schedule {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let text = text.trim().to_lowercase();
+        let schedule = match text.strip_prefix("every").map(parse_duration).transpose()? {
+            Some(interval) if interval.as_secs() == 0 => return Err("the shortest interval is \"every 1s\"".into()),
+            Some(interval) => Self::Every(interval),
+            None => Self::Cron(Arc::new(text.parse().map_err(|error| {
+                format!("{error}; write a cron pattern such as \"0 9 * * *\", or an interval such as \"every 30m\"")
+            })?)),
+        };
+        match schedule.next_after(Timestamp::now(), &Zone::default()) {
+            Some(_) => Ok(schedule),
+            None => Err(format!("`{text}` is never due; check its day and month")),
+        }
+    }
+}
+
+impl Schedule {
+    pub fn next_after(&self, after: Timestamp, zone: &Zone) -> Option<Timestamp> {
+        match self {
+            Self::Cron(cron) => {
+                let whole_second = Timestamp::from_second(after.as_second()).ok()?;
+                let next = cron.find_next_occurrence(&whole_second.to_zoned(zone.0.clone()), false);
+                next.ok().map(|it| it.timestamp()).filter(|next| *next > after)
+            }
+            Self::Every(interval) => {
+                let step = i64::try_from(interval.as_secs()).ok()?;
+                Timestamp::from_second((after.as_second().div_euclid(step) + 1).checked_mul(step)?)
+                    .ok()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Zone(pub TimeZone);
+
+impl Default for Zone {
+    fn default() -> Self {
+        Self(TimeZone::UTC)
+    }
+}
+
+impl TryFrom<String> for Zone {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        TimeZone::get(name.trim()).map(Self).map_err(|_| {
+            format!("`{name}` is not a time zone here; write an IANA name such as \"Europe/Berlin\", and install tzdata")
+        })
+    }
+}

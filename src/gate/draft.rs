@@ -1,0 +1,36 @@
+//! A job's draft on a card. It is a call like any other, put to the job's approvers.
+
+use super::{Gate, Proposal, Refusal, Verdict};
+use crate::config::{Config, JobConfig};
+use crate::policy::Arguments;
+use crate::store::{Origin, Result, StoredCall, Turn};
+
+/// No tool has this name, so nothing else can propose it.
+const POST: &str = "job.post";
+const TEXT: &str = "text";
+
+impl Gate {
+    /// Returns why there is no card, if there is none.
+    pub async fn put_draft(
+        &self,
+        config: &Config,
+        turn: &Turn,
+        text: &str,
+    ) -> Result<Option<Refusal>> {
+        let draft = Proposal::attempt(POST, Arguments::from_iter([(TEXT.to_owned(), text.into())]));
+        Ok(match self.submit(config, turn, Origin::Draft, draft).await? {
+            Verdict::Refuse(refusal) => Some(refusal),
+            Verdict::Wait | Verdict::Run(_) => None,
+        })
+    }
+}
+
+impl StoredCall {
+    pub(super) fn job<'a>(&self, config: &'a Config) -> Option<&'a JobConfig> {
+        config.job(self.capacity.job()?)
+    }
+
+    pub fn draft(&self) -> Option<&str> {
+        self.arguments.get(TEXT)?.as_str().filter(|_| self.origin == Origin::Draft)
+    }
+}

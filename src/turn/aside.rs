@@ -1,0 +1,108 @@
+//! Work that no message asked for and that speaks to nobody: what a job needs of the core.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::activity::Ending as Activity;
+use super::checks::Checked;
+use super::conversation::{Conversation, Ending};
+use super::outcome::report_unknown;
+use super::{Gateway, Setup};
+use crate::backend::Model;
+use crate::config::Config;
+use crate::context::{Prompt, without_reasoning};
+use crate::gate::{Withdrawal, withdraw};
+use crate::store::{CallState, Db, Result, StoredCall, Turn, TurnId};
+
+const LOOK_AT_CARDS_EVERY: Duration = Duration::from_millis(250);
+
+impl Gateway {
+    /// Runs `work` so that `/stop` can end it and a shutdown waits for it. The error says why it was cut off.
+    pub async fn attend<T>(
+        &self,
+        turn: &Turn,
+        limit: Duration,
+        work: impl Future<Output = T>,
+    ) -> Result<T, String> {
+        let (session, requester) = (turn.request.place.address, turn.request.requester.id());
+        match self.activities.run(session, requester, tokio::time::timeout(limit, work)).await {
+            Activity::Finished(Ok(done)) => Ok(done),
+            Activity::Finished(Err(_)) => {
+                Err(format!("it took longer than its `timeout` of {limit:?}"))
+            }
+            Activity::Stopped => Err("it was stopped with /stop".into()),
+            Activity::Panicked => Err("doorkeep failed; the log has the details".into()),
+        }
+    }
+
+    /// Has the model work on `turn`'s transcript until it answers, waiting out any cards.
+    pub async fn work_aside(&self, setup: &Setup, turn: &Turn) -> Result<Result<Checked, String>> {
+        loop {
+            return Ok(
+                match Conversation::new(self, setup, turn)?.run(|_, ending| Ok(ending)).await? {
+                    Ending::Answered { cut_short: true, .. } => {
+                        Err("the answer hit the model's length limit".into())
+                    }
+                    Ending::Answered { reply, .. } => Ok(reply),
+                    Ending::OutOfRounds { rounds, .. } => {
+                        Err(format!("it used up its {rounds} rounds of tool calls"))
+                    }
+                    Ending::OutOfTokens => Err("its tokens for today are used up".into()),
+                    Ending::Failed(error) => {
+                        Err(setup.config.masker.mask(&error.to_string()).into_owned())
+                    }
+                    Ending::Waiting => {
+                        while !self.store.read(|db| open_calls(db, turn.id))?.is_empty() {
+                            tokio::time::sleep(LOOK_AT_CARDS_EVERY).await;
+                        }
+                        continue;
+                    }
+                },
+            );
+        }
+    }
+
+    /// One question to `model` in a context of its own, at the cost of `turn`'s requester.
+    pub async fn consult(
+        &self,
+        model: &Model,
+        turn: &Turn,
+        prompt: &Prompt,
+    ) -> Result<Result<String, String>> {
+        let completion = match model.complete(prompt, &mut |_| ()).await {
+            Ok(completion) => completion,
+            Err(error) => {
+                tracing::error!(model = model.name(), %error, "the model gave no answer");
+                return Ok(Err("the model gave no answer".into()));
+            }
+        };
+        let tally = super::asking::tally(prompt, &completion);
+        self.store.write(|db| db.charge(turn.request.requester.id(), &completion.model, &tally))?;
+        Ok(Ok(without_reasoning(&completion.text).trim().to_owned()))
+    }
+}
+
+fn open_calls(db: &Db<'_>, turn: TurnId) -> Result<Vec<(CallState, StoredCall)>> {
+    let mut open = Vec::new();
+    for state in [CallState::Pending, CallState::Approved, CallState::Running] {
+        open.extend(
+            db.calls(state)?.into_iter().filter(|it| it.turn == turn).map(|it| (state, it)),
+        );
+    }
+    Ok(open)
+}
+
+/// Closes the calls of work that was cut off. An approved one that is running ends by itself.
+pub fn abandon(db: &Db<'_>, config: &Config, turn: TurnId) -> Result<()> {
+    open_calls(db, turn)?.iter().try_for_each(|(state, call)| match state {
+        CallState::Running if call.card.is_some() => Ok(()),
+        CallState::Running => report_unknown(db, config, call),
+        _ => withdraw(db, config, call, &Withdrawal::Expired),
+    })
+}
+
+/// The one JSON object in an answer, whatever words or fences stand around it.
+pub fn json_object(answer: &str) -> Option<Value> {
+    serde_json::from_str(answer.get(answer.find('{')?..=answer.rfind('}')?)?).ok()
+}
