@@ -2,6 +2,7 @@
 
 mod backend;
 mod chat;
+mod child;
 mod cli;
 mod config;
 mod context;

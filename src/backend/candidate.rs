@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::acp::Acp;
 use super::anthropic::Anthropic;
 #[cfg(feature = "builtin-model")]
 use super::builtin::{self, Builtin};
@@ -34,6 +35,16 @@ impl Candidate {
         match config.api {
             Api::Openai => Ok(Self::with(config, Box::new(OpenAi::new(config, secrets)?))),
             Api::Anthropic => Ok(Self::with(config, Box::new(Anthropic::new(config, secrets)?))),
+            Api::Acp => {
+                let name =
+                    Some(&config.name).filter(|it| !it.is_empty()).or(config.command.first());
+                let facts = ModelConfig {
+                    name: name.cloned().unwrap_or_default(),
+                    vision: Some(false),
+                    ..config.clone()
+                };
+                Ok(Self::with(&facts, Box::new(Acp::new(config, secrets))))
+            }
             #[cfg(feature = "builtin-model")]
             Api::Builtin => {
                 let facts = ModelConfig {

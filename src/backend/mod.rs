@@ -1,5 +1,6 @@
 //! Models, one wire format a file.
 
+mod acp;
 mod anthropic;
 #[cfg(feature = "builtin-model")]
 mod builtin;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use tokio_util::sync::CancellationToken;
 
 use crate::context::{Image, Opaque, Prompt, ToolCall};
 
@@ -72,6 +74,8 @@ pub struct Completion {
     pub usage: Option<Usage>,
     /// It ran into the output limit.
     pub cut_short: bool,
+    /// Set by an agent that waits for the result of its call, and cancelled when it stops waiting.
+    pub given_up: Option<CancellationToken>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -15,9 +15,10 @@ pub struct Models {
 impl Models {
     /// Does no I/O.
     pub fn new(config: &Config) -> Result<Self, ModelError> {
-        let candidate = |table: &str, model| {
+        let candidate = |table: &str, model: &ModelConfig| {
             let named = |cause| ModelError::Permanent(format!("[{table}]: {cause}"));
-            Candidate::new(model, &config.secrets).map(Arc::new).map_err(named)
+            let model = ModelConfig { folder: config.folder.clone(), ..ModelConfig::clone(model) };
+            Candidate::new(&model, &config.secrets).map(Arc::new).map_err(named)
         };
         // Shared, so that what is learnt of a server holds in every chain that it is in.
         let mut shared = BTreeMap::new();

@@ -1,6 +1,8 @@
 //! The command line, one subcommand a file.
 
 mod audit;
+#[cfg(unix)]
+mod bridge;
 mod check;
 mod context;
 mod failure;
@@ -76,6 +78,9 @@ enum Action {
     /// Read and check the log of the gate's decisions
     #[command(subcommand)]
     Audit(audit::Action),
+    #[cfg(unix)]
+    #[command(hide = true)]
+    Bridge { socket: PathBuf },
 }
 
 #[derive(Args)]
@@ -109,6 +114,8 @@ pub fn main() -> ExitCode {
         Action::Skill(action) => skill::run(action),
         Action::Identity(action) => block_on(identity::run(action)),
         Action::Job(action) => job::run(action),
+        #[cfg(unix)]
+        Action::Bridge { socket } => bridge::run(&socket),
         Action::Try(options) => block_on(try_room::run(options)),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

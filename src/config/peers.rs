@@ -1,6 +1,7 @@
 //! The tables that say whom doorkeep talks to: platforms, models and MCP servers.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -69,6 +70,15 @@ pub struct ModelConfig {
     pub vision: Option<bool>,
     /// Whether a reply may be shown while it is written.
     pub stream: bool,
+    /// For an agent: its program, and its environment as for an MCP server.
+    pub command: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub secret_env: Vec<String>,
+    /// The operator's word that they know that an agent also acts without asking.
+    pub ungated_tools: bool,
+    /// The config's own, where `command` starts.
+    #[serde(skip)]
+    pub folder: PathBuf,
 }
 
 impl ModelConfig {
@@ -92,6 +102,11 @@ impl Default for ModelConfig {
             fallback: Vec::new(),
             vision: None,
             stream: true,
+            command: Vec::new(),
+            env: BTreeMap::new(),
+            secret_env: Vec::new(),
+            ungated_tools: false,
+            folder: PathBuf::new(),
         }
     }
 }
@@ -101,6 +116,7 @@ impl Default for ModelConfig {
 pub enum Api {
     Openai,
     Anthropic,
+    Acp,
     Builtin,
 }
 

@@ -186,6 +186,10 @@ impl Settings {
             }
     }
 
+    pub fn has_an_agent(&self) -> bool {
+        self.all_models().any(|(_, model)| model.api == super::Api::Acp)
+    }
+
     pub fn is_off(&self, at: Address) -> bool {
         self.chat(at, |chat| chat.enabled) == Some(false)
     }

@@ -53,6 +53,7 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
     let mut add = |name, keys| found.push(Variable { name, keys, for_platform: false });
     for (table, model) in settings.all_models() {
         model.key_env.iter().for_each(|name| add(name, [&table[..], &["key_env"]].concat()));
+        model.secret_env.iter().for_each(|name| add(name, [&table[..], &["secret_env"]].concat()));
     }
     if let Some(name) = settings.transcription.as_ref().and_then(|it| it.key_env.as_ref()) {
         add(name, vec!["transcription", "key_env"]);
@@ -118,7 +119,14 @@ impl Inspection<'_> {
             let remedy = "name the variable that holds it, such as key_env = \"ANTHROPIC_API_KEY\"";
             self.require(model.key_env.is_some(), table, "Anthropic needs a key", remedy);
         }
-        if model.api != Api::Builtin {
+        if model.api == Api::Acp {
+            let remedy = "add its program, such as command = [\"hermes\", \"acp\"]";
+            self.require(!model.command.is_empty(), table, "the agent has no `command`", remedy);
+            let cause = "an agent runs tools of its own that the gate never sees, and may share its memory between chats";
+            let remedy = "read docs/agents.md, and then add ungated_tools = true";
+            self.require(model.ungated_tools, &key("api"), cause, remedy);
+        }
+        if matches!(model.api, Api::Openai | Api::Anthropic) {
             let remedy = "add the name that the server knows it by, such as name = \"qwen3\"";
             self.require(!model.name.trim().is_empty(), table, "the model has no `name`", remedy);
         }

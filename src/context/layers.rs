@@ -101,7 +101,7 @@ impl Layers {
     pub fn into_prompt(self) -> Prompt {
         let messages = vec![Message::user(self.session)];
         let mut prompt =
-            Prompt { tools: self.tools, system: self.system, messages, answer_schema: None };
+            Prompt { tools: self.tools, system: self.system, messages, ..Prompt::default() };
         self.transcript.into_iter().for_each(|message| prompt.push(message));
         prompt
     }

@@ -16,6 +16,8 @@ pub struct Prompt {
     pub messages: Vec<Message>,
     /// A JSON Schema for the answer, which a back end passes on where it can.
     pub answer_schema: Option<Value>,
+    /// The same for every prompt of one transcript, for a back end that keeps state.
+    pub conversation: Option<i64>,
 }
 
 impl Prompt {

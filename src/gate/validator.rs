@@ -16,7 +16,6 @@ use crate::store::StoredCall;
 const SCHEMA_ERRORS: usize = 3;
 const SCHEMA_ERROR_CHARS: usize = 200;
 const REASON_BYTES: u64 = 2000;
-const INHERITED: [&str; 5] = ["PATH", "HOME", "LANG", "TZ", "SYSTEMROOT"];
 
 /// Those of every rule that matches for anyone behind the call, whichever rule decided it.
 pub(super) fn named_for(config: &Config, roles: BTreeSet<&Roles>, call: Call<'_>) -> Vec<String> {
@@ -53,11 +52,7 @@ pub async fn findings(
             None => Some("it is not configured".to_owned()),
             Some(Validator::Schema { compiled, .. }) => schema_errors(compiled, subject),
             Some(Validator::Command { program, arguments, folder, timeout }) => {
-                // A program with a folder in its name is relative to the config, as paths are.
-                let path =
-                    if program.contains('/') { folder.join(program) } else { program.into() };
-                let mut command = Command::new(path);
-                command.args(arguments).current_dir(folder);
+                let command = crate::child::command(program, arguments, folder);
                 match tokio::time::timeout(*timeout, objection(command, input)).await {
                     Ok(Ok(objection)) => objection,
                     Ok(Err(error)) => Some(format!("it cannot be run: {error}")),
@@ -80,8 +75,6 @@ pub fn schema_errors(schema: &jsonschema::Validator, value: &Value) -> Option<St
 }
 
 async fn objection(mut command: Command, input: &Value) -> std::io::Result<Option<String>> {
-    let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-    command.env_clear().envs(inherited).kill_on_drop(true);
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let (stdin, input) = (child.stdin.take(), input.to_string());

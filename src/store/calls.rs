@@ -87,6 +87,8 @@ pub enum Origin {
     Command,
     /// A job, for its draft to be posted.
     Draft,
+    /// An outside agent, whose turn waits for the decision.
+    Agent,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -15,6 +15,12 @@ use crate::policy::Voice;
 pub struct TranscriptId(i64);
 stored_as_inner!(TranscriptId, EntryId);
 
+impl From<TranscriptId> for i64 {
+    fn from(id: TranscriptId) -> Self {
+        id.0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     /// The one that a session's messages go to.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{McpServer, Output, Tool, ToolError};
+use super::{McpServer, Output, Tool, ToolError, is_permission};
 use crate::chat::Address;
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit, Proposal, Refusal, schema_errors};
@@ -34,7 +34,10 @@ impl Registry {
     pub async fn offered(&self, policy: &Policy, chat: Address) -> Vec<Arc<ToolSpec>> {
         let tools = self.all().await;
         let specs = tools.iter().map(|tool| tool.spec());
-        specs.filter(|spec| policy.could_permit(chat, &spec.name)).cloned().collect()
+        specs
+            .filter(|spec| policy.could_permit(chat, &spec.name) && !is_permission(&spec.name))
+            .cloned()
+            .collect()
     }
 
     pub fn servers(&self) -> &[Arc<McpServer>] {

@@ -111,8 +111,10 @@ fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
         return close_as_unknown(db, config, &outcome.call);
     }
     outcome.record(db, config)?;
-    if outcome.call.origin == Origin::Command {
-        return outcome.post(db, config);
+    match outcome.call.origin {
+        Origin::Command => return outcome.post(db, config),
+        Origin::Agent | Origin::Draft => return Ok(()),
+        Origin::Model => {}
     }
     outcome.note_skill(db, config, outcome.call.transcript)?;
     let verb = if outcome.failed() { "failed" } else { "ran" };
@@ -131,7 +133,7 @@ fn close_as_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<(
         inner.try_for_each(|it| report_unknown(db, config, it))?;
     }
     match call.origin {
-        Origin::Command => return Ok(()),
+        Origin::Command | Origin::Agent => return Ok(()),
         Origin::Draft => return db.decide_run(call.turn, RunOutcome::Lapsed),
         Origin::Model => {}
     }

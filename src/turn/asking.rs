@@ -146,7 +146,7 @@ impl<'a> Asking<'a> {
         }
         layers.tools.retain(|tool| !self.capacity.bars(&tool.name));
         layers.fit(budget);
-        Ok(layers.into_prompt())
+        Ok(Prompt { conversation: Some(self.transcript.into()), ..layers.into_prompt() })
     }
 
     pub async fn complete(

@@ -91,7 +91,9 @@ impl<'a> Conversation<'a> {
                 return Ok(Ending::OutOfRounds { reply, rounds });
             }
             self.announce(&reply, &completion)?;
-            if self.call_tools(&completion.calls).await? {
+            // An agent is told even that its call waits, or it would never end its turn.
+            let agent = completion.given_up.as_ref();
+            if self.call_tools(&completion.calls, agent).await? && agent.is_none() {
                 return Ok(Ending::Waiting);
             }
             rounds += 1;

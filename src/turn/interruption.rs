@@ -4,7 +4,8 @@ use super::outcome::{WAITING, report_unknown};
 use crate::chat::{Body, Phrase, Untrusted};
 use crate::config::Config;
 use crate::context::{Entry, ToolCall};
-use crate::store::{CallState, Db, Result, Turn};
+use crate::gate::{Withdrawal, withdraw};
+use crate::store::{CallState, Db, Origin, Result, Turn};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Interruption {
@@ -21,6 +22,10 @@ pub(super) fn mend(db: &Db<'_>, config: &Config, turn: &Turn, why: Interruption)
     cut_off.iter().try_for_each(|call| report_unknown(db, config, call))?;
     let mut waiting = db.calls(CallState::Pending)?;
     waiting.retain(|call| call.turn == turn.id);
+    // The agent that asked has gone with the turn.
+    for call in waiting.extract_if(.., |call| call.origin == Origin::Agent).collect::<Vec<_>>() {
+        withdraw(db, config, &call, &Withdrawal::Expired)?;
+    }
 
     let entries = db.entries_of_turn(turn.transcript, turn.id)?;
     for (index, call) in unanswered(&entries).enumerate() {

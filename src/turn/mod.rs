@@ -21,6 +21,7 @@ mod delegate;
 mod direct;
 mod draft;
 mod gateway;
+mod held_call;
 mod identity_test;
 mod inbox;
 mod interruption;

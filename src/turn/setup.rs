@@ -13,8 +13,8 @@ use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
 use crate::tools::{
-    McpServer, Registry, Workspaces, file_tools, history_tools, memory_tools, shell_tool,
-    skill_tools, web_tool,
+    McpServer, Registry, Workspaces, file_tools, history_tools, memory_tools, permission_tools,
+    shell_tool, skill_tools, web_tool,
 };
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,7 @@
 //! Takes the calls of one round to the gate, and stores what became of each.
 
 use futures_util::future::join_all;
+use tokio_util::sync::CancellationToken;
 
 use super::conversation::Conversation;
 use super::delegate;
@@ -9,6 +10,7 @@ use crate::chat::{Body, Untrusted};
 use crate::context::{Entry, ToolCall};
 use crate::gate::{Arguments, Proposal, Refusal, Verdict};
 use crate::store::{Db, Origin, Result};
+use crate::tools::is_permission;
 
 const CALLS_PER_ROUND: usize = 16;
 const ATTEMPTS: usize = 2;
@@ -30,6 +32,10 @@ impl Failures {
 enum Fate {
     Ran(Box<Outcome>),
     Waits,
+    /// On a card, while the agent that asked stood still.
+    Decided {
+        approved: bool,
+    },
     Refused(Refusal),
 }
 
@@ -39,20 +45,25 @@ impl Fate {
         match self {
             Self::Ran(outcome) if outcome.is_unknown() => ATTEMPTS,
             Self::Ran(outcome) => outcome.failed().into(),
-            Self::Waits => 0,
-            Self::Refused(_) => 1,
+            Self::Waits | Self::Decided { approved: true } => 0,
+            Self::Refused(_) | Self::Decided { approved: false } => 1,
         }
     }
 }
 
 impl Conversation<'_> {
     /// Returns whether any call now waits on a card.
-    pub(super) async fn call_tools(&mut self, calls: &[ToolCall]) -> Result<bool> {
+    pub(super) async fn call_tools(
+        &mut self,
+        calls: &[ToolCall],
+        agent: Option<&CancellationToken>,
+    ) -> Result<bool> {
         let (mut waits, mut index) = (false, 0);
         // Delegates run side by side. Any other call may depend on the one before it.
         for group in calls.chunk_by(|a, b| a.name == delegate::NAME && b.name == delegate::NAME) {
-            let fates =
-                join_all((index..).zip(group).map(|(index, call)| self.attempt(call, index)));
+            let fates = join_all(
+                (index..).zip(group).map(|(index, call)| self.attempt(call, index, agent)),
+            );
             let fates = self.with_status(group, fates).await;
             for (call, fate) in group.iter().zip(fates) {
                 let (attempt, fate) = fate?;
@@ -69,7 +80,11 @@ impl Conversation<'_> {
     }
 
     async fn with_status<T>(&self, group: &[ToolCall], work: impl Future<Output = T>) -> T {
-        let Some((draft, call)) = self.draft.as_ref().zip(group.first()) else { return work.await };
+        let Some((draft, call)) =
+            self.draft.as_ref().zip(group.first().filter(|it| !is_permission(&it.name)))
+        else {
+            return work.await;
+        };
         tokio::select! {
             biased;
             done = work => done,
@@ -77,17 +92,32 @@ impl Conversation<'_> {
         }
     }
 
-    async fn attempt(&self, call: &ToolCall, index: usize) -> Result<(Proposal, Fate)> {
-        let (attempt, verdict) = self.submit(call, index).await?;
+    async fn attempt(
+        &self,
+        call: &ToolCall,
+        index: usize,
+        agent: Option<&CancellationToken>,
+    ) -> Result<(Proposal, Fate)> {
+        let held_for = agent.filter(|_| is_permission(&call.name));
+        let origin = held_for.map_or(Origin::Model, |_| Origin::Agent);
+        let (attempt, verdict) = self.submit(call, index, origin).await?;
         let fate = match verdict {
             Verdict::Run(permit) => Fate::Ran(Box::new(Outcome::of(self.setup, *permit).await)),
-            Verdict::Wait => Fate::Waits,
+            Verdict::Wait => match held_for {
+                Some(given_up) => Fate::Decided { approved: self.hold(&attempt, given_up).await? },
+                None => Fate::Waits,
+            },
             Verdict::Refuse(refusal) => Fate::Refused(refusal),
         };
         Ok((attempt, fate))
     }
 
-    async fn submit(&self, call: &ToolCall, index: usize) -> Result<(Proposal, Verdict)> {
+    async fn submit(
+        &self,
+        call: &ToolCall,
+        index: usize,
+        origin: Origin,
+    ) -> Result<(Proposal, Verdict)> {
         let (gate, config) = (&self.gateway.gate, &self.setup.config);
         let arguments = parse(&call.arguments);
         let written = Proposal::attempt(&call.name, arguments.clone().unwrap_or_default());
@@ -105,8 +135,8 @@ impl Conversation<'_> {
             refused => refused,
         };
         let verdict = match verdict {
-            Ok(proposal) => gate.submit(config, self.turn, Origin::Model, proposal).await?,
-            Err(why) => gate.turn_away(config, self.turn, Origin::Model, attempt.clone(), why)?,
+            Ok(proposal) => gate.submit(config, self.turn, origin, proposal).await?,
+            Err(why) => gate.turn_away(config, self.turn, origin, attempt.clone(), why)?,
         };
         Ok((attempt, verdict))
     }
@@ -120,6 +150,9 @@ impl Conversation<'_> {
                 (outcome.text.clone(), outcome.voices.as_slice())
             }
             Fate::Waits => (Untrusted::new(WAITING), &[][..]),
+            Fate::Decided { approved } => {
+                (Untrusted::new(if *approved { "Approved." } else { "Not approved." }), &[][..])
+            }
             Fate::Refused(refusal) => {
                 let text = format!("[BLOCKED] The call did not run: {}", refusal.reason());
                 (Untrusted::new(config.masker.mask(&text)), &[][..])

@@ -7,6 +7,7 @@
 mod support;
 
 mod admission;
+mod agents;
 mod approvals;
 mod attachments;
 mod audit;

@@ -10,32 +10,13 @@ use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use rmcp::{ClientHandler, RoleClient, ServiceExt};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
-use tokio::process::{ChildStderr, Command};
+use tokio::process::ChildStderr;
 use url::Url;
 
 use crate::chat::text::{shorten, spell_out};
 use crate::config::{McpConfig, Secrets};
 use crate::net;
 
-/// All that a child inherits. The gateway's own tokens are in the rest.
-const INHERITED: &[&str] = &[
-    "PATH",
-    "HOME",
-    "USER",
-    "LOGNAME",
-    "LANG",
-    "LC_ALL",
-    "TZ",
-    "TMPDIR",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "SYSTEMROOT",
-    "PATHEXT",
-    "USERPROFILE",
-    "APPDATA",
-    "LOCALAPPDATA",
-    "TEMP",
-];
 const MESSAGE_BYTES: usize = 8 << 20;
 const LINE_BYTES: u64 = 16 * 1024;
 const LOGGED_CHARS: usize = 500;
@@ -114,11 +95,7 @@ impl Endpoint {
             self.config.command.split_first().ok_or("it has neither a `command` nor a `url`")?;
         let failed = |error| format!("cannot start `{program}` ({error}); check its `command`");
         let cwd = std::path::absolute(Path::new(".").join(&self.cwd)).map_err(failed)?;
-        // Systems differ on which folder a relative program is looked for in.
-        let is_path = Path::new(program).components().count() > 1;
-        let mut command = Command::new(if is_path { cwd.join(program) } else { program.into() });
-        command.args(arguments).current_dir(cwd).kill_on_drop(true).env_clear();
-        command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        let mut command = crate::child::command(program, arguments, cwd);
         command.envs(&self.config.env);
         for variable in &self.config.secret_env {
             command.env(variable, self.secret(variable)?);

@@ -1,0 +1,59 @@
+//! An outside agent's requests for permission, as tools that rules can name: `agent_execute` and so on.
+//! The agent does the work itself, so running one only says yes.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::json;
+
+use super::{Output, Tool, ToolError};
+use crate::context::ToolSpec;
+use crate::gate::Permit;
+
+/// The kinds of the Agent Client Protocol.
+const KINDS: [&str; 10] = [
+    "read",
+    "edit",
+    "delete",
+    "move",
+    "search",
+    "execute",
+    "think",
+    "fetch",
+    "switch_mode",
+    "other",
+];
+const PREFIX: &str = "agent_";
+
+pub fn permission_tool(kind: Option<&str>) -> String {
+    format!("{PREFIX}{}", kind.filter(|kind| KINDS.contains(kind)).unwrap_or("other"))
+}
+
+pub fn is_permission(tool: &str) -> bool {
+    tool.strip_prefix(PREFIX).is_some_and(|kind| KINDS.contains(&kind))
+}
+
+pub fn permission_tools() -> impl Iterator<Item = Arc<dyn Tool>> {
+    KINDS.into_iter().map(|kind| -> Arc<dyn Tool> {
+        let description = format!("Let the agent do one thing of the kind {kind} by itself.");
+        let spec = ToolSpec {
+            name: permission_tool(Some(kind)),
+            description,
+            schema: json!({"type": "object"}),
+        };
+        Arc::new(Permission(Arc::new(spec)))
+    })
+}
+
+struct Permission(Arc<ToolSpec>);
+
+#[async_trait]
+impl Tool for Permission {
+    fn spec(&self) -> &Arc<ToolSpec> {
+        &self.0
+    }
+
+    async fn run(&self, _: Permit) -> Result<Output, ToolError> {
+        Ok(Output::own("Allowed, once."))
+    }
+}

@@ -1,0 +1,103 @@
+//! An outside agent behind `api = "acp"`; see `examples/echo_agent.rs`.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+on!([telegram] each_session_has_an_agent_that_is_told_only_what_is_new);
+on_both!(a_request_for_permission_becomes_a_card);
+on!([telegram] a_request_that_the_agent_gives_up_is_withdrawn);
+on!([telegram] our_tools_are_offered_behind_the_gate);
+on!([telegram] a_slip_is_kept_from_the_chat_and_from_the_next_agent);
+on!([telegram] the_config_must_own_up_to_ungated_tools);
+
+const PERMISSION: &str = "[[rules]]\ntools = ['agent_execute']\nargs = { command = 'rm .*' }\naction = 'ask'\napprovers = ['admin']";
+
+fn agent(rest: &str) -> String {
+    let program = Path::new(env!("CARGO_BIN_EXE_doorkeep")).with_file_name("examples/echo_agent");
+    format!(
+        "model = {{ api = 'acp', command = [{program:?}, 'prompts.jsonl'], ungated_tools = true }}\n{rest}"
+    )
+}
+
+async fn hear(w: &World, who: User, room: Room) -> Question {
+    let question = w.say(who).at(room).send();
+    w.shown(&format!("Heard {}", question.tag)).await;
+    question
+}
+
+/// Each with the agent that got it.
+fn prompts(w: &World) -> Vec<(Value, String)> {
+    let log = std::fs::read_to_string(w.install.path("config/prompts.jsonl")).unwrap();
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines.map(|line| (line["agent"].clone(), line["prompt"].as_str().unwrap().to_owned())).collect()
+}
+
+async fn each_session_has_an_agent_that_is_told_only_what_is_new(w: World) {
+    w.start(&agent("")).await;
+    let (first, second) = (hear(&w, ANN, HALL).await, hear(&w, BOB, HALL).await);
+    hear(&w, ANN, YARD).await;
+    w.restart().await;
+    hear(&w, ANN, HALL).await;
+    let [opening, next, elsewhere, replayed] = &prompts(&w)[..] else { panic!("not four prompts") };
+    assert_has(&opening.1, "Your name is Juniper");
+    assert_eq!(
+        next,
+        &(opening.0.clone(), format!("Message from user \"Bob\" (id 1002):\n> {}", second.tag))
+    );
+    assert!(elsewhere.0 != opening.0 && !elsewhere.1.contains(&first.tag));
+    assert_has(&replayed.1, &format!("you answered:\n> Heard {}", first.tag));
+}
+
+async fn a_request_for_permission_becomes_a_card(w: World) {
+    w.start(&agent(PERMISSION)).await;
+    for (button, option) in [("Approve", "allow_once"), ("Deny", "reject_once")] {
+        let card = w.say(ANN).text("PERMIT").card().await;
+        assert_has(card.text(), "command: \"rm old.txt\"");
+        w.press(ADMIN, &card, button).await;
+        w.shown(option).await;
+    }
+    w.start(&agent("")).await;
+    w.say(ADMIN).text("PERMIT").send();
+    w.until("a refusal without a rule", || w.posts_with("reject_once").get(1).cloned()).await;
+}
+
+async fn a_request_that_the_agent_gives_up_is_withdrawn(w: World) {
+    w.start(&agent(PERMISSION)).await;
+    let card = w.say(ANN).text("IMPATIENT").card().await;
+    assert_has(w.closed(&card).await.text(), "did not run");
+    w.shown("Never mind").await;
+}
+
+async fn our_tools_are_offered_behind_the_gate(w: World) {
+    w.start(&agent(&format!("{ALLOW}\nroles = ['admin']"))).await;
+    w.say(ADMIN).text("UNLOCK").send();
+    w.shown("The front door is unlocked").await;
+    w.say(ANN).text("UNLOCK").send();
+    w.shown("[BLOCKED]").await;
+    let card = w.say(ADMIN).text("UNLOCK").card().await;
+    w.shown("waits for approval").await;
+    assert_eq!(w.door.unlocked().len(), 1);
+    w.press(ADMIN, &card, "Approve").await;
+    w.shown("Heard unlocked").await;
+}
+
+async fn a_slip_is_kept_from_the_chat_and_from_the_next_agent(w: World) {
+    w.start(&agent("")).await;
+    let question = w.say(ANN).text("SLIP").send();
+    w.notice(&question).await;
+    hear(&w, BOB, HALL).await;
+    let prompts = prompts(&w);
+    let (agent, prompt) = prompts.last().unwrap();
+    assert!(*agent != prompts[0].0 && !prompt.contains("I am Ann"));
+    assert_lacks(&w.ever_shown(), "I am Ann");
+}
+
+async fn the_config_must_own_up_to_ungated_tools(w: World) {
+    w.configure(&agent("").replace(", ungated_tools = true", ""));
+    let refused = w.install.check().await;
+    assert_eq!(refused.code, Some(2));
+    assert_has(&refused.output, "ungated_tools = true");
+}
