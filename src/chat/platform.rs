@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 
 use super::{
-    Address, Answer, Attachment, Badge, Body, ChatId, Command, Incoming, MessageId, Network, Part,
-    Place, Press, Sender, UserId,
+    Account, Address, Answer, Attachment, Badge, Body, ChatId, Command, Finding, Incoming,
+    MessageId, Network, Part, Place, Press, Sender, UserId,
 };
 
 #[async_trait]
@@ -18,6 +18,16 @@ pub trait Platform: Send + Sync {
     /// Hands events to `inbox` in arrival order, reconnecting as needed, until the future is
     /// dropped. It returns only for a fault that trying again cannot mend.
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped;
+
+    /// Who the token belongs to, or else the cause and the remedy.
+    async fn account(&self) -> Result<Account, String> {
+        Err("this platform has no accounts".into())
+    }
+
+    /// Looks over the bot's switches, and its rights in each of the `listed` groups or servers.
+    async fn examine(&self, _listed: &[i64]) -> Vec<Finding> {
+        Vec::new()
+    }
 
     /// Splits `body` into messages with nothing lost, and puts its buttons on the last. The same
     /// body always gives the same parts, and a blank one gives none.

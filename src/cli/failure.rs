@@ -10,7 +10,7 @@ use crate::store::StoreError;
 #[derive(Debug)]
 pub struct Failure {
     code: u8,
-    text: String,
+    pub text: String,
 }
 
 impl Failure {

@@ -1,12 +1,17 @@
 //! The command line, one subcommand a file.
 
 mod audit;
+mod backup;
 #[cfg(unix)]
 mod bridge;
 mod check;
 mod context;
+mod doctor;
 mod failure;
+mod files;
 mod identity;
+mod import;
+mod init;
 mod job;
 mod logs;
 mod mcp;
@@ -26,7 +31,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use self::failure::Failure;
 use crate::config::{Config, Purpose};
@@ -44,12 +49,23 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Action {
+    /// Ask a few questions, and write a config that runs
+    Init(init::Options),
     /// Serve Discord and Telegram until SIGINT or SIGTERM
     Run(ConfigFile),
     /// Validate the config and run its policy tests, offline; exits 0 if it is sound, or else 2
     Check(ConfigFile),
     /// Talk to the agent in a room in this terminal, with no account or config
     Try(try_room::Options),
+    /// Try the tokens, rights, models, MCP servers, sandbox and database; exits 1 if any fails
+    Doctor(doctor::Options),
+    /// Carry over the set-up of another gateway
+    #[command(subcommand)]
+    Import(import::Action),
+    /// Copy the data, also while the gateway runs
+    Backup(backup::Options),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// List the sessions
     Sessions(sessions::Options),
     /// Search what was said, with one hit a conversation
@@ -116,9 +132,24 @@ pub fn main() -> ExitCode {
         Action::Job(action) => job::run(action),
         #[cfg(unix)]
         Action::Bridge { socket } => bridge::run(&socket),
+        Action::Init(options) => block_on(init::run(options)),
+        Action::Doctor(options) => block_on(doctor::run(options)),
+        Action::Import(action) => import::run(action),
+        Action::Backup(options) => backup::run(&options),
+        Action::Completions { shell } => {
+            print_completions(shell);
+            Ok(())
+        }
         Action::Try(options) => block_on(try_room::run(options)),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) {
+    // Written to memory first, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "doorkeep", &mut script);
+    output::print(String::from_utf8_lossy(&script));
 }
 
 /// On one thread, since on more serenity hands over a channel's messages out of order.

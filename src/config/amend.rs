@@ -1,7 +1,10 @@
 //! Changes to a loaded config that do not come from its file.
 
+use secrecy::SecretString;
+
 use super::{Config, Settings};
-use crate::chat::ChatId;
+use crate::chat::{ChatId, Network, Place, UserId};
+use crate::policy::{ADMIN, Holder};
 
 impl Config {
     /// Reads the config as if it named the group `from` by its new id, in every key.
@@ -16,6 +19,29 @@ impl Config {
             self.settings = Settings { data_dir: self.settings.data_dir.clone(), ..settings };
             self.source = source;
         }
+    }
+
+    pub fn claim_code(&self) -> Option<&SecretString> {
+        self.secrets.get(self.access.claim_env.as_ref()?)
+    }
+
+    /// Makes whoever sent the code an admin, and lists the group or server that they sent it in.
+    pub fn honour_claim(&mut self, by: UserId, place: &Place) {
+        if !self.roles.holders(ADMIN).contains(&Holder::User(by)) {
+            self.settings.roles.add(ADMIN, by);
+        }
+        let (settings, chat) = (&mut self.settings, place.address.chat);
+        match (chat.network, &mut settings.telegram, &mut settings.discord, place.guild) {
+            (Network::Telegram, Some(table), ..) if !place.is_dm() => table.chats.add(chat.id),
+            (Network::Discord, _, Some(table), Some(guild)) => table.guilds.add(guild),
+            _ => {}
+        }
+    }
+
+    /// For trying a value that the environment would otherwise override.
+    pub fn set_secret(&mut self, variable: &str, value: &str) {
+        self.secrets.set(variable, value);
+        self.masker = self.secrets.masker();
     }
 
     /// Keeps the data folder of `running`, and names what differs that is read only at the start.

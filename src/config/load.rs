@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use secrecy::ExposeSecret;
+
 use super::mistake::Mistake;
 use super::{
     ConfigError, Secrets, Settings, Skills, Validator, text_file, validate, validate_jobs,
@@ -12,6 +14,8 @@ use super::{
 use crate::context::{estimate_tokens, system_prompt};
 use crate::identity::Persona;
 use crate::policy::Masker;
+
+const SHORTEST_CLAIM_CODE: usize = 12;
 
 /// What a config is loaded for, which decides the secrets that it must have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,6 +88,15 @@ impl Config {
         });
         mistakes.extend(needed.filter(|it| secrets.get(it.name).is_none()).map(|it| it.missing()));
 
+        let code = settings.access.claim_env.as_ref().and_then(|name| secrets.get(name));
+        if code.is_some_and(|code| code.expose_secret().len() < SHORTEST_CLAIM_CODE) {
+            let remedy = format!("use {SHORTEST_CLAIM_CODE} or more random letters and digits");
+            mistakes.push(Mistake::at(
+                &["access", "claim_env"],
+                "the claim code could be guessed",
+                remedy,
+            ));
+        }
         let validators = validators::load(&settings.validator_tables, &folder, &mut mistakes);
         let skills = Skills::load(&settings, &folder);
         // `doorkeep skill` must be able to mend them.

@@ -24,7 +24,7 @@ pub use mistake::ConfigError;
 pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, TranscriptionConfig};
 pub use policy_test::{Expectation, FailedTest, PolicyTest, Situation};
 pub use schedule::{Schedule, Zone};
-pub use secrets::Secrets;
+pub use secrets::{Secrets, parse_env};
 pub use settings::{AnswerMode, Limits, Settings};
 pub use skills::{SKILL_VIEW, Skill, SkillText, Skills};
 pub use tools::{PrivateHost, ShellConfig, WebConfig};

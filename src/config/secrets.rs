@@ -35,6 +35,10 @@ impl Secrets {
         self.0.get(variable)
     }
 
+    pub(super) fn set(&mut self, variable: &str, value: &str) {
+        self.0.extend((!value.is_empty()).then(|| (variable.to_owned(), value.into())));
+    }
+
     /// For telling whether a secret has changed.
     pub(super) fn digest(&self, variable: &str) -> Option<String> {
         self.get(variable).map(|secret| crate::token::digest(&[secret.expose_secret()]))

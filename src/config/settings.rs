@@ -79,12 +79,14 @@ pub struct Access {
     pub blocked: Vec<String>,
     /// The other bots and webhooks that are heard.
     pub bots: Vec<UserId>,
+    /// The variable that holds a one-time code. Whoever first sends it becomes an admin.
+    pub claim_env: Option<String>,
 }
 
 impl Default for Access {
     fn default() -> Self {
         let (group, dm) = (vec![EVERYONE.into()], vec![ADMIN.into()]);
-        Self { group, dm, blocked: Vec::new(), bots: Vec::new() }
+        Self { group, dm, blocked: Vec::new(), bots: Vec::new(), claim_env: None }
     }
 }
 
@@ -188,6 +190,16 @@ impl Settings {
 
     pub fn has_an_agent(&self) -> bool {
         self.all_models().any(|(_, model)| model.api == super::Api::Acp)
+    }
+
+    /// The groups or servers that are listed by id.
+    pub fn listed(&self, network: Network) -> Vec<i64> {
+        let listed = match network {
+            Network::Telegram => self.telegram.as_ref().map(|it| it.chats.ids()),
+            Network::Discord => self.discord.as_ref().map(|it| it.guilds.ids()),
+            Network::Local => None,
+        };
+        listed.unwrap_or_default()
     }
 
     pub fn is_off(&self, at: Address) -> bool {

@@ -50,6 +50,12 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
             for_platform: true,
         }));
     }
+    let claim = settings.access.claim_env.as_ref();
+    found.extend(claim.map(|name| Variable {
+        name,
+        keys: vec!["access", "claim_env"],
+        for_platform: true,
+    }));
     let mut add = |name, keys| found.push(Variable { name, keys, for_platform: false });
     for (table, model) in settings.all_models() {
         model.key_env.iter().for_each(|name| add(name, [&table[..], &["key_env"]].concat()));

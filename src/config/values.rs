@@ -42,6 +42,17 @@ pub enum Listed {
 }
 
 impl Listed {
+    pub(super) fn add(&mut self, id: i64) {
+        if let Self::Only(ids) = self {
+            ids.insert(id);
+        }
+    }
+
+    /// None for `"any"`.
+    pub(super) fn ids(&self) -> Vec<i64> {
+        if let Self::Only(ids) = self { ids.iter().copied().collect() } else { Vec::new() }
+    }
+
     /// Whether `id` is written out, which `"any"` does for none.
     pub fn names(&self, id: i64) -> bool {
         matches!(self, Self::Only(ids) if ids.contains(&id))

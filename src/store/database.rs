@@ -13,7 +13,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::{Lane, Result};
 use crate::chat::Address;
 
-const FILE: &str = "doorkeep.db";
+pub(super) const FILE: &str = "doorkeep.db";
 /// Append only: a released migration never changes.
 const MIGRATIONS: &[&str] = &[
     include_str!("migrations/001_core.sql"),

@@ -4,8 +4,10 @@
 //! thread, and a transaction that cannot span an `await` is easy to reason about.
 
 mod audit;
+mod backup;
 mod calls;
 mod capacity;
+mod claims;
 mod database;
 mod erasure;
 mod grants;
@@ -32,6 +34,7 @@ mod words;
 pub use audit::Order;
 pub use calls::{CallState, Card, Caution, Origin, StoredCall};
 pub use capacity::Capacity;
+pub use claims::Claim;
 pub use database::{Db, Store, StoreError, Wake};
 pub use grants::Grant;
 pub use inbox::{Lane, Request, Turn, TurnId, Work};

@@ -18,7 +18,7 @@ pub use mcp::McpServer;
 pub use memory::memory_tools;
 pub use permission::{is_permission, permission_tool, permission_tools};
 pub use registry::Registry;
-pub use shell::shell_tool;
+pub use shell::{Sandbox, shell_tool};
 pub use skills::{skill_loaded_by, skill_tools};
 pub use tool::{Output, Retry, Tool, ToolError};
 pub use web::web_tool;

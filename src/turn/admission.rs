@@ -12,6 +12,9 @@ use crate::store::{Db, Lane, NewPost, Request, Result, Work};
 impl Gateway {
     pub(super) async fn admit(&self, setup: &Setup, mut message: Incoming) -> Result<()> {
         let config = &setup.config;
+        if self.take_claim(config, &message)? {
+            return Ok(());
+        }
         let Some((requester, attention)) = self.hear(config, &message).await else { return Ok(()) };
         let cited = self.cite(config, &message.place, message.quote.take()).await;
         self.store.write(|db| {

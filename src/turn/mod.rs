@@ -12,6 +12,7 @@ mod asking;
 mod attachments;
 mod backlog;
 mod checks;
+mod claim;
 mod closing;
 mod commands;
 mod compactor;

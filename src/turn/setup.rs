@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
+use secrecy::ExposeSecret;
 use tokio::sync::Semaphore;
 
 use super::Gateway;
@@ -12,6 +13,7 @@ use crate::backend::{Model, ModelError, Models, Transcriber};
 use crate::chat::Address;
 use crate::config::Config;
 use crate::store::{Store, StoreError};
+use crate::token::digest;
 use crate::tools::{
     McpServer, Registry, Workspaces, file_tools, history_tools, memory_tools, permission_tools,
     shell_tool, skill_tools, web_tool,
@@ -54,10 +56,17 @@ impl Setup {
         store: &Arc<Store>,
     ) -> Result<Self, StartError> {
         let workspaces = Arc::new(Workspaces::new(config.workspaces_dir()));
+        let code = config.claim_code().map(|code| digest(&[code.expose_secret()]));
+        let mut claim = code.map(|code| store.read(|db| db.claim(&code))).transpose()?.flatten();
         for (from, to) in store.read(|db| db.moves())? {
+            claim
+                .iter_mut()
+                .filter(|it| it.place.address.chat == from)
+                .for_each(|it| it.place.address.chat = to);
             config.follow_move(from, to);
             workspaces.follow_move(from, to);
         }
+        claim.iter().for_each(|claim| config.honour_claim(claim.by, &claim.place));
         let config = Arc::new(config);
         let models = Models::new(&config)?;
         let transcriber = config.transcription.as_ref();

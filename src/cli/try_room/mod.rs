@@ -90,10 +90,7 @@ fn example_config(folder: &Path) -> Result<Config, Failure> {
     // One folder down, or `../skills` would be in the temporary folder that all users share.
     let file = folder.join("config/room.toml");
     let mut config = Config::parse(&file, include_str!("room.toml"), Purpose::Rehearse)?;
-    config.persona = Persona::new(
-        &config.settings.persona,
-        include_str!("../../../persona/SOUL.md"),
-        config.guard.clone(),
-    );
+    config.persona =
+        Persona::new(&config.settings.persona, super::files::DEFAULT_PERSONA, config.guard.clone());
     Ok(config)
 }

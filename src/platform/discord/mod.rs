@@ -5,6 +5,7 @@ mod closes;
 mod codes;
 mod directory;
 mod dispatch;
+mod examine;
 mod gaps;
 mod gateway;
 mod history;
@@ -31,8 +32,8 @@ use self::sending::Sending;
 use super::markup;
 use super::pace::UNPACED_EDITS;
 use crate::chat::{
-    Address, Attachment, Badge, Body, DownloadError, Envelope, Inbox, LookupFailed, MessageId,
-    Network, Part, Place, PlaceKind, Platform, SendError, Stopped, UserId,
+    Account, Address, Attachment, Badge, Body, DownloadError, Envelope, Finding, Inbox,
+    LookupFailed, MessageId, Network, Part, Place, PlaceKind, Platform, SendError, Stopped, UserId,
 };
 use crate::config::{DiscordConfig, Listed};
 
@@ -74,6 +75,14 @@ impl Platform for Discord {
             () = dispatch::run(self, events, &*inbox) => gateway::lost(),
             () = self.rest.unauthorized() => self.rest.bad_token(),
         }
+    }
+
+    async fn account(&self) -> Result<Account, String> {
+        examine::account(&self.rest).await
+    }
+
+    async fn examine(&self, listed: &[i64]) -> Vec<Finding> {
+        examine::examine(&self.rest, listed).await
     }
 
     fn render(&self, body: &Body) -> Vec<Part> {

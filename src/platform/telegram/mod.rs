@@ -2,6 +2,7 @@
 
 mod album;
 mod api;
+mod examine;
 mod inbound;
 mod media;
 mod outbound;
@@ -22,8 +23,8 @@ use self::api::Api;
 use self::outbound::Outbound;
 use super::markup;
 use crate::chat::{
-    Address, Attachment, Badge, Body, ChatId, DownloadError, Envelope, Inbox, LookupFailed,
-    MessageId, Network, Part, Place, Platform, SendError, Sender, Stopped, UserId,
+    Account, Address, Attachment, Badge, Body, ChatId, DownloadError, Envelope, Finding, Inbox,
+    LookupFailed, MessageId, Network, Part, Place, Platform, SendError, Sender, Stopped, UserId,
 };
 use crate::config::TelegramConfig;
 
@@ -57,6 +58,14 @@ impl Platform for Telegram {
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
         poll::listen(self, &*inbox).await
+    }
+
+    async fn account(&self) -> Result<Account, String> {
+        examine::account(&self.api).await
+    }
+
+    async fn examine(&self, listed: &[i64]) -> Vec<Finding> {
+        examine::examine(&self.api, listed).await
     }
 
     fn render(&self, body: &Body) -> Vec<Part> {

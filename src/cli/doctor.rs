@@ -1,0 +1,150 @@
+//! `doorkeep doctor`: tries everything that the config names.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::output::Format;
+use super::run::platforms;
+use super::{ConfigFile, Failure};
+use crate::backend::Model;
+use crate::chat::{Finding, Health, Platform};
+use crate::config::{Config, Purpose};
+use crate::context::{Message, Prompt, ToolSpec};
+use crate::policy::ADMIN;
+use crate::store::Store;
+use crate::tools::Sandbox;
+use crate::turn::Setup;
+
+const PLATFORM_PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    file: ConfigFile,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn run(Options { file, format }: Options) -> Result<(), Failure> {
+    let config = Config::load(&file.config, Purpose::Serve)?;
+    let (platforms, masker) = (platforms(&config)?, config.masker.clone());
+    let (database, store) = database(&config);
+    // The rest can be tried without the real database.
+    let scratch = tempfile::tempdir().map_err(Failure::fault)?;
+    let store = store.map_or_else(|| Store::beside_or_new(scratch.path()), Ok)?;
+    let setup = Setup::new(config, &Arc::new(store)).map_err(Failure::mistake)?;
+
+    let mut findings = vec![database, admins(&setup.config)];
+    for platform in &platforms {
+        findings.extend(examine(&setup.config, platform.as_ref()).await);
+    }
+    for name in std::iter::once(None).chain(setup.config.models.keys().map(|it| Some(it.as_str())))
+    {
+        findings.push(try_model(setup.models.get(name)).await);
+    }
+    findings.extend(tools(&setup).await);
+
+    findings.iter_mut().for_each(|it| it.detail = masker.mask(&it.detail).into_owned());
+    format.list(&findings, ["RESULT", "CHECK", "DETAIL"], |it| {
+        [format!("{:?}", it.health).to_lowercase(), it.subject.clone(), it.detail.clone()]
+    });
+    match findings.iter().filter(|it| it.health == Health::Failed).count() {
+        0 => Ok(()),
+        failed => Err(Failure::fault(format!("checks that failed: {failed}"))),
+    }
+}
+
+fn database(config: &Config) -> (Finding, Option<Store>) {
+    let opened = Store::beside_or_new(&config.data_dir)
+        .and_then(|store| Ok((store.write(|db| db.damage())?, store)));
+    let (result, store) = match opened {
+        Ok((None, store)) => {
+            (Ok(format!("sound and writable, in {}", config.data_dir.display())), Some(store))
+        }
+        Ok((Some(damage), _)) => (Err(format!("it is damaged ({damage}); restore a backup")), None),
+        Err(error) => (Err(error.to_string()), None),
+    };
+    (Finding::of("Database", result), store)
+}
+
+fn admins(config: &Config) -> Finding {
+    match config.roles.holders(ADMIN).len() {
+        0 => {
+            let remedy = match &config.access.claim_env {
+                Some(variable) => format!("send the bot the code in {variable}"),
+                None => "add your id from /whoami to `admin` under [roles]".to_owned(),
+            };
+            Finding::new("Admins", Health::Warning, format!("nobody can approve a call; {remedy}"))
+        }
+        count => Finding::new("Admins", Health::Ok, format!("holders of the role: {count}")),
+    }
+}
+
+pub async fn examine(config: &Config, platform: &dyn Platform) -> Vec<Finding> {
+    let subject = format!("{:?} token", platform.network());
+    let examined = async {
+        let account = platform.account().await?;
+        let token = Finding::new(
+            &subject,
+            Health::Ok,
+            format!("{}; invite it with {}", account.name, account.invite),
+        );
+        Ok([vec![token], platform.examine(&config.listed(platform.network())).await].concat())
+    };
+    let examined = tokio::time::timeout(PLATFORM_PATIENCE, examined).await;
+    let examined: Result<_, String> =
+        examined.unwrap_or_else(|_| Err("it does not answer; check the network".into()));
+    examined.unwrap_or_else(|cause| vec![Finding::new(subject, Health::Failed, cause)])
+}
+
+/// Many servers drop `tools` without a word, so only a real call shows that they work.
+pub async fn try_model(model: &Model) -> Finding {
+    let tool = ToolSpec {
+        name: "get_time".into(),
+        description: "Tells the current time.".into(),
+        schema: json!({"type": "object", "properties": {}}),
+    };
+    let question = Message::user("What time is it? Call the tool get_time to find out.".into());
+    let prompt =
+        Prompt { tools: vec![Arc::new(tool)], messages: vec![question], ..Prompt::default() };
+    let (health, detail) = match model.complete(&prompt, &mut |_| ()).await {
+        Err(error) => (Health::Failed, format!("{error}; check its `url`, `name` and key")),
+        Ok(answer) if answer.model != model.name() => (
+            Health::Failed,
+            format!("only its fallback {} answers; check its `url`, `name` and key", answer.model),
+        ),
+        Ok(answer) if answer.calls.is_empty() => {
+            let remedy =
+                "turn tool calling on in its server (llama.cpp: --jinja), or take a stronger model";
+            (Health::Warning, format!("it answers, but did not call a tool when told to; {remedy}"))
+        }
+        Ok(_) => (Health::Ok, "it answers, and calls tools".to_owned()),
+    };
+    Finding::new(format!("Model {}", model.name()), health, detail)
+}
+
+async fn tools(setup: &Setup) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for server in setup.tools.servers() {
+        server.settled().await;
+        let listed = match (server.fault(), server.tools().len()) {
+            (Some(fault), _) => Err(format!("{fault}; check its `command` or `url`")),
+            (None, 0) => {
+                Err("it has listed no tools; run its command by hand to see why".to_owned())
+            }
+            (None, count) => Ok(format!("tools: {count}")),
+        };
+        findings.push(Finding::of(format!("MCP server {}", server.name()), listed));
+    }
+    let mut sandbox = Finding::of("Sandbox", Sandbox::probe(&setup.config).map(|_| "it works"));
+    if sandbox.health == Health::Failed
+        && !setup.config.rules.rules().iter().any(|rule| rule.names_tool("shell"))
+    {
+        sandbox = Finding::new("Sandbox", Health::Ok, "there is none, and no rule names `shell`");
+    }
+    findings.push(sandbox);
+    findings
+}

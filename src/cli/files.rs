@@ -1,0 +1,71 @@
+//! Writing a new set of files without touching any that exist.
+
+use std::fs::{DirBuilder, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+
+pub const CONFIG: &str = "config/doorkeep.toml";
+pub const ENV: &str = "config/.env";
+pub const PERSONA: &str = "persona/SOUL.md";
+pub const DEFAULT_PERSONA: &str = include_str!("../../persona/SOUL.md");
+
+/// Refuses if any of `names` is in `folder` already.
+pub fn require_absent(folder: &Path, names: &[&str]) -> Result<(), Failure> {
+    match names.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok()) {
+        Some(path) => Err(Failure::fault(format!(
+            "{} exists already, and nothing was written; name another folder",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Only the owner may read the `.env`.
+pub fn create(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
+    let (path, mut options) = (folder.join(name), OpenOptions::new());
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if name == ENV { 0o600 } else { 0o666 });
+    let made = std::fs::create_dir_all(path.parent().unwrap_or(folder));
+    let written = made.and_then(|()| {
+        options.write(true).create_new(true).open(&path)?.write_all(text.as_bytes())
+    });
+    written.map_err(|error| Failure::fault(format!("cannot write {}: {error}", path.display())))
+}
+
+pub fn env_line(name: &str, value: &str) -> String {
+    let mark = if value.contains('\'') { '"' } else { '\'' };
+    if value.contains([' ', '#', '"', '\'']) {
+        format!("{name}={mark}{value}{mark}\n")
+    } else {
+        format!("{name}={value}\n")
+    }
+}
+
+pub fn private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Copies folders and plain files. Returns what it passed over, such as links, which may lead anywhere.
+pub fn copy_tree(from: &Path, to: &Path) -> io::Result<Vec<PathBuf>> {
+    let (mut left, mut passed_over) = (vec![(from.to_owned(), to.to_owned())], Vec::new());
+    while let Some((from, to)) = left.pop() {
+        let kind = from.symlink_metadata()?.file_type();
+        if kind.is_dir() {
+            std::fs::create_dir_all(&to)?;
+            for entry in std::fs::read_dir(&from)? {
+                let name = entry?.file_name();
+                left.push((from.join(&name), to.join(&name)));
+            }
+        } else if kind.is_file() {
+            std::fs::copy(&from, &to)?;
+        } else {
+            passed_over.push(from);
+        }
+    }
+    Ok(passed_over)
+}

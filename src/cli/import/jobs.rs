@@ -1,0 +1,102 @@
+//! Carries over `cron/jobs.json`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::home::{Home, scalar};
+use super::plan::Plan;
+use super::tools::plain_name;
+use crate::chat::Address;
+use crate::config::{Schedule, Zone};
+
+pub fn carry(home: &Home, skills: &[(String, PathBuf)], plan: &mut Plan) -> Result<(), String> {
+    let Some(text) = home.text("cron/jobs.json")? else { return Ok(()) };
+    let file: Value = serde_json::from_str(&text)
+        .map_err(|error| format!("cron/jobs.json is not JSON: {error}"))?;
+    let local = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
+    let zone =
+        scalar(home.at(&["timezone"])).or(local).filter(|it| Zone::try_from(it.clone()).is_ok());
+    let mut names = Vec::new();
+    for (number, job) in
+        (1..).zip(file["jobs"].as_array().or(file.as_array()).into_iter().flatten())
+    {
+        let mut name =
+            plain_name(&scalar(&job["name"]).or(scalar(&job["id"])).unwrap_or_default(), 32)
+                .to_lowercase();
+        if names.contains(&name) {
+            name = format!("{name}-{number}");
+        }
+        match table(home, skills, plan, &name, job) {
+            Ok(mut table) => {
+                table["timezone"] = zone.as_deref().unwrap_or("UTC").into();
+                plan.push(&["jobs"], table);
+            }
+            Err(cause) => plan.leave(format!("job {name}: {cause}")),
+        }
+        names.push(name);
+    }
+    Ok(())
+}
+
+fn table(
+    home: &Home,
+    skills: &[(String, PathBuf)],
+    plan: &mut Plan,
+    name: &str,
+    job: &Value,
+) -> Result<Value, String> {
+    if job["enabled"] == false {
+        return Err("it is turned off".into());
+    }
+    let when = &job["schedule"];
+    let schedule = match when["kind"].as_str() {
+        Some("cron") => scalar(&when["expr"]).unwrap_or_default(),
+        Some("interval") => format!("every {}m", when["minutes"]),
+        _ => return Err("only a job that repeats can be carried".into()),
+    };
+    Schedule::try_from(schedule.clone())?;
+    let chat = chat(home, job).filter(|it| plan.has(it.chat.network.as_str()));
+    let mut table = json!({"name": name, "schedule": schedule, "chat": chat.ok_or("it posts in no Telegram or Discord chat that was carried")?});
+    if let Some(prompt) = scalar(&job["prompt"]) {
+        table["prompt"] = prompt.into();
+    }
+    for skill in job["skills"].as_array().into_iter().flatten().filter_map(scalar) {
+        match table["skill"].is_null() && skills.iter().any(|(name, _)| *name == skill) {
+            true => table["skill"] = skill.into(),
+            false => plan.leave(format!(
+                "job {name}: the skill {skill}; a job has one, of those that were carried"
+            )),
+        }
+    }
+    if !job["script"].is_null() {
+        plan.leave(format!("job {name}: its script"));
+    }
+    if table["prompt"].is_null() && table["skill"].is_null() {
+        Err("it has no prompt".into())
+    } else {
+        Ok(table)
+    }
+}
+
+/// `deliver` is `origin`, a platform for its home channel, or `platform:chat[:thread]`.
+fn chat(home: &Home, job: &Value) -> Option<Address> {
+    let deliver = scalar(&job["deliver"]).unwrap_or_else(|| "origin".into()).to_lowercase();
+    let mut parts: Vec<_> = match deliver.as_str() {
+        "origin" => ["platform", "chat_id", "thread_id"]
+            .iter()
+            .map_while(|key| scalar(&job["origin"][key]))
+            .collect(),
+        target => target.split(':').map(str::to_owned).collect(),
+    };
+    if let [platform] = parts.as_slice() {
+        parts.push(home.setting(platform, "home_channel").pop()?);
+    }
+    match parts.as_slice() {
+        [platform, chat, thread] if thread != chat => {
+            format!("{platform}:{chat}/{thread}").parse().ok()
+        }
+        [platform, chat, ..] => format!("{platform}:{chat}").parse().ok(),
+        _ => None,
+    }
+}

@@ -1,0 +1,62 @@
+//! The config and secrets that an import will write, and what it has to leave behind.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::cli::files::env_line;
+
+#[derive(Default)]
+pub struct Plan {
+    config: Value,
+    secrets: BTreeMap<String, String>,
+    notes: Vec<String>,
+}
+
+impl Plan {
+    fn slot(&mut self, path: &[&str]) -> &mut Value {
+        path.iter().fold(&mut self.config, |value, key| &mut value[key])
+    }
+
+    pub fn set(&mut self, path: &[&str], value: impl Into<Value>) {
+        *self.slot(path) = value.into();
+    }
+
+    /// Adds to a list, unless it is there.
+    pub fn push(&mut self, path: &[&str], item: impl Into<Value>) {
+        match (self.slot(path), item.into()) {
+            (Value::Array(items), item) if items.contains(&item) => {}
+            (Value::Array(items), item) => items.push(item),
+            (slot, item) => *slot = json!([item]),
+        }
+    }
+
+    pub fn has(&self, table: &str) -> bool {
+        !self.config[table].is_null()
+    }
+
+    /// Returns false if `variable` holds another value already, or this one cannot be written on a line.
+    pub fn secret(&mut self, variable: &str, value: &str) -> bool {
+        !value.contains('\n')
+            && self.secrets.entry(variable.to_owned()).or_insert_with(|| value.to_owned()) == value
+    }
+
+    pub fn leave(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter()
+    }
+
+    pub fn config(&self) -> Result<String, toml::ser::Error> {
+        Ok(format!(
+            "# Imported from Hermes Agent. Secrets are in the .env beside this file.\n\n{}",
+            toml::to_string(&self.config)?
+        ))
+    }
+
+    pub fn env(&self) -> String {
+        self.secrets.iter().map(|(name, value)| env_line(name, value)).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! The answers so far, as the files that they would make.
+
+use toml::Value;
+
+use super::Service;
+use crate::cli::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA, env_line};
+use crate::config::{Config, Purpose};
+use crate::token;
+
+pub const MODEL_KEY: &str = "MODEL_API_KEY";
+const CLAIM_CODE: &str = "DOORKEEP_CLAIM_CODE";
+
+pub struct Answers {
+    pub service: Service,
+    pub token: String,
+    pub model_url: String,
+    pub model: String,
+    pub model_key: String,
+    pub name: String,
+    pub claim_code: String,
+    api_url: Option<String>,
+}
+
+pub fn table(service: Service) -> &'static str {
+    match service {
+        Service::Telegram => "telegram",
+        Service::Discord => "discord",
+    }
+}
+
+impl Answers {
+    /// What has not been asked yet holds a value that is valid, so that each answer is judged alone.
+    pub fn new(api_url: Option<String>) -> Self {
+        Self {
+            service: Service::Telegram,
+            token: String::new(),
+            model_url: super::USUAL_MODEL_URL.into(),
+            model: "model".into(),
+            model_key: String::new(),
+            name: "Agent".into(),
+            claim_code: token::random(16),
+            api_url,
+        }
+    }
+
+    pub fn token_variable(&self) -> String {
+        format!("{}_BOT_TOKEN", table(self.service).to_uppercase())
+    }
+
+    pub fn env(&self) -> String {
+        let lines = [
+            (&*self.token_variable(), &self.token),
+            (MODEL_KEY, &self.model_key),
+            (CLAIM_CODE, &self.claim_code),
+        ]
+        .map(|(name, value)| if value.is_empty() { String::new() } else { env_line(name, value) });
+        lines.concat()
+    }
+
+    pub fn config(&self) -> String {
+        let line = |key: &str, value: &str| format!("{key} = {}\n", Value::from(value));
+        let is_anthropic = url::Url::parse(&self.model_url)
+            .is_ok_and(|it| it.host_str() == Some("api.anthropic.com"));
+        let model = [
+            is_anthropic.then(|| line("api", "anthropic")),
+            Some(line("url", &self.model_url) + &line("name", &self.model)),
+            (!self.model_key.is_empty()).then(|| line("key_env", MODEL_KEY)),
+        ];
+        format!(
+            include_str!("doorkeep.toml.in"),
+            name = Value::from(self.name.as_str()),
+            model = model.into_iter().flatten().collect::<String>(),
+            platform = table(self.service),
+            api_url = self.api_url.as_ref().map(|url| line("api_url", url)).unwrap_or_default(),
+            list = if self.service == Service::Telegram { "chats" } else { "guilds" },
+            claim = CLAIM_CODE,
+        )
+    }
+
+    /// Loads the files from a scratch folder, just as `run` would, but with the answers' own secrets.
+    pub fn load(&self) -> Result<Config, String> {
+        let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
+        for (name, text) in
+            [(CONFIG, self.config()), (ENV, self.env()), (PERSONA, DEFAULT_PERSONA.into())]
+        {
+            files::create(scratch.path(), name, &text).map_err(|failure| failure.text)?;
+        }
+        let loaded = Config::load(&scratch.path().join(CONFIG), Purpose::Serve);
+        let mut config = loaded
+            .map_err(|mistake| mistake.0.replace(&format!("{}/", scratch.path().display()), ""))?;
+        config.set_secret(&self.token_variable(), &self.token);
+        config.set_secret(MODEL_KEY, &self.model_key);
+        Ok(config)
+    }
+}

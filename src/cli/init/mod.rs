@@ -1,0 +1,172 @@
+//! `doorkeep init`: asks, checks each answer, and writes a folder that runs.
+
+mod answers;
+mod questions;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use self::answers::Answers;
+use self::questions::Questions;
+use super::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA};
+use super::output::{harmless, print};
+use super::{Failure, doctor};
+use crate::backend::Models;
+use crate::chat::{Finding, Health};
+
+const USUAL_MODEL_URL: &str = "http://127.0.0.1:8080/v1";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Service {
+    Telegram,
+    Discord,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Where to write config/ and persona/
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    #[arg(long, value_enum, ignore_case = true)]
+    platform: Option<Service>,
+    /// The bot's token. TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN keeps it out of your shell's history
+    #[arg(long)]
+    token: Option<String>,
+    /// The platform's API, if it is not the usual one
+    #[arg(long, value_name = "URL")]
+    api_url: Option<String>,
+    /// An OpenAI-compatible server, or https://api.anthropic.com/v1
+    #[arg(long, value_name = "URL")]
+    model_url: Option<String>,
+    /// The name that the server knows the model by
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// The server's key, or else MODEL_API_KEY. With --model-url it is not asked for
+    #[arg(long, value_name = "KEY")]
+    model_key: Option<String>,
+    /// The agent's name
+    #[arg(long)]
+    name: Option<String>,
+    /// Contact neither the platform nor the model
+    #[arg(long)]
+    offline: bool,
+}
+
+pub async fn run(options: Options) -> Result<(), Failure> {
+    let folder = &options.dir;
+    files::require_absent(folder, &[CONFIG, ENV])?;
+    let (mut questions, mut answers) =
+        (Questions::default(), Answers::new(options.api_url.clone()));
+    while let Some(cause) = platform(&options, &mut questions, &mut answers).await? {
+        questions.reject(&cause)?;
+    }
+    while let Some(cause) = model(&options, &mut questions, &mut answers).await? {
+        questions.reject(&cause)?;
+    }
+    loop {
+        questions.begin();
+        answers.name = questions.ask("--name", options.name.clone(), "The agent's name", None)?;
+        match answers.load() {
+            Ok(_) => break,
+            Err(cause) => questions.reject(&cause)?,
+        }
+    }
+    if !folder.join(PERSONA).exists() {
+        files::create(folder, PERSONA, DEFAULT_PERSONA)?;
+    }
+    files::create(folder, ENV, &answers.env())?;
+    files::create(folder, CONFIG, &answers.config())?;
+    next_steps(folder, &answers.claim_code);
+    Ok(())
+}
+
+/// Like `model`, it returns what is wrong with the answers, if anything is.
+async fn platform(
+    options: &Options,
+    questions: &mut Questions,
+    answers: &mut Answers,
+) -> Result<Option<String>, Failure> {
+    questions.begin();
+    let given = options.platform.map(|it| answers::table(it).to_owned());
+    let Ok(service) = Service::from_str(
+        &questions.ask("--platform", given, "Platform, telegram or discord", None)?,
+        true,
+    ) else {
+        return Ok(Some("answer telegram or discord".into()));
+    };
+    answers.service = service;
+    let question = match service {
+        Service::Telegram => "The bot's token, from @BotFather's /newbot",
+        Service::Discord => {
+            "The bot's token, from the Bot page at https://discord.com/developers/applications"
+        }
+    };
+    let given = options.token.clone().or_else(|| questions.variable(&answers.token_variable()));
+    answers.token = questions.ask("--token", given, question, None)?;
+    let config = match answers.load() {
+        Ok(config) => config,
+        Err(cause) => return Ok(Some(cause)),
+    };
+    let platforms = match crate::platform::configured(&config) {
+        Ok(platforms) => platforms,
+        Err(cause) => return Ok(Some(cause.0)),
+    };
+    for platform in platforms.iter().filter(|_| !options.offline) {
+        let findings = doctor::examine(&config, platform.as_ref()).await;
+        // A switch that is off can be flipped later. A token that does not work cannot.
+        if let Some(token) = findings.first().filter(|it| it.health == Health::Failed) {
+            return Ok(Some(config.masker.mask(&token.detail).into_owned()));
+        }
+        findings.iter().for_each(show);
+    }
+    Ok(None)
+}
+
+async fn model(
+    options: &Options,
+    questions: &mut Questions,
+    answers: &mut Answers,
+) -> Result<Option<String>, Failure> {
+    questions.begin();
+    answers.model_url = questions.ask(
+        "--model-url",
+        options.model_url.clone(),
+        "The model server's address",
+        Some(USUAL_MODEL_URL),
+    )?;
+    answers.model = questions.ask("--model", options.model.clone(), "The model's name", None)?;
+    let given = options.model_key.clone().or_else(|| questions.variable(answers::MODEL_KEY));
+    let given = given.or_else(|| options.model_url.as_ref().map(|_| String::new()));
+    answers.model_key =
+        questions.ask("--model-key", given, "Its key, if it needs one", Some(""))?;
+    let loaded = answers
+        .load()
+        .and_then(|config| Ok((Models::new(&config).map_err(|it| it.to_string())?, config)));
+    let (models, config) = match loaded {
+        Ok(loaded) if !options.offline => loaded,
+        other => return Ok(other.err()),
+    };
+    let finding = doctor::try_model(models.get(None)).await;
+    if finding.health == Health::Failed {
+        return Ok(Some(config.masker.mask(&finding.detail).into_owned()));
+    }
+    show(&finding);
+    Ok(None)
+}
+
+fn show(finding: &Finding) {
+    let mark = if finding.health == Health::Ok { "ok" } else { "to do" };
+    print(harmless(&format!("{mark}: {}: {}", finding.subject, finding.detail)));
+}
+
+fn next_steps(folder: &Path, claim_code: &str) {
+    let config = folder.join(CONFIG);
+    print(format_args!(
+        "\nWrote {0}. Next:\n\n\
+         1. Add the bot to your group or server; `doorkeep doctor` shows the link too.\n\
+         2. doorkeep run --config {0}\n\
+         3. Send this code there, or in a DM. It works once, makes you admin, and lists that group or server:\n\n   {claim_code}",
+        config.display()
+    ));
+}

@@ -1,0 +1,56 @@
+//! Looks the bot's set-up over. It never polls, which would disturb a gateway that is running.
+
+use reqwest::StatusCode;
+use serde_json::{Value, json};
+
+use super::api::Api;
+use crate::chat::{Account, Finding, Health, SendError};
+
+const PRIVACY: &str = "privacy mode is on, so it hears no mentions in a group where it is not an admin; \
+    send @BotFather /setprivacy, choose Disable, and add the bot to the group again";
+
+async fn me(api: &Api) -> Result<Value, String> {
+    api.call("getMe", &json!({})).await.map_err(|failure| match failure.status() {
+        Some(StatusCode::UNAUTHORIZED | StatusCode::NOT_FOUND) => api.bad_token().0,
+        _ => format!("{}; check the network and telegram.api_url", SendError::from(failure)),
+    })
+}
+
+pub async fn account(api: &Api) -> Result<Account, String> {
+    let name = me(api).await?["username"].as_str().unwrap_or_default().to_owned();
+    Ok(Account { invite: format!("https://t.me/{name}?startgroup"), name: format!("@{name}") })
+}
+
+pub async fn examine(api: &Api, groups: &[i64]) -> Vec<Finding> {
+    let Ok(me) = me(api).await else { return Vec::new() };
+    let hears_all = me["can_read_all_group_messages"] == true;
+    let mut findings = vec![match hears_all {
+        true => Finding::new("Telegram privacy mode", Health::Ok, "off"),
+        false => Finding::new("Telegram privacy mode", Health::Warning, PRIVACY),
+    }];
+    for group in groups {
+        let member = api
+            .call::<Value>("getChatMember", &json!({"chat_id": group, "user_id": me["id"]}))
+            .await;
+        let standing = member.map_err(|failure| {
+            format!("{}; check the id, and add the bot to the group", SendError::from(failure))
+        });
+        findings.push(Finding::of(
+            format!("Telegram group {group}"),
+            standing.and_then(|it| can_serve(&it, hears_all)),
+        ));
+    }
+    findings
+}
+
+fn can_serve(member: &Value, hears_all: bool) -> Result<&'static str, String> {
+    match member["status"].as_str() {
+        Some("administrator" | "creator") => Ok("the bot is an admin"),
+        Some("left" | "kicked") => Err("the bot is not in it; add it".into()),
+        _ if member["can_send_messages"] == false => {
+            Err("the bot may not send messages; lift its restriction".into())
+        }
+        _ if hears_all => Ok("the bot is a member"),
+        _ => Err(PRIVACY.into()),
+    }
+}

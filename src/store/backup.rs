@@ -1,0 +1,38 @@
+//! Copying the database, and checking it.
+
+use std::path::Path;
+
+use super::{Db, Result, Store};
+
+/// What was in flight will have gone on after the copy, so a restore must not do it again.
+const SETTLE: &str = "
+    UPDATE calls SET state = 'unknown' WHERE state IN ('approved', 'running');
+    UPDATE calls SET state = 'expired' WHERE state = 'pending';
+    UPDATE runs SET outcome = '\"lapsed\"' WHERE outcome IN ('\"running\"', '\"waiting\"');
+    UPDATE jobs SET last_due = NULL;
+    DELETE FROM entries WHERE turn IN (SELECT id FROM inbox);
+    DELETE FROM meta WHERE key GLOB 'checkpoint *';
+    DELETE FROM inbox;
+    DELETE FROM outbox;
+    DELETE FROM grants;";
+
+impl Store {
+    /// Writes a consistent copy into `folder`, without holding up a gateway that is running.
+    pub fn back_up(&self, folder: &Path) -> Result<()> {
+        let file = folder.join(super::database::FILE);
+        self.read(|db| db.run("VACUUM INTO ?", [file.to_string_lossy()]))?;
+        let (copy, _) = Self::open(folder)?;
+        copy.write_synced(|db| {
+            SETTLE.split_terminator(';').try_for_each(|sql| db.run(sql, []).map(drop))
+        })
+    }
+}
+
+impl Db<'_> {
+    /// The first thing that SQLite finds wrong with the file.
+    pub fn damage(&self) -> Result<Option<String>> {
+        Ok(self
+            .one("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))?
+            .filter(|it| it != "ok"))
+    }
+}

@@ -1,0 +1,145 @@
+//! `init`, the claim code, `doctor`, `backup` and `completions`.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+on_both!(
+    init_and_a_claim_lead_to_a_working_bot,
+    doctor_passes_a_sound_set_up_and_names_each_remedy
+);
+on!([telegram] init_asks_again_after_a_wrong_answer);
+on!([telegram] a_backup_taken_while_running_restores);
+
+fn api_url(w: &World) -> String {
+    let table: toml::Table = w.chat.config().parse().unwrap();
+    table[w.chat.network()]["api_url"].as_str().unwrap().to_owned()
+}
+
+fn read(w: &World, file: &str) -> String {
+    std::fs::read_to_string(w.install.path(file)).unwrap()
+}
+
+async fn init_and_a_claim_lead_to_a_working_bot(mut w: World) {
+    w.install.env.clear();
+    let flags = format!(
+        "init --platform {} --token {} --api-url {} --model-url {} --model scripted --name Juniper",
+        w.chat.network(),
+        w.chat.token().1,
+        api_url(&w),
+        w.model.url
+    );
+    let flags: Vec<_> = flags.split(' ').collect();
+    let done = w.install.run(&flags, "").await;
+    assert_eq!(done.code, Some(0), "{}", done.output);
+    assert!(
+        done.output.contains("permissions=") || done.output.contains("t.me/"),
+        "{}",
+        done.output
+    );
+    assert_eq!(
+        w.install.path("config/.env").metadata().unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+    assert_has(&read(&w, "persona/SOUL.md"), "old manor");
+    assert_has(&w.install.run(&flags, "").await.output, "exists already");
+
+    let code = done.output.split_whitespace().last().unwrap();
+    w.restart().await;
+    w.say(BOB).text("wrong-code").send();
+    w.say(ANN).text(code).without_mention().send();
+    w.shown("admin").await;
+    w.say(BOB).text(code).send();
+    w.say(BOB).answered().await;
+    w.restart().await;
+    assert_has(w.command(ANN, HALL, "/whoami").await.text(), "admin");
+    assert_lacks(w.command(BOB, HALL, "/whoami").await.text(), "admin");
+    assert_lacks(&w.model.ever_saw(), code);
+}
+
+async fn init_asks_again_after_a_wrong_answer(mut w: World) {
+    w.install.env.clear();
+    let (token, url) = (w.chat.token().1, api_url(&w));
+    let typed = format!(
+        "irc\nTelegram\n900:wrong\ntelegram\n {token} \r\nnowhere\nm\n\n{}\nm\n\n\"\nRowan\n",
+        w.model.url
+    );
+    let done = w.install.run(&["init", "new", "--api-url", &url], &typed).await;
+    assert_eq!(done.code, Some(0), "{}", done.output);
+    for complaint in [
+        "answer telegram or discord",
+        "does not accept the token",
+        "not a web address",
+        "plain name",
+    ] {
+        assert_has(&done.output, complaint);
+    }
+    assert_eq!(w.install.run(&["check", "-c", "new/config/doorkeep.toml"], "").await.code, Some(0));
+
+    let cut_short = w.install.run(&["init", "other", "--platform", "telegram"], "").await;
+    assert!(
+        cut_short.code == Some(2)
+            && cut_short.output.contains("--token")
+            && !w.install.path("other").exists()
+    );
+}
+
+async fn doctor_passes_a_sound_set_up_and_names_each_remedy(mut w: World) {
+    w.configure(ALLOW);
+    w.model.otherwise(call("get_time", json!({})));
+    let sound = w.install.run(&["doctor", "--json"], "").await;
+    let findings: Vec<Value> = serde_json::from_str(&sound.output).unwrap();
+    assert!(
+        findings.len() > 6 && findings.iter().all(|it| it["health"] == "ok"),
+        "{}",
+        sound.output
+    );
+
+    w.model.otherwise(Reply::Text("It is noon.".into()));
+    w.configure("mcp.broken.command = ['./missing']");
+    w.install.env.insert(w.chat.token().0.into(), "900:a-wrong-token".into());
+    w.install.write("config/data/doorkeep.db", &"not a database".repeat(100));
+    let ill = w.install.run(&["doctor"], "").await;
+    assert_eq!(ill.code, Some(1));
+    for remedy in [
+        "does not accept the token",
+        "did not call a tool",
+        "check its `command`",
+        "restore a backup",
+    ] {
+        assert_has(&ill.output, remedy);
+    }
+}
+
+async fn a_backup_taken_while_running_restores(w: World) {
+    w.start(&format!("{ASK}[[rules]]\ntools = ['file_*']\naction = 'allow'")).await;
+    let kept = w
+        .say(ANN)
+        .model([call("file_write", json!({"path": "a.txt", "text": "candles"}))])
+        .answered()
+        .await;
+    let card = w.say(ANN).model([unlock("front")]).card().await;
+    assert_eq!(w.install.run(&["backup", "copy"], "").await.code, Some(0));
+    assert_eq!(w.install.run(&["backup", "copy"], "").await.code, Some(1));
+    w.press(ADMIN, &card, "Approve").await;
+    let lost = w.settle().await;
+
+    w.install.kill();
+    std::fs::remove_dir_all(w.install.path("config/data")).unwrap();
+    std::fs::rename(w.install.path("copy"), w.install.path("config/data")).unwrap();
+    w.restart().await;
+    w.press(ADMIN, &card, "Approve").await;
+    let prompt = w
+        .request(&w.say(ANN).model([call("file_read", json!({"path": "a.txt"}))]).answered().await);
+    assert!(prompt.text().contains(&kept.tag) && !prompt.text().contains(&lost.tag));
+    assert_eq!(prompt.said_by("tool").last().unwrap(), "candles");
+    assert_eq!(w.door.unlocked(), ["front"]);
+    assert_eq!(w.install.run(&["audit", "verify"], "").await.code, Some(0));
+}
+
+#[tokio::test]
+async fn completions_name_the_subcommands() {
+    assert_has(&Install::new().run(&["completions", "bash"], "").await.output, "doctor");
+}
