@@ -82,6 +82,7 @@ impl Setup {
         built_in.extend(skill_tools(&config, store));
         let gateway = old.map(|old| old.gateway.clone()).unwrap_or_default();
         built_in.push(Arc::new(Delegate::new(Arc::clone(&gateway))));
+        built_in.extend(permission_tools().filter(|_| config.has_an_agent()));
         let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {
             Some(old) => (old.throttle.clone(), old.slots.clone()),
             None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),

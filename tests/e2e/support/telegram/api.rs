@@ -79,6 +79,7 @@ fn answer(ledger: &mut Ledger, method: &str, params: &Value) -> Result<Value, Re
         "sendDocument" if params["upload"]["field"] != "document" => {
             return Err(ledger.violation("there is no document in the request"));
         }
+        "getChatMember" => return Ok(json!({"status": "member", "user": user(BOT)})),
         "getChatAdministrators" => {
             let admin = |it: &User| json!({"status": "administrator", "user": user(*it)});
             return Ok(ledger.badged.iter().map(admin).collect());
