@@ -13,7 +13,7 @@ use crate::config::{Config, JobConfig, Purpose};
 use crate::gate::clock;
 use crate::jobs;
 use crate::store::{RunOutcome, Store};
-use crate::turn::Gateway;
+use crate::turn::{Gateway, Setup};
 
 const RUNS_SHOWN: u32 = 50;
 
@@ -148,7 +148,7 @@ fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
 async fn try_once(named: &Named) -> Result<(), Failure> {
     let (config, store, job) = named.open(Purpose::Rehearse)?;
     logs::start(&config.masker, Level::WARN);
-    let gateway = Gateway::beside(config, store, &[]).map_err(Failure::fault)?;
+    let gateway = Gateway::beside(Setup::new(config, &store).map_err(Failure::mistake)?, store, &[]);
     let row = jobs::try_once(&gateway, &gateway.setup(), &job)
         .await
         .map_err(|error| Failure::fault(format!("{error:#}")))?;

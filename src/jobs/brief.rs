@@ -32,7 +32,7 @@ pub(super) fn open(
         Place { address: job.chat, kind: PlaceKind::Group, guild: None, title: Name::default() };
     // As a DM, its cards would be sent on to another chat.
     let place = db.place_of(job.chat)?.filter(|it| !it.is_dm()).unwrap_or(unknown);
-    let (member, now) = (job.member(), Timestamp::now().to_zoned(job.timezone.0.clone()));
+    let (member, now) = (job.member(), Timestamp::now().to_zoned_datetime(job.timezone.0.clone()));
     let text = format!(
         "this is the scheduled job {}, at {}. Nobody reads along. Answer with the message to post and nothing \
          else, or with {SILENT} if there is nothing to post. Cite or quote only what a tool or the chat gave \

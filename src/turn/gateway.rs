@@ -51,7 +51,8 @@ impl Gateway {
         set_up: impl FnOnce(Config, &Arc<Store>) -> Result<Setup, StartError>,
     ) -> Result<Arc<Self>, StartError> {
         let (store, wakes) = Store::open(&config.data_dir)?;
-        let gateway = Self::beside(config, Arc::new(store), platforms)?;
+        let store = Arc::new(store);
+let gateway = Self::beside(set_up(config, &store)?, store, platforms);
         gateway.report_calls_cut_off()?;
         for lane in gateway.store.read(|db| db.busy_lanes())? {
             gateway.wake(Task::Turns(lane));
@@ -67,15 +68,11 @@ impl Gateway {
     }
 
     /// For a subcommand. It starts no worker, and so leaves the queues to the gateway that serves.
-    pub fn beside(
-        config: Config,
-        store: Arc<Store>,
-        platforms: &[Arc<dyn Platform>],
-    ) -> Result<Arc<Self>, StartError> {
+    pub fn beside(setup: Setup, store: Arc<Store>, platforms: &[Arc<dyn Platform>]) -> Arc<Self> {
         let directory = Arc::new(Directory::new(platforms));
         let gateway = Arc::new(Self {
             gate: Gate::new(store.clone(), directory.clone()),
-            setup: RwLock::new(Arc::new(set_up(config, &store)?)),
+            setup: RwLock::new(Arc::new(setup)),
             store,
             directory,
             activities: Activities::default(),
@@ -88,7 +85,7 @@ impl Gateway {
             stopped: CancellationToken::new(),
         });
         gateway.setup().gateway.get_or_init(|| Arc::downgrade(&gateway));
-        Ok(gateway)
+        gateway
     }
 
     pub fn store(&self) -> &Store {

@@ -29,7 +29,7 @@ pub enum StartError {
 
 pub struct Setup {
     pub config: Arc<Config>,
-    models: Models,
+    pub models: Models,
     pub transcriber: Option<Transcriber>,
     pub tools: Registry,
     /// For the tools that start turns of their own.

@@ -69,7 +69,7 @@ impl Shelf {
         let mark = self.file_of(name)?.with_file_name(Skill::ARCHIVE_MARK);
         if self.is_required(name) {
             return Err(Failure::fault(format!(
-                "a rule requires {name}; remove its `skill` first"
+                "a rule or a job requires {name}; remove its `skill` first"
             )));
         }
         fs::write(&mark, "").map_err(cannot_write(&mark))?;

@@ -69,7 +69,7 @@ impl Shelf {
     fn advice(&self, name: &str, record: Option<&SkillRecord>) -> String {
         let last = record.map(|it| it.since.max(it.last_used.unwrap_or(it.since)));
         match last.map(|last| Timestamp::now().duration_since(last).as_hours() / 24) {
-            _ if self.is_required(name) => "a rule requires it".into(),
+            _ if self.is_required(name) => "a rule or a job requires it".into(),
             Some(days) if days >= UNUSED_DAYS => format!("unused for {days} days; archive it?"),
             _ => String::new(),
         }

@@ -95,7 +95,7 @@ impl Endpoint {
             self.config.command.split_first().ok_or("it has neither a `command` nor a `url`")?;
         let failed = |error| format!("cannot start `{program}` ({error}); check its `command`");
         let cwd = std::path::absolute(Path::new(".").join(&self.cwd)).map_err(failed)?;
-        let mut command = crate::child::command(program, arguments, cwd);
+        let mut command = crate::child::command(program, arguments, &cwd);
         command.envs(&self.config.env);
         for variable in &self.config.secret_env {
             command.env(variable, self.secret(variable)?);
