@@ -5,6 +5,7 @@ mod chat;
 mod child;
 mod cli;
 mod config;
+mod console;
 mod context;
 mod gate;
 mod identity;

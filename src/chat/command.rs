@@ -43,6 +43,7 @@ commands! {
     Context "context" None, "Show the size of what the model is sent";
     Memory "memory" Some(("action", false)), "Show the agent's notes here, or with delete N remove one";
     Forget "forget" None, "Erase your messages and memories, in every chat";
+    Status "status" None, "Show the model, the queue and your tokens";
     Grants "grants" None, "List what is allowed for an hour";
     Revoke "revoke" Some(("id", true)), "End such an allowance";
     Pause "pause" None, "Stop all tools, everywhere";

@@ -183,6 +183,8 @@ phrases! {
     HelpIntro "I am {}. Mention me, or reply to me, to talk. Commands:" "我是 {}。@我或回复我即可对话。命令：" "我是 {}。@我或回覆我即可對話。指令："
     NotHere "I am not set up to answer you here." "我未被设置为在这里回应你。" "我未被設定為在這裡回應你。"
     Claimed "You ({}) hold the role admin now, and I answer here." "你（{}）现在是 admin，我会在这里回应。" "你（{}）現在是 admin，我會在這裡回應。"
+    Status "Model: {}\nRunning since: {}\nTurns in the queue: {}\nOpen cards: {}\nYour tokens today: {}"
+        "模型：{}\n启动时间：{}\n排队中的对话轮次：{}\n待批准的卡片：{}\n你今天的 token：{}" "模型：{}\n啟動時間：{}\n排隊中的對話輪次：{}\n待核准的卡片：{}\n你今天的 token：{}"
     NeedsRole "/{} needs the role: {}" "/{} 需要以下身份：{}" "/{} 需要以下身分：{}"
     Usage "Usage: {}" "用法：{}" "用法：{}"
     NewSession "Started a clean conversation." "已开始新的对话。" "已開始新的對話。"

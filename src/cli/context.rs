@@ -6,7 +6,7 @@ use serde_json::json;
 use super::output::{Format, harmless, print};
 use super::{ConfigFile, Failure};
 use crate::chat::Address;
-use crate::context::{Layers, Message};
+use crate::context::Layers;
 use crate::turn::Setup;
 
 #[derive(Subcommand)]
@@ -64,29 +64,8 @@ fn as_json(layers: &Layers) -> String {
 }
 
 fn as_text(layers: &Layers) -> String {
-    let tools: Vec<_> = layers.tools.iter().map(|tool| json!(**tool).to_string()).collect();
-    let messages: Vec<_> = layers.transcript.iter().map(message).collect();
-    let texts = [&tools.join("\n"), &layers.system, &layers.session, &messages.join("\n")];
-    let names = ["tools", "system", "session context", "transcript"];
-    let sections = names.into_iter().zip(layers.sizes()).zip(texts);
-    let sections =
-        sections.map(|((name, size), text)| format!("=== {name}: about {size} tokens\n{text}\n\n"));
-    format!(
-        "{}=== hash of the stable prefix: {}",
-        sections.collect::<String>(),
-        layers.prefix_hash()
-    )
-}
-
-fn message(message: &Message) -> String {
-    match message {
-        Message::User { text, .. } => format!("--- user\n{text}"),
-        Message::Tool { text, call_id, .. } => format!("--- result of {call_id}\n{text}"),
-        Message::Assistant { text, calls, .. } => {
-            let calls = calls
-                .iter()
-                .map(|it| format!("\n--- call {}: {} {}", it.id, it.name, it.arguments));
-            format!("--- assistant\n{text}").trim_end().to_owned() + &calls.collect::<String>()
-        }
-    }
+    let sections = layers
+        .sections()
+        .map(|(name, size, text)| format!("=== {name}: about {size} tokens\n{text}\n\n"));
+    format!("{}=== hash of the stable prefix: {}", sections.concat(), layers.prefix_hash())
 }

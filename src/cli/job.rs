@@ -148,7 +148,8 @@ fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
 async fn try_once(named: &Named) -> Result<(), Failure> {
     let (config, store, job) = named.open(Purpose::Rehearse)?;
     logs::start(&config.masker, Level::WARN);
-    let gateway = Gateway::beside(Setup::new(config, &store).map_err(Failure::mistake)?, store, &[]);
+    let gateway =
+        Gateway::beside(Setup::new(config, &store).map_err(Failure::mistake)?, store, &[]);
     let row = jobs::try_once(&gateway, &gateway.setup(), &job)
         .await
         .map_err(|error| Failure::fault(format!("{error:#}")))?;

@@ -12,7 +12,7 @@ use super::{Failure, logs};
 use crate::chat::{Platform, Stopped};
 use crate::config::{Config, Purpose};
 use crate::turn::Gateway;
-use crate::{jobs, platform};
+use crate::{console, jobs, platform};
 
 pub const NO_PLATFORM: &str = "no platform is on; add a [telegram] or a [discord] table";
 
@@ -39,6 +39,12 @@ async fn serve(
     let mut signals = StopSignals::watch()?;
     let hangups = Hangups::watch()?;
     let gateway = Gateway::open(config, platforms).map_err(Failure::fault)?;
+    if let Some(table) = &gateway.setup().config.console {
+        let token = console::token(&gateway.setup().config, table).map_err(Failure::mistake)?;
+        let address =
+            console::start(&gateway, table.listen, &token, None).await.map_err(Failure::fault)?;
+        tracing::info!("the console is at http://{address}");
+    }
     jobs::start(&gateway);
     let ended = tokio::select! {
         ended = signals.interrupt(listen(&gateway, platforms)) => ended,

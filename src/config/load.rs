@@ -79,8 +79,10 @@ impl Config {
 
         let mut mistakes = validate::mistakes(&settings);
         let variables = validate::variables(&settings);
-        let secrets = Secrets::read(&folder.join(".env"), variables.iter().map(|it| it.name))
-            .map_err(ConfigError)?;
+        let optional = settings.console.iter().map(|it| it.token_variable());
+        let secrets =
+            Secrets::read(&folder.join(".env"), variables.iter().map(|it| it.name).chain(optional))
+                .map_err(ConfigError)?;
         let needed = variables.iter().filter(|variable| match purpose {
             Purpose::Serve => true,
             Purpose::Rehearse => !variable.for_platform,

@@ -21,7 +21,9 @@ mod values;
 pub use jobs::{JobConfig, Rubric};
 pub use load::{Config, Purpose};
 pub use mistake::ConfigError;
-pub use peers::{Api, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, TranscriptionConfig};
+pub use peers::{
+    Api, ConsoleConfig, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, TranscriptionConfig,
+};
 pub use policy_test::{Expectation, FailedTest, PolicyTest, Situation};
 pub use schedule::{Schedule, Zone};
 pub use secrets::{Secrets, parse_env};

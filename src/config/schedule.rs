@@ -42,7 +42,8 @@ impl Schedule {
         match self {
             Self::Cron(cron) => {
                 let whole_second = Timestamp::from_second(after.as_second()).ok()?;
-                let next = cron.find_next_occurrence(&whole_second.to_zoned_datetime(zone.0.clone()), false);
+                let next = cron
+                    .find_next_occurrence(&whole_second.to_zoned_datetime(zone.0.clone()), false);
                 next.ok().map(|it| it.timestamp()).filter(|next| *next > after)
             }
             Self::Every(interval) => {

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
 use super::{
-    DiscordConfig, JobConfig, McpConfig, ModelConfig, PolicyTest, Rubric, ShellConfig,
-    TelegramConfig, TranscriptionConfig, WebConfig,
+    ConsoleConfig, DiscordConfig, JobConfig, McpConfig, ModelConfig, PolicyTest, Rubric,
+    ShellConfig, TelegramConfig, TranscriptionConfig, WebConfig,
 };
 use crate::chat::{Address, CommandName, Language, Network, Place, Sender, SenderKind, UserId};
 use crate::identity::{GuardConfig, PersonaConfig};
@@ -37,6 +37,7 @@ pub struct Settings {
     pub transcription: Option<TranscriptionConfig>,
     pub telegram: Option<TelegramConfig>,
     pub discord: Option<DiscordConfig>,
+    pub console: Option<ConsoleConfig>,
     #[serde(default)]
     pub roles: Roster,
     #[serde(default)]

@@ -56,6 +56,12 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
         keys: vec!["access", "claim_env"],
         for_platform: true,
     }));
+    let console = settings.console.as_ref().and_then(|it| it.token_env.as_ref());
+    found.extend(console.map(|name| Variable {
+        name,
+        keys: vec!["console", "token_env"],
+        for_platform: true,
+    }));
     let mut add = |name, keys| found.push(Variable { name, keys, for_platform: false });
     for (table, model) in settings.all_models() {
         model.key_env.iter().for_each(|name| add(name, [&table[..], &["key_env"]].concat()));

@@ -66,6 +66,20 @@ impl Layers {
         ]
     }
 
+    /// Each layer's name, size and text, for people to read.
+    pub fn sections(&self) -> [(&'static str, usize, String); 4] {
+        let [tools, system, session, transcript] = self.sizes();
+        let specs: Vec<_> =
+            self.tools.iter().map(|tool| serde_json::json!(tool).to_string()).collect();
+        let messages: Vec<_> = self.transcript.iter().map(for_reading).collect();
+        [
+            ("tools", tools, specs.join("\n")),
+            ("system", system, self.system.clone()),
+            ("session context", session, self.session.clone()),
+            ("transcript", transcript, messages.join("\n")),
+        ]
+    }
+
     /// Of everything before the transcript. While it stays the same, a provider's cache holds.
     pub fn prefix_hash(&self) -> String {
         let tools = serde_json::json!(self.tools).to_string();
@@ -104,5 +118,18 @@ impl Layers {
             Prompt { tools: self.tools, system: self.system, messages, ..Prompt::default() };
         self.transcript.into_iter().for_each(|message| prompt.push(message));
         prompt
+    }
+}
+
+fn for_reading(message: &Message) -> String {
+    match message {
+        Message::User { text, .. } => format!("--- user\n{text}"),
+        Message::Tool { text, call_id, .. } => format!("--- result of {call_id}\n{text}"),
+        Message::Assistant { text, calls, .. } => {
+            let calls = calls
+                .iter()
+                .map(|it| format!("\n--- call {}: {} {}", it.id, it.name, it.arguments));
+            format!("--- assistant\n{text}").trim_end().to_owned() + &calls.collect::<String>()
+        }
     }
 }

@@ -98,7 +98,7 @@ fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) ->
 }
 
 /// One argument to each line that is not indented, so that a value cannot pose as another key.
-fn literal(arguments: &Arguments) -> String {
+pub fn literal(arguments: &Arguments) -> String {
     let line = |(key, value): (&String, &Value)| {
         let plain =
             !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));

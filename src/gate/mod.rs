@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use approval::Choice;
 pub use audit::{Event, Party, Record};
-pub use card::{clock, parse_button};
+pub use card::{clock, literal, parse_button};
 pub use directory::Directory;
 pub use forecast::Forecast;
 pub use permit::{Permit, finish};

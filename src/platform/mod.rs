@@ -14,7 +14,7 @@ mod typed;
 
 use std::sync::Arc;
 
-pub use local::{Local, Update};
+pub use local::{Cast, Local, Update};
 pub use typed::{Heard, Typed};
 
 use self::discord::Discord;

@@ -21,6 +21,7 @@ mod ledger;
 mod memories;
 mod moves;
 mod outbox;
+mod overview;
 mod pins;
 mod search;
 mod skill_drafts;

@@ -1,5 +1,6 @@
 //! What each model has been used for, by the day.
 
+use jiff::Timestamp;
 use rusqlite::{Row, params};
 
 use super::json::now;
@@ -53,6 +54,22 @@ impl Db<'_> {
             [tally.answers, tally.input, tally.cached, tally.output, tally.slips]
                 .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         self.run(sql, params![now() / DAY, model, answers, input, cached, output, slips]).map(drop)
+    }
+
+    /// All that each model has ever been used for.
+    pub fn usage_by_model(&self) -> Result<Vec<(String, Tally)>> {
+        let sql = "SELECT sum(answers), sum(input), sum(cached), sum(output), sum(slips), model FROM usage GROUP BY model";
+        self.all(sql, [], |row| Ok((row.get(5)?, Tally::read(row)?)))
+    }
+
+    /// The start of each of the last `days` days with its use, oldest first.
+    pub fn usage_by_day(&self, days: i64) -> Result<Vec<(Timestamp, Tally)>> {
+        let sql = "SELECT sum(answers), sum(input), sum(cached), sum(output), sum(slips) FROM usage WHERE day = ?";
+        let of = |day| {
+            let start = Timestamp::from_millisecond(day * DAY).unwrap_or_default();
+            Ok((start, self.one(sql, [day], Tally::read)?.unwrap_or_default()))
+        };
+        (0..days).rev().map(|ago| of(now() / DAY - ago)).collect()
     }
 
     /// The last seven days together.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use parking_lot::RwLock;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -22,6 +23,7 @@ use crate::store::{Db, Result, Store, Wake};
 const DRAIN: Duration = Duration::from_secs(8);
 
 pub struct Gateway {
+    pub started: Timestamp,
     pub(super) store: Arc<Store>,
     pub(super) directory: Arc<Directory>,
     pub(super) gate: Gate,
@@ -52,7 +54,7 @@ impl Gateway {
     ) -> Result<Arc<Self>, StartError> {
         let (store, wakes) = Store::open(&config.data_dir)?;
         let store = Arc::new(store);
-let gateway = Self::beside(set_up(config, &store)?, store, platforms);
+        let gateway = Self::beside(set_up(config, &store)?, store, platforms);
         gateway.report_calls_cut_off()?;
         for lane in gateway.store.read(|db| db.busy_lanes())? {
             gateway.wake(Task::Turns(lane));
@@ -76,6 +78,7 @@ let gateway = Self::beside(set_up(config, &store)?, store, platforms);
             store,
             directory,
             activities: Activities::default(),
+            started: Timestamp::now(),
             hush: Hush::default(),
             bot_streaks: BotStreaks::default(),
             workers: Workers::default(),

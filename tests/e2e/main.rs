@@ -15,6 +15,7 @@ mod check;
 mod commands;
 mod compaction;
 mod connection;
+mod console;
 mod context;
 mod crashes;
 mod deciders;

@@ -145,6 +145,6 @@ impl Shelf {
 
     fn is_required(&self, name: &str) -> bool {
         self.config.rules.rules().iter().any(|rule| rule.skill.as_deref() == Some(name))
- || self.config.jobs.iter().any(|job| job.skill.as_deref() == Some(name))
+            || self.config.jobs.iter().any(|job| job.skill.as_deref() == Some(name))
     }
 }

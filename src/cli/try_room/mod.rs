@@ -1,25 +1,26 @@
-//! `doorkeep try`: the whole gateway, with a terminal for its one room.
+//! `doorkeep try`: the whole gateway, with a terminal or a browser for its one room.
 
-mod cast;
 mod keyboard;
 mod room;
 mod screen;
 
 use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tracing::Level;
 
-use self::cast::Cast;
 use self::room::Room;
+use super::output::print;
 use super::signals::StopSignals;
 use super::{Failure, logs, rehearsal};
 use crate::chat::Platform;
 use crate::config::{Api, Config, Purpose, WebUrl};
 use crate::identity::Persona;
-use crate::platform::Local;
+use crate::platform::{Cast, Local};
 use crate::turn::Gateway;
+use crate::{console, token};
 
 const NO_MODEL: &str = "this build has no built-in model; pass --model-url URL or --config FILE, \
                         or build it with `--features builtin-model`";
@@ -35,12 +36,19 @@ pub struct Options {
     /// The name that the server knows the model by
     #[arg(long, value_name = "NAME", requires = "model_url")]
     model: Option<String>,
+    /// Open the room in a browser, with the console beside it
+    #[arg(long)]
+    web: bool,
+    /// Where --web listens
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:0", requires = "web")]
+    listen: SocketAddr,
 }
 
 pub async fn run(options: Options) -> Result<(), Failure> {
     // First, so that no signal leaves the folder behind.
     let mut signals = StopSignals::watch()?;
     let folder = rehearsal::folder("doorkeep-try-")?;
+    let web = options.web.then_some(options.listen);
     let mut config = options.into_config(folder.path())?;
     let cast = Cast::new(&mut config.settings.roles);
     let masker = config.masker.clone();
@@ -52,7 +60,21 @@ pub async fn run(options: Options) -> Result<(), Failure> {
         .map_err(|cause| Failure::fault(cause).masked(&masker))?;
     let visit = async {
         gateway.setup().model().prepare().await.map_err(Failure::fault)?;
-        Room::new(&gateway, &local, cast).host(updates).await.or_else(unless_reader_left)
+        let Some(listen) = web else {
+            return Room::new(&gateway, &local, cast)
+                .host(updates)
+                .await
+                .or_else(unless_reader_left);
+        };
+        let (room, token) = (console::Room::new(local.clone(), cast), token::random(32));
+        let address = console::start(&gateway, listen, &token, Some(room.clone()))
+            .await
+            .map_err(Failure::fault)?;
+        print(format_args!(
+            "Open http://{address}/signin#{token}\nCtrl-C ends it, and nothing is kept."
+        ));
+        room.follow(updates).await;
+        Ok(())
     };
     // Nothing is kept, so an interrupted answer is not worth waiting for.
     let Some(outcome) = signals.interrupt(visit).await else { return Ok(()) };

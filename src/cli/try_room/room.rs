@@ -4,12 +4,11 @@ use std::io::{self, ErrorKind, IsTerminal, Stdout};
 
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::cast::Cast;
 use super::keyboard;
 use super::screen::Screen;
 use crate::chat::{CommandName, Inbox, Language, Name, Phrase, Place, Untrusted};
 use crate::config::Api;
-use crate::platform::{Heard, Local, Typed, Update};
+use crate::platform::{Cast, Heard, Local, Typed, Update};
 use crate::turn::Gateway;
 
 pub struct Room<'a> {

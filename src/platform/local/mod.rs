@@ -1,6 +1,7 @@
 //! Rooms inside this process. Whoever holds the receiver is their screen, and speaks in them by
 //! calling the `Inbox` directly.
 
+mod cast;
 mod plain;
 
 use std::sync::Arc;
@@ -9,6 +10,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use async_trait::async_trait;
 use jiff::Timestamp;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+pub use cast::Cast;
 
 use super::typed::{Heard, Typed};
 use crate::chat::{

@@ -9,6 +9,7 @@ mod memory;
 mod new;
 mod pause;
 mod side_turn;
+mod status;
 mod stop;
 mod whoami;
 
@@ -116,6 +117,7 @@ impl Order<'_> {
             Name::Context => context::outline(self).await,
             Name::Memory => memory::show_or_delete(self),
             Name::Forget => forget::erase_caller(self),
+            Name::Status => status::describe(self),
             Name::Grants => grants::list(self),
             Name::Revoke => grants::end(self),
             Name::Pause => pause::set(self, true),

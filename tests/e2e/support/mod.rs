@@ -4,6 +4,7 @@
 //! happen, wait for a later answer in the same session ([`World::settle`]).
 
 pub mod anthropic;
+mod browser;
 mod cast;
 mod chat;
 pub mod discord;
@@ -18,6 +19,7 @@ mod telegram;
 mod upload;
 mod world;
 
+pub use browser::{Browser, http};
 pub use cast::*;
 pub use chat::Chat;
 pub use door::*;
@@ -36,6 +38,15 @@ macro_rules! on_both {
 
 /// Makes one test of a scenario for each platform named: `on!([discord] resumes)`.
 macro_rules! on {
+    ([$platform:ident] $scenario:ident #[$attribute:meta]) => {
+        mod $scenario {
+            #[tokio::test]
+            #[$attribute]
+            async fn $platform() {
+                super::$scenario($crate::support::World::$platform().await).await;
+            }
+        }
+    };
     ([$($platform:ident),+] $scenario:ident) => {
         mod $scenario {$(
             #[tokio::test]

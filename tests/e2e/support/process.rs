@@ -56,9 +56,13 @@ impl Install {
 
     /// Starts `doorkeep run`, after killing any earlier one.
     pub fn start(&self) {
+        self.start_with(&["run", "--config", Self::CONFIG]);
+    }
+
+    pub fn start_with(&self, arguments: &[&str]) {
         self.kill();
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
-        let mut command = self.command(&["run", "--config", Self::CONFIG]);
+        let mut command = self.command(arguments);
         command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log).process_group(0);
         *self.running.lock() = Some(command.spawn().unwrap());
     }
@@ -118,7 +122,7 @@ impl Drop for Install {
     }
 }
 
-fn send_signal(name: &str, target: &str) {
+pub fn send_signal(name: &str, target: &str) {
     let script = format!("kill -s {name} -- {target}");
     Command::new("sh").args(["-c", &script]).status().unwrap();
 }

@@ -107,7 +107,9 @@ fn answer(
         })),
         (["GET", "applications", .., "commands"], _) => Ok(ledger.commands.clone().into()),
         (["PUT", "applications", .., "commands"], _) => register(ledger, params),
-        (["GET", "guilds", guild, "roles"], _) => Ok(json!([{"id": guild, "permissions": "309237746688"}])),
+        (["GET", "guilds", guild, "roles"], _) => {
+            Ok(json!([{"id": guild, "permissions": "309237746688"}]))
+        }
         (["GET", "guilds", _, "channels"], _) => Ok(json!([payload::channel(Room::Group(0))])),
         (["GET", "guilds", guild, "members", user], _) => {
             let member = payload::member(ledger, User::new(id(user), "Someone"));

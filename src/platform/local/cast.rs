@@ -1,9 +1,9 @@
-//! The people whom one person at a terminal can play.
+//! The people whom one person can play.
 
 use std::collections::BTreeSet;
 
+use super::Local;
 use crate::chat::{Name, Sender};
-use crate::platform::Local;
 use crate::policy::{ADMIN, Roster};
 
 const FIRST_SPEAKER: &str = "Ann";

@@ -1,0 +1,40 @@
+//! The jobs with their latest runs, and each run's report.
+
+use axum::extract::{Path, State};
+use maud::html;
+
+use crate::console::Shared;
+use crate::console::layout::{Page, Problem, table};
+use crate::gate::clock;
+use crate::store::TurnId;
+
+const RUNS: u32 = 20;
+
+pub async fn list(State(console): Shared) -> Page {
+    let (store, setup, mut jobs) = (console.gateway.store(), console.gateway.setup(), Vec::new());
+    for job in &setup.config.jobs {
+        jobs.push(store.read(|db| Ok((job, db.job(&job.name)?, db.runs(&job.name, RUNS)?)))?);
+    }
+    let content = html! {
+        h1 { "Jobs" }
+        @if jobs.is_empty() { p.quiet { "The config has no [[jobs]]." } }
+        @for (job, record, runs) in &jobs {
+            h2 { (job.name) " " span.quiet { (record.stage) ", " (record.clean_runs) " of " (job.clean_runs) " clean runs, for " (job.chat) } }
+            (table(["Started", "Stage", "Outcome", "Detail"], runs.iter().map(|row| html! {
+                td { a href={ "/jobs/" (job.name) "/" (serde_json::json!(row.turn)) } { (clock(row.run.started)) } }
+                td { (row.run.stage) } td { (format!("{:?}", row.outcome)) } td { (row.run.detail) }
+            })))
+        }
+    };
+    Ok(console.page("Jobs", &content))
+}
+
+/// The file's path comes from the database, never from the address.
+pub async fn report(State(console): Shared, Path((name, run)): Path<(String, TurnId)>) -> Page {
+    let runs = console.gateway.store().read(|db| db.runs(&name, u32::MAX))?;
+    let path = runs.into_iter().find(|row| row.turn == run).and_then(|row| row.run.report);
+    let text = path
+        .and_then(|path| std::fs::read_to_string(path).ok())
+        .ok_or_else(|| Problem::not_found("report"))?;
+    Ok(console.page("Jobs", &html! { h1 { (name) } pre { (text) } }))
+}

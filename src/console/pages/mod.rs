@@ -1,0 +1,27 @@
+//! The pages, one a file.
+
+mod approvals;
+mod audit;
+mod jobs;
+mod policy;
+mod sessions;
+mod status;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::get;
+
+use super::Console;
+
+pub(super) fn routes() -> Router<Arc<Console>> {
+    Router::new()
+        .route("/", get(status::show))
+        .route("/sessions", get(sessions::list))
+        .route("/sessions/{*session}", get(sessions::context))
+        .route("/approvals", get(approvals::show))
+        .route("/audit", get(audit::show))
+        .route("/policy", get(policy::show))
+        .route("/jobs", get(jobs::list))
+        .route("/jobs/{name}/{run}", get(jobs::report))
+}

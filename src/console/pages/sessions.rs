@@ -1,0 +1,43 @@
+//! The sessions, and exactly what the model would be sent in each.
+
+use axum::extract::{Path, State};
+use maud::html;
+
+use crate::chat::Address;
+use crate::console::Shared;
+use crate::console::layout::{Page, Problem, table};
+use crate::gate::clock;
+
+const SHOWN: usize = 500;
+
+pub async fn list(State(console): Shared) -> Page {
+    let sessions = console.gateway.store().read(|db| db.sessions())?;
+    let rows = sessions.iter().take(SHOWN).map(|it| {
+        html! {
+            td { a href={ "/sessions/" (it.session) } { (it.session) } }
+            td { (it.title.as_str()) } td { (it.entries) } td { (clock(it.last_active)) }
+        }
+    });
+    let content = html! {
+        h1 { "Sessions" @if sessions.len() > SHOWN { " " span.quiet { "the latest " (SHOWN) " of " (sessions.len()) } } }
+        (table(["Session", "Title", "Entries", "Last active"], rows))
+    };
+    Ok(console.page("Sessions", &content))
+}
+
+pub async fn context(State(console): Shared, Path(session): Path<Address>) -> Page {
+    let (store, setup) = (console.gateway.store(), console.gateway.setup());
+    let transcript = store
+        .read(|db| db.current_transcript(session))?
+        .ok_or_else(|| Problem::not_found("session"))?;
+    let mut layers = setup.layers(store, transcript).await?;
+    layers.fit(setup.model_for(session).prompt_budget());
+    let content = html! {
+        h1 { (session) " " span.quiet { "stable prefix " (layers.prefix_hash()) } }
+        @for (name, tokens, text) in layers.sections() {
+            h2 { (name) " " span.quiet { "about " (tokens) " tokens" } }
+            pre { (text) }
+        }
+    };
+    Ok(console.page("Sessions", &content))
+}

@@ -1,0 +1,152 @@
+//! The room of `doorkeep try` in a browser: one person plays everyone, and presses real cards.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{Html, Redirect};
+use axum::routing::{get, post};
+use axum::{Form, Router};
+use maud::{Markup, html};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::layout::{Page, Problem};
+use super::{Console, Shared};
+use crate::chat::{Button, Inbox, MessageId, Name, NotStored, Place, Press, Sender};
+use crate::platform::{Cast, Heard, Local, Update};
+
+pub struct Room {
+    local: Arc<Local>,
+    place: Place,
+    cast: Mutex<Cast>,
+    lines: Mutex<BTreeMap<MessageId, Line>>,
+    /// What the last press was answered, which only the presser would see.
+    receipt: Mutex<String>,
+}
+
+struct Line {
+    /// `None` for the agent.
+    speaker: Option<Name>,
+    text: String,
+    buttons: Vec<Button>,
+}
+
+impl Room {
+    pub fn new(local: Arc<Local>, cast: Cast) -> Arc<Self> {
+        let (place, cast) = (Local::room(1, "Browser"), Mutex::new(cast));
+        Arc::new(Self { local, place, cast, lines: Mutex::default(), receipt: Mutex::default() })
+    }
+
+    pub async fn follow(&self, mut updates: UnboundedReceiver<Update>) {
+        while let Some(Update { at, message, part }) = updates.recv().await {
+            let mut lines = self.lines.lock();
+            match part.filter(|_| at == self.place.address) {
+                Some(part) => lines.insert(
+                    message,
+                    Line { speaker: None, text: part.text, buttons: part.buttons },
+                ),
+                None => lines.remove(&message),
+            };
+        }
+    }
+
+    fn play(&self, name: &str) -> Sender {
+        let (mut cast, name) = (self.cast.lock(), Name::new(name));
+        if !name.as_str().is_empty() {
+            cast.switch_to(name);
+        }
+        cast.speaker().clone()
+    }
+
+    fn log(&self, agent: &str) -> Markup {
+        html! {
+            @for line in self.lines.lock().values() {
+                article.agent[line.speaker.is_none()] {
+                    strong { (line.speaker.as_ref().map_or(agent, Name::as_str)) }
+                    p { (line.text) }
+                    @for button in &line.buttons {
+                        button form="press" name="data" value=(button.data) { (button.label) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn routes() -> Router<Arc<Console>> {
+    Router::new()
+        .route("/room", get(show).post(say))
+        .route("/room/log", get(log))
+        .route("/room/press", post(press))
+}
+
+fn room(console: &Console) -> Result<&Room, Problem> {
+    console.room.as_deref().ok_or_else(|| Problem::not_found("page outside `doorkeep try --web`"))
+}
+
+async fn show(State(console): Shared) -> Page {
+    let (room, setup) = (room(&console)?, console.gateway.setup());
+    let speaker = room.cast.lock().speaker().name.clone();
+    let content = html! {
+        p.quiet { "Play anyone by changing the name. A name that is a role, such as admin, holds that role. Try: /run file_write path=note.txt text=hello" }
+        div id="log" aria-live="polite" { (room.log(&setup.config.persona.name)) }
+        p id="receipt" { (std::mem::take(&mut *room.receipt.lock())) }
+        form id="say" method="post" action="/room" {
+            label { "As" input name="name" value=(speaker.as_str()) required; }
+            label.grow { "Message" input name="text" autocomplete="off" required autofocus; }
+            button { "Send" }
+        }
+        form id="press" method="post" action="/room/press" { input type="hidden" name="name" value=(speaker.as_str()); }
+    };
+    Ok(console.page("Room", &content))
+}
+
+async fn log(State(console): Shared) -> Page {
+    Ok(Html(room(&console)?.log(&console.gateway.setup().config.persona.name).into_string()))
+}
+
+#[derive(Deserialize)]
+struct Said {
+    name: String,
+    #[serde(alias = "data")]
+    text: String,
+}
+
+async fn say(
+    State(console): Shared,
+    Form(Said { name, text }): Form<Said>,
+) -> Result<Redirect, Problem> {
+    let (room, gateway) = (room(&console)?, &console.gateway);
+    let sender = room.play(&name);
+    let (speaker, heard) =
+        (Some(sender.name.clone()), room.local.hear(room.place.clone(), sender, &text));
+    let id = match &heard {
+        Heard::Message(message) => Some(message.id),
+        Heard::Command(command) => command.message,
+    };
+    room.lines.lock().extend(id.map(|id| (id, Line { speaker, text, buttons: Vec::new() })));
+    match heard {
+        Heard::Message(message) => gateway.message(message).await?,
+        Heard::Command(command) => drop(gateway.command(command).await?),
+    }
+    Ok(Redirect::to("/room"))
+}
+
+async fn press(
+    State(console): Shared,
+    Form(Said { name, text }): Form<Said>,
+) -> Result<Redirect, Problem> {
+    let room = room(&console)?;
+    let press = Press { data: text, place: room.place.clone(), sender: room.play(&name) };
+    *room.receipt.lock() = console.gateway.press(press).await?;
+    Ok(Redirect::to("/room"))
+}
+
+impl From<NotStored> for Problem {
+    fn from(NotStored(cause): NotStored) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, cause)
+    }
+}

@@ -1,0 +1,25 @@
+//! `/status`.
+
+use super::Order;
+use crate::chat::{Answer, Body, Phrase};
+use crate::gate::clock;
+use crate::store::Result;
+
+pub(super) fn describe(order: &Order<'_>) -> Result<Answer> {
+    let (gateway, language) = (order.gateway, order.config.language);
+    let (overview, spent) =
+        gateway.store.read(|db| Ok((db.overview()?, db.spent_today(order.caller.id())?)))?;
+    let allowance =
+        order.config.limits.tokens_per_day.get().map_or("∞".into(), |it| it.to_string());
+    let values = [
+        order.setup.model_for(order.session()).name(),
+        &clock(gateway.started),
+        &overview.turns.to_string(),
+        &overview.cards.to_string(),
+        &format!("{spent} / {allowance}"),
+    ];
+    let paused = overview.paused.then(|| format!("\n{}", language.say(Phrase::Paused)));
+    Ok(Answer::Private(Body::text(
+        language.fill(Phrase::Status, &values) + &paused.unwrap_or_default(),
+    )))
+}
