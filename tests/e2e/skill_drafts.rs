@@ -127,7 +127,7 @@ async fn an_archived_skill_comes_back(w: World) {
     reload(&w).await;
     assert_has(&told(&w, [view("doors")]).await, "Knock twice.");
     w.configure(&format!("{VIEW}{ALLOW}skill = 'doors'"));
-    assert_has(&cli(&w, "archive doors", 1).await, "a rule requires");
+    assert_has(&cli(&w, "archive doors", 1).await, "a rule or a job requires");
 }
 
 async fn only_old_and_unused_skills_are_suggested_for_the_archive(w: World) {
