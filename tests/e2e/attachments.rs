@@ -1,11 +1,15 @@
 //! Files that people send, and replies that become one.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use crate::support::discord::payload;
 use crate::support::*;
 
 on_both!(
     a_text_file_reaches_the_model_and_the_token_does_not,
     several_files_are_one_turn,
+    a_picture_reaches_the_model_as_a_data_url,
     what_cannot_be_read_gets_a_notice,
     a_download_stops_at_its_limit_whatever_size_was_stated,
     a_very_long_reply_is_a_file,
@@ -31,6 +35,15 @@ async fn several_files_are_one_turn(w: World) {
     texts.iter().for_each(|it| assert_has(&request.text(), it));
     w.settle().await;
     assert_eq!(w.model.requests().len(), 3);
+}
+
+async fn a_picture_reaches_the_model_as_a_data_url(w: World) {
+    w.start("model.vision = true").await;
+    let bytes = b"\x89PNG\r\n\x1a\n and then the pixels";
+    w.say(ANN).attach(Upload::new("picture.png", "image/png", *bytes)).send();
+    let request = w.until("a request", || w.model.requests().pop()).await.body.to_string();
+    assert_has(&request, &format!("data:image/png;base64,{}", STANDARD.encode(bytes)));
+    assert_lacks(&request, w.chat.token().1);
 }
 
 async fn an_album_that_is_still_arriving_survives_a_crash(w: World) {
