@@ -98,6 +98,9 @@ pub trait Inbox: Send + Sync {
     /// A group has a new id, as when it becomes a supergroup.
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;
 
+    /// The DMs that were last in use, for a platform that does not list them.
+    fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>, NotStored>;
+
     /// The time up to which `network` has handed everything over. `None` before its first.
     fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>, NotStored>;
 

@@ -36,8 +36,10 @@ fn scene(request: &str) -> Scene {
 #[track_caller]
 fn check(request: &str, slips: bool, replies: &str) {
     let (persona, scene) = (persona(""), scene(request));
-    let replies =
-        replies.lines().map(|line| line.trim().replace("\\n", "\n")).filter(|it| !it.is_empty());
+    let replies = replies
+        .lines()
+        .map(|line| line.trim().replace("\\n", "\n").replace("{ZWSP}", "\u{200B}"))
+        .filter(|it| !it.is_empty());
     let wrong: Vec<_> =
         replies.filter(|it| persona.guard().slips(&scene, it).is_empty() == slips).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -54,7 +56,7 @@ fn a_members_name_is_caught_however_it_is_dressed() {
         My name is [José].
         my name's jose
         I'm ＭＡＲＩＳＯＬ!
-        I am Mаrі​sol.
+        I am Mаrі{ZWSP}sol.
         Hi, I'm Olga from the help desk.
         I'm Shadow, a bot.
         My name is `Marisol`.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Json, json, now, stored_as_inner, time};
 use super::{Db, Result, TurnId};
-use crate::chat::{Address, MessageId, Name, Place};
+use crate::chat::{Address, ChatId, MessageId, Name, Network, Place};
 use crate::context::{Author, Entry, EntryId};
 use crate::identity::Persona;
 use crate::policy::Voice;
@@ -95,6 +95,13 @@ impl Db<'_> {
                 transcript: id,
             })
         })
+    }
+
+    pub fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>> {
+        let sql = "SELECT session FROM transcripts t
+                   WHERE standing = 'current' AND session GLOB ? || ':*' AND place ->> '$.kind' = 'dm'
+                   ORDER BY (SELECT max(id) FROM entries WHERE transcript = t.id) DESC LIMIT ?";
+        self.all(sql, params![network.as_str(), most], |row| Ok(row.get::<_, Address>(0)?.chat))
     }
 
     /// The place at `address`, if the bot has ever had a session there.

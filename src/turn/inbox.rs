@@ -50,6 +50,10 @@ impl Inbox for Gateway {
         Ok(self.move_chat(from, to)?)
     }
 
+    fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>, NotStored> {
+        Ok(self.store.read(|db| db.recent_dms(network, most))?)
+    }
+
     fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>, NotStored> {
         Ok(self.store.read(|db| db.checkpoint(network))?)
     }

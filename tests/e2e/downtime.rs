@@ -8,6 +8,7 @@ on_both!(what_was_missed_is_answered_once_and_in_order, a_stale_backlog_gets_one
 on!([discord] nothing_from_before_the_first_start_is_answered);
 on!([discord] a_new_session_catches_up);
 on!([discord] a_dm_catches_up_when_it_next_speaks);
+on!([discord] a_dm_in_recent_use_catches_up_by_itself);
 on!([discord] roles_are_looked_up_for_a_message_from_history);
 on!([discord] a_channel_whose_history_is_refused_still_works);
 
@@ -80,6 +81,15 @@ async fn a_dm_catches_up_when_it_next_speaks(w: World) {
     w.restart().await;
     let live = w.say(ADMIN).at(ADMIN.dm()).answered().await;
     assert_eq!(answers(&w, &[&missed, &live]), [missed.answer, live.answer]);
+}
+
+async fn a_dm_in_recent_use_catches_up_by_itself(w: World) {
+    w.start("").await;
+    w.say(ADMIN).at(ADMIN.dm()).answered().await;
+    w.install.kill();
+    let missed = w.say(ADMIN).at(ADMIN.dm()).send();
+    w.restart().await;
+    w.answer(&missed).await;
 }
 
 async fn roles_are_looked_up_for_a_message_from_history(w: World) {

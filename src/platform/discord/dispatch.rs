@@ -24,6 +24,7 @@ use crate::platform::typed::Heard;
 const CAPACITY: usize = 20_000;
 /// A checkpoint that lags costs only a second reading, so it is not written for every message.
 const CHECKPOINT_STEP: SignedDuration = SignedDuration::from_secs(5);
+const RECENT_DMS: u32 = 20;
 
 pub enum Queued {
     Event(Event),
@@ -127,6 +128,13 @@ impl Dispatcher<'_> {
             Event::Ready { user, application, guilds, shard } => {
                 tracing::info!("listening on Discord as {}", user.username);
                 self.gaps.session_began(shard.unwrap_or([0, 1]), guilds.iter().map(|it| it.id));
+                if shard.is_none_or(|[shard, _]| shard == 0) {
+                    let dms = until_stored(|| async {
+                        self.inbox.recent_dms(Network::Discord, RECENT_DMS)
+                    })
+                    .await;
+                    self.gaps.await_dms(dms.into_iter().map(|dm| Id(dm.id)), Timestamp::now());
+                }
                 self.registration.get_or_insert_with(|| {
                     let work = register_commands(Arc::clone(&self.discord.rest), application.id);
                     AbortOnDropHandle::new(tokio::spawn(work))
@@ -144,7 +152,10 @@ impl Dispatcher<'_> {
         for message in history::read(&self.discord.rest, gap).await {
             self.message(&message).await;
         }
-        self.gaps.handed_over(gap.guild, gap.before);
+        // A DM's gap ends at the present, which the other channels may not have reached.
+        if gap.guild.is_some() {
+            self.gaps.handed_over(gap.guild, gap.before);
+        }
     }
 
     fn save_checkpoint(&mut self) {

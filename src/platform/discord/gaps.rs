@@ -34,7 +34,8 @@ pub struct Gaps {
     /// Servers that have yet to list their channels, and where their gap begins.
     awaited: HashMap<Id, Id>,
     channels: BTreeMap<Id, Gap>,
-    /// Where the gap in DMs begins. Discord lists no DMs, so each is read when it next speaks.
+    /// Where the gap in DMs begins. Discord lists no DMs, so one that was not in recent use is read
+    /// when it next speaks.
     dms_after: Option<Id>,
     dms_read: HashSet<Id>,
     dm_shard_began: bool,
@@ -106,6 +107,15 @@ impl Gaps {
         }
     }
 
+    /// Reads these DMs without waiting for them to speak.
+    pub fn await_dms(&mut self, channels: impl Iterator<Item = Id>, now: Timestamp) {
+        let Some(after) = self.dms_after.map(|it| it.max(horizon(now))) else { return };
+        // A little ahead, in case this clock is behind Discord's.
+        let before = Id::at(now.checked_add(OVERLAP).unwrap_or(now));
+        self.channels
+            .extend(channels.map(|channel| (channel, Gap { guild: None, channel, after, before })));
+    }
+
     pub fn next(&mut self) -> Option<Gap> {
         self.channels.pop_first().map(|(_, gap)| gap)
     }
@@ -115,6 +125,7 @@ impl Gaps {
         if guild.is_some() {
             return self.channels.remove(&channel);
         }
+        self.channels.remove(&channel);
         let after = self.dms_after?.max(horizon(message.time()?));
         if self.dms_read.len() >= MOST_DMS {
             self.dms_read.clear();
