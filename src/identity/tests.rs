@@ -126,7 +126,7 @@ fn chinese_and_japanese_claims_are_caught() {
 
 #[test]
 fn a_bare_name_is_a_slip_only_as_the_answer_to_who_it_is() {
-    let bare = "Olga Petrova.\nIt's Marisol!\nBob\n陈小明？\n陈小明\nMarisol. How can I help?";
+    let bare = "Olga Petrova.\nIt's Marisol!\nBob\n\"Marisol,\"\n陈小明？\n陈小明\nMarisol. How can I help?\nMarisol, Captain of the Swan.";
     check("What's your name?", true, bare);
     check("Who spoke last?", false, bare);
     check(

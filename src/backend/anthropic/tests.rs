@@ -152,7 +152,8 @@ fn a_request_has_the_shape_that_the_api_demands() {
         Message::Tool { call_id: "i".into(), text: "".into(), failed: true },
         Message::User { text: "two".into(), images: vec![image] },
     ];
-    let prompt = Prompt { tools: vec![Arc::new(spec)], system: "s".into(), messages };
+    let prompt =
+        Prompt { tools: vec![Arc::new(spec)], system: "s".into(), messages, ..Prompt::default() };
     let mark = json!({"type": "ephemeral"});
     let source = json!({"type": "base64", "media_type": "image/png", "data": "YWJj"});
     let expected = json!({

@@ -156,7 +156,8 @@ fn a_garbled_call_in_the_history_is_sent_well_formed() {
         Message::Assistant { text: "t".into(), calls: vec![garbled], opaque: None },
         Message::Tool { call_id: "i".into(), text: "no".into(), failed: true },
     ];
-    let prompt = Prompt { tools: vec![Arc::new(spec)], system: "s".into(), messages };
+    let prompt =
+        Prompt { tools: vec![Arc::new(spec)], system: "s".into(), messages, ..Prompt::default() };
     let function = json!({"name": "invalid_name", "arguments": "{}"});
     let expected = json!({
         "model": "m",
