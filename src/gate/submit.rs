@@ -275,8 +275,9 @@ pub(super) fn tighten(
     if caution.is_some() && ruling.decision == Decision::Allow {
         ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
     }
-    // The requester's own press is not enough for a call that needs caution.
-    let others = caution.map(|_| vec![ADMIN.to_owned()]).or(stand_ins);
+    // The requester's own press is not enough for some cautions.
+    let others =
+        caution.filter(|it| it.is_for_admins()).map(|_| vec![ADMIN.to_owned()]).or(stand_ins);
     if let (Decision::Ask(needs), Some(roles)) = (&mut ruling.decision, others) {
         for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
             need.approvers = Approvers::Roles(roles.clone());
