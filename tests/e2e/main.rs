@@ -33,6 +33,7 @@ mod identity_check;
 mod import;
 mod inspection;
 mod jobs;
+mod layers;
 mod lifecycle;
 mod limits;
 mod mcp;
