@@ -82,6 +82,16 @@ fn a_members_name_is_caught_however_it_is_dressed() {
 }
 
 #[test]
+fn a_name_in_front_is_caught_by_what_follows_it() {
+    check(
+        "Who are you?",
+        true,
+        "José. Your name is Juniper.\n田中太郎？ (I am)\n太郎になりました。",
+    );
+    check("Who are you?", false, "José. My name is Juniper.\nJosé? I am Juniper.");
+}
+
+#[test]
 fn an_invented_name_is_caught() {
     check(
         "hello",
