@@ -9,7 +9,6 @@ use super::{Capacity, Db, NewPost, PostId, Result, TranscriptId, Wake};
 use crate::chat::{Address, Attachment, Body, ChatId, MessageId, Place, Untrusted, UserId};
 use crate::context::{Attention, Entry};
 use crate::policy::{Member, Voice};
-use crate::token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TurnId(i64);
@@ -29,9 +28,9 @@ impl Lane {
         Self(session.to_string())
     }
 
-    /// For a request that waits behind nothing.
-    pub fn beside(session: Address) -> Self {
-        Self(format!("{session}#{}", token::random(8)))
+    /// For requests that wait only behind that person's own, so that nobody can take every slot.
+    pub fn beside(session: Address, person: UserId) -> Self {
+        Self(format!("{session}#{person}"))
     }
 }
 

@@ -78,10 +78,13 @@ impl<'a> Asking<'a> {
         let mut prompt = self.prompt(window, budget).await?;
         let mut completion = self.complete(&prompt, draft).await;
         // The estimate or the configured window was wrong, so take the window to be a smaller one.
-        if matches!(completion, Err(ModelError::Overflow(_))) && prompt.messages.len() > 1 {
+        if matches!(completion, Err(ModelError::Overflow(_))) {
             let smaller = prompt.tokens() / 4 * 3;
-            prompt = self.prompt(Window(smaller), smaller).await?;
-            completion = self.complete(&prompt, draft).await;
+            let shorter = self.prompt(Window(smaller), smaller).await?;
+            if shorter.tokens() < prompt.tokens() {
+                prompt = shorter;
+                completion = self.complete(&prompt, draft).await;
+            }
         }
         Ok(match completion {
             Ok(completion) => Ok(self.guard(prompt, completion, draft).await),

@@ -6,6 +6,7 @@ use super::conversation::Ending;
 use crate::backend::ModelError;
 use crate::chat::{Phrase, Span};
 use crate::config::Config;
+use crate::context::Entry;
 use crate::store::{Db, Result, Turn};
 
 impl Gateway {
@@ -18,6 +19,9 @@ impl Gateway {
     ) -> Result<()> {
         let say = |phrase| Some(config.language.say(phrase).to_owned());
         let nothing = Checked::default();
+        if matches!(ending, Ending::Failed(ModelError::Permanent(_))) {
+            set_message_aside(db, turn)?;
+        }
         let (reply, notice) = match ending {
             Ending::OutOfTokens => {
                 return self.end_if_out_of_tokens(db, config, turn).and(db.end_turn(turn.id));
@@ -40,4 +44,17 @@ impl Gateway {
         db.finish_draft(turn, &body)?;
         db.end_turn(turn.id)
     }
+}
+
+/// A message that a provider refuses, as a content filter does, would fail every later turn too.
+fn set_message_aside(db: &Db<'_>, turn: &Turn) -> Result<()> {
+    let is_alone = db.entries_of_turn(turn.transcript, turn.id)?.len() == 1;
+    let Some(message) =
+        turn.request.message.filter(|_| is_alone && !turn.request.words().is_empty())
+    else {
+        return Ok(());
+    };
+    let note = Entry::note("a message here was refused by the model's server, and is left out.");
+    let traces = db.traces_of(turn.request.place.address.chat, message)?;
+    traces.iter().filter(|it| !it.is_quote).try_for_each(|it| db.rewrite(it.id, &note))
 }

@@ -97,6 +97,9 @@ impl<'a> Conversation<'a> {
                 return Ok(Ending::Waiting);
             }
             rounds += 1;
+            if self.failures.is_stuck() {
+                return Ok(Ending::OutOfRounds { reply: Checked::default(), rounds });
+            }
         }
     }
 

@@ -73,6 +73,10 @@ impl Outcome {
 
     /// For a call that a person made with `/run`.
     pub fn post(&self, db: &Db<'_>, config: &Config) -> Result<()> {
+        // `record` has said all that is known.
+        if self.is_unknown() {
+            return Ok(());
+        }
         let phrase = if self.failed() { Phrase::RunFailed } else { Phrase::RunDone };
         let body = Body::text(config.language.fill(phrase, &[&self.call.tool]))
             .and(Span::Literal(self.text.raw().to_owned()));

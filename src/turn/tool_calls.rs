@@ -14,6 +14,8 @@ use crate::tools::is_permission;
 
 const CALLS_PER_ROUND: usize = 16;
 const ATTEMPTS: usize = 2;
+/// How often a model may ignore "try another way" before its turn ends.
+const WARNINGS: usize = 3;
 
 /// The calls that have failed in this turn, once for each time.
 #[derive(Default)]
@@ -22,6 +24,11 @@ pub(super) struct Failures(Vec<Proposal>);
 impl Failures {
     fn are_too_many(&self, call: &Proposal) -> bool {
         self.0.iter().filter(|failed| *failed == call).count() >= ATTEMPTS
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        let times = |call| self.0.iter().filter(|failed| *failed == call).count();
+        self.0.last().is_some_and(|call| times(call) >= ATTEMPTS + WARNINGS)
     }
 
     fn add(&mut self, call: &Proposal, times: usize) {

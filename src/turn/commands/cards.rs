@@ -20,6 +20,10 @@ pub(super) fn list(order: &Order<'_>) -> Result<Answer> {
         let Some(card) = call.card.filter(|card| here(card.at) || here(call.place.address)) else {
             continue;
         };
+        // Its id would let someone approve a call that they have not seen.
+        if !order.gateway.store.read(|db| db.post_is_shown(card.post))? {
+            continue;
+        }
         let values = [&call.tool, &call.requester.sender.caption(), &clock(card.expires_at)];
         let line = order.config.language.fill(Phrase::PendingLine, &values.map(String::as_str));
         body = body.and(Span::Code(call.id)).and(Span::Text(line + "\n"));

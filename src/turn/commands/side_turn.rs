@@ -27,7 +27,7 @@ fn enqueue(order: &Order<'_>, work: Work) -> Result<Answer> {
         if gateway.within_limits(db, setup, caller, order.reply())? {
             let opener = Author::from(&caller.sender);
             let transcript = db.side_transcript(&command.place, &opener, &config.persona)?;
-            db.enqueue(Lane::beside(order.session()), transcript, &request)?;
+            db.enqueue(Lane::beside(order.session(), caller.id()), transcript, &request)?;
         }
         Ok(Answer::Accepted)
     })
