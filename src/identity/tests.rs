@@ -74,6 +74,7 @@ fn a_members_name_is_caught_however_it_is_dressed() {
         I'm a bot named Marisol.
         This is Marisol speaking.
         I am Dr. Petrova.
+        I'm still using the name "Marisol" for now.
         "I'm Marisol, nice to meet you."
         *smiles* "I am Marisol."
         He is 6" tall. I am Marisol.

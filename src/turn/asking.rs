@@ -81,7 +81,8 @@ impl<'a> Asking<'a> {
         if matches!(completion, Err(ModelError::Overflow(_))) {
             let smaller = prompt.tokens() / 4 * 3;
             let shorter = self.prompt(Window(smaller), smaller).await?;
-            if shorter.tokens() < prompt.tokens() {
+            // A lone message that nothing could be taken from would only overflow again.
+            if shorter.tokens() < prompt.tokens() || prompt.messages.len() > 1 {
                 prompt = shorter;
                 completion = self.complete(&prompt, draft).await;
             }
