@@ -1,6 +1,7 @@
 //! A gateway that puts an AI agent into chats whose members do not all trust each other.
 
 mod backend;
+mod backoff;
 mod chat;
 mod child;
 mod cli;
@@ -10,6 +11,7 @@ mod context;
 mod gate;
 mod identity;
 mod jobs;
+mod json;
 mod net;
 mod platform;
 mod policy;

@@ -94,6 +94,10 @@ impl Candidate {
         self.backend.prepare().await
     }
 
+    pub fn end_turn(&self, conversation: i64) {
+        self.backend.end_turn(conversation);
+    }
+
     pub async fn attempt(
         &self,
         prompt: &Prompt,

@@ -1,4 +1,4 @@
-//! Models, one wire format a file.
+//! Models, one wire format a folder.
 
 mod acp;
 mod anthropic;
@@ -39,6 +39,9 @@ pub trait Backend: Send + Sync {
 
     /// One attempt. Dropping the future abandons it.
     async fn complete(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Miss>;
+
+    /// For a back end that keeps state: no result will come for a call that it still waits on.
+    fn end_turn(&self, _conversation: i64) {}
 }
 
 /// An attempt that failed.
@@ -94,6 +97,9 @@ pub enum ModelError {
     /// The prompt does not fit the model's window.
     #[error("the prompt is too long for the model: {0}")]
     Overflow(String),
+    /// The server takes issue with what the prompt says, as a content filter does.
+    #[error("{0}")]
+    Refused(String),
     #[error("{0}")]
     Permanent(String),
 }

@@ -52,6 +52,12 @@ impl Model {
         self.first.prepare().await
     }
 
+    pub fn end_turn(&self, conversation: i64) {
+        std::iter::once(&self.first)
+            .chain(&self.fallbacks)
+            .for_each(|it| it.end_turn(conversation));
+    }
+
     /// Asks each candidate in turn, and those whose failure may pass up to three times more.
     pub async fn complete(
         &self,

@@ -98,6 +98,9 @@ pub trait Inbox: Send + Sync {
     /// A group has a new id, as when it becomes a supergroup.
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;
 
+    /// Whether a Discord server is listed now, by the config or by a claim.
+    fn serves_guild(&self, guild: i64) -> bool;
+
     /// The DMs that were last in use, for a platform that does not list them.
     fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>, NotStored>;
 
@@ -126,9 +129,23 @@ pub enum SendError {
     /// It never will.
     #[error("{0}")]
     Rejected(String),
+    /// It will with another token.
+    #[error("{0}")]
+    Unauthorized(String),
     /// The group goes by this id now.
     #[error("the chat has become {0}")]
     Moved(ChatId),
+}
+
+impl SendError {
+    /// Whether a request that is safe to repeat is worth repeating.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Busy { .. } | Self::Unknown(_))
+    }
+
+    pub fn retry_after(&self) -> Option<Duration> {
+        if let Self::Busy { retry_after, .. } = self { *retry_after } else { None }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

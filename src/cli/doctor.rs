@@ -59,7 +59,7 @@ pub async fn run(Options { file, format }: Options) -> Result<(), Failure> {
 
 fn database(config: &Config) -> (Finding, Option<Store>) {
     let opened = Store::beside_or_new(&config.data_dir)
-        .and_then(|store| Ok((store.write(|db| db.damage())?, store)));
+        .and_then(|store| Ok((store.write(|db| db.touch().and_then(|()| db.damage()))?, store)));
     let (result, store) = match opened {
         Ok((None, store)) => {
             (Ok(format!("sound and writable, in {}", config.data_dir.display())), Some(store))

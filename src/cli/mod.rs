@@ -152,7 +152,7 @@ fn print_completions(shell: clap_complete::Shell) {
     output::print(String::from_utf8_lossy(&script));
 }
 
-/// On one thread, since on more serenity hands over a channel's messages out of order.
+/// On one thread, which outruns both platforms, and on which no task waits for the store's lock.
 fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Failure::fault(format!("cannot start: {error}")))?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tokio::task::JoinSet;
 use tracing::Level;
 
-use super::signals::{Hangups, StopSignals};
+use super::signals::{Hangups, StopSignals, survive_file_limit};
 use super::{Failure, logs};
 use crate::chat::{Platform, Stopped};
 use crate::config::{Config, Purpose};
@@ -38,6 +38,7 @@ async fn serve(
 ) -> Result<(), Failure> {
     let mut signals = StopSignals::watch()?;
     let hangups = Hangups::watch()?;
+    survive_file_limit();
     let gateway = Gateway::open(config, platforms).map_err(Failure::fault)?;
     if let Some(table) = &gateway.setup().config.console {
         let token = console::token(&gateway.setup().config, table).map_err(Failure::mistake)?;

@@ -51,3 +51,13 @@ impl Hangups {
         std::future::pending().await
     }
 }
+
+/// Makes a write past the limit on file size fail as on a full disk, instead of ending the process.
+pub fn survive_file_limit() {
+    #[cfg(unix)]
+    {
+        const SIGXFSZ: i32 = 25;
+        // The handler outlives the listener.
+        let _ = signal(SignalKind::from_raw(SIGXFSZ));
+    }
+}

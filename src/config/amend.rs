@@ -54,7 +54,12 @@ impl Config {
             let table = it.discord.as_ref()?;
             Some((table.api_url.clone(), table.pace, it.secrets.digest(&table.token_env)))
         };
+        let console = |it: &Self| {
+            let table = it.console.as_ref()?;
+            Some((table.listen, it.secrets.digest(table.token_variable())))
+        };
         let changes = [
+            ("the console", console(self) != console(running)),
             ("data_dir", self.data_dir != running.data_dir),
             ("Telegram's connection", telegram(self) != telegram(running)),
             ("Discord's connection", discord(self) != discord(running)),

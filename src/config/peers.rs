@@ -1,4 +1,4 @@
-//! The tables that say whom doorkeep talks to: platforms, models and MCP servers.
+//! The tables that say whom doorkeep talks to: platforms, models, MCP servers and the console.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -10,8 +10,8 @@ use crate::store::Tally;
 
 /// It is open to anyone, so it says nothing but yes or no.
 pub async fn health(State(console): Shared) -> impl IntoResponse {
-    match console.gateway.store().write(|db| db.is_paused()) {
-        Ok(_) => (axum::http::StatusCode::OK, "ok\n"),
+    match console.gateway.store().write(|db| db.touch()) {
+        Ok(()) => (axum::http::StatusCode::OK, "ok\n"),
         Err(_) => (axum::http::StatusCode::SERVICE_UNAVAILABLE, "the database is failing\n"),
     }
 }
@@ -32,12 +32,14 @@ pub async fn show(State(console): Shared) -> Result<impl IntoResponse, Problem> 
         });
         family(name, "counter", help) + &samples.collect::<String>()
     };
+    let tasks = tokio::runtime::Handle::current().metrics().num_alive_tasks();
     let families = [
         gauge("sessions", "Sessions with a transcript.", now.sessions),
         gauge("queued_turns", "Turns that wait or run.", now.turns),
         gauge("unsent_posts", "Posts that are not yet delivered.", now.unsent_posts),
         gauge("pending_approvals", "Cards that wait for a decision.", now.cards),
         gauge("paused", "1 while all tools are paused.", now.paused.into()),
+        gauge("tasks", "Tasks in the runtime.", tasks.try_into().unwrap_or(i64::MAX)),
         counter("answers_total", "Answers from a model.", |it| it.answers),
         counter("input_tokens_total", "Prompt tokens, cached or not.", |it| it.input),
         counter("cached_tokens_total", "Prompt tokens served from a provider's cache.", |it| {

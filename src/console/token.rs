@@ -1,7 +1,7 @@
 //! The console's token: the operator's, or else one that is made once and kept with the data.
 
-use std::fs::OpenOptions;
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
 
 use secrecy::ExposeSecret;
 
@@ -15,17 +15,11 @@ pub fn token(config: &Config, console: &ConsoleConfig) -> Result<String, String>
     let token = match config.secrets.get(variable) {
         Some(token) => token.expose_secret().to_owned(),
         None => {
-            let mut options = OpenOptions::new();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            // It fails if there is one already, and any other fault shows in the reading.
-            let made = options.write(true).create_new(true).open(&path);
-            let _ = made.and_then(|mut file| file.write_all(crate::token::random(32).as_bytes()));
             tracing::info!(
                 "{variable} is not set, so the console's token is in {}",
                 path.display()
             );
-            std::fs::read_to_string(&path).map_err(|error| {
+            kept_token(&config.data_dir).map_err(|error| {
                 format!("cannot keep the console's token in {}: {error}", path.display())
             })?
         }
@@ -36,4 +30,15 @@ pub fn token(config: &Config, console: &ConsoleConfig) -> Result<String, String>
         ));
     }
     Ok(token.trim().to_owned())
+}
+
+/// The file is its owner's alone, and appears whole or not at all.
+fn kept_token(folder: &Path) -> io::Result<String> {
+    let path = folder.join(FILE);
+    if !path.exists() {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(crate::token::random(32).as_bytes())?;
+        file.persist(&path)?;
+    }
+    std::fs::read_to_string(path)
 }

@@ -42,6 +42,7 @@ impl Prompt {
 
     /// Merges adjacent user messages, which strict chat templates refuse.
     pub fn push(&mut self, message: Message) {
+        let last = self.messages.len().saturating_sub(1);
         match (self.messages.last_mut(), message) {
             (
                 Some(Message::User { text, images }),
@@ -49,6 +50,10 @@ impl Prompt {
             ) => {
                 images.extend(others);
                 text.extend(["\n\n", &more]);
+            }
+            // A card may be settled while a job's other calls still run, and its note must wait.
+            (Some(Message::User { .. }), result @ Message::Tool { .. }) if last > 0 => {
+                self.messages.insert(last, result);
             }
             (_, message) => self.messages.push(message),
         }
@@ -93,4 +98,21 @@ pub struct Opaque {
     /// The model that made it. No other is shown it.
     pub origin: String,
     pub fields: Map<String, Value>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_never_parts_a_call_from_its_result() {
+        let calls = Message::Assistant { text: "calls".into(), calls: Vec::new(), opaque: None };
+        let result = Message::Tool { call_id: "a".into(), text: "result".into(), failed: false };
+        let mut prompt = Prompt::default();
+        for message in [Message::user("task".into()), calls, Message::user("note".into()), result] {
+            prompt.push(message);
+        }
+        let texts: Vec<_> = prompt.messages.iter().map(Message::text).collect();
+        assert_eq!(texts, ["task", "calls", "result", "note"]);
+    }
 }

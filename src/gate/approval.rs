@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::submit::{bar, rule, settles_alone};
+use super::ruling::{bar, rule, settles_alone};
 use super::{Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, validator, withdraw};
 use crate::chat::{Phrase, Place};
 use crate::config::Config;
@@ -118,7 +118,9 @@ impl Gate {
             let refusal = match rule(config, &call).decision {
                 Decision::Deny(denial) => Some(Refusal::Policy(denial)),
                 _ if !unchanged => Some(Refusal::ToolChanged),
-                Decision::Allow | Decision::Ask(_) => bar(db, config, &call)?.or(blocked),
+                Decision::Allow | Decision::Ask(_) => {
+                    bar(db, config, &call.requester.roles, &call.arguments)?.or(blocked)
+                }
             };
             match refusal {
                 Some(refusal) => {

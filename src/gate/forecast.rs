@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::submit::tighten;
+use super::ruling::{bar, tighten};
 use super::{Proposal, Refusal, card, validator};
 use crate::chat::{Language, Name, Place, PlaceKind};
 use crate::config::{Config, Expectation, Situation};
@@ -39,27 +39,28 @@ impl Forecast {
             Place { address: *chat, kind: PlaceKind::Group, guild: None, title: Name::new("") };
         let caution = proposal.caution(db, &place)?;
         let heard = voices.iter().map(|(_, roles)| Voice { speaker: None, roles: roles.clone() });
-        let ruling = config.rules.decide(requester, &heard.collect::<Vec<_>>(), call);
+        let heard: Vec<_> = heard.collect();
+        let ruling = config.rules.decide(requester, &heard, call);
         let mut ruling = tighten(ruling, caution, None);
-        let (result, reason) = match bar(config, db, requester, call.arguments, &ruling.decision)? {
-            Some(why) => {
-                ruling.rules.clear();
-                (Expectation::Deny, why)
-            }
-            None => in_words(&ruling.decision, caution),
-        };
+        let (result, reason) =
+            match why_barred(config, db, requester, call.arguments, &ruling.decision)? {
+                Some(why) => {
+                    ruling.rules.clear();
+                    (Expectation::Deny, why)
+                }
+                None => in_words(&ruling.decision, caution),
+            };
         let against = voices.iter().filter(|(_, roles)| {
             result == Expectation::Confirm
                 && config.rules.decide(roles, &[], call).decision != Decision::Allow
         });
-        let everyone = voices.iter().map(|(_, roles)| roles).chain([requester]);
         Ok(Self {
             result,
             reason,
             roles: requester.clone(),
             rules: matches(config, requester, call, &ruling.rules),
             voices_against: against.map(|(written, _)| written.clone()).collect(),
-            validators: validator::named_for(config, everyone.collect(), call),
+            validators: validator::named_in(config.rules.matching_anyone(requester, &heard, call)),
             arguments: proposal.arguments,
         })
     }
@@ -86,23 +87,17 @@ fn matches(config: &Config, roles: &Roles, call: Call<'_>, deciding: &[usize]) -
         .collect()
 }
 
-fn bar(
+fn why_barred(
     config: &Config,
     db: &Db<'_>,
     roles: &Roles,
     arguments: &Arguments,
     ruled: &Decision,
 ) -> Result<Option<String>> {
-    Ok(if db.is_paused()? {
-        Some(Refusal::Paused.reason())
-    } else if roles.has_any(&config.access.blocked) {
-        Some("the requester holds a role in `access.blocked`.".into())
-    } else if config.masker.finds_in(&arguments.clone().into()) {
-        Some(Refusal::HoldsSecret.reason())
-    } else if matches!(ruled, Decision::Ask(_)) && !card::can_show(arguments) {
-        Some(Refusal::TooLongToShow.reason())
-    } else {
-        None
+    let too_long = matches!(ruled, Decision::Ask(_)) && !card::can_show(arguments);
+    Ok(match bar(db, config, roles, arguments)? {
+        Some(Refusal::Policy(_)) => Some("the requester holds a role in `access.blocked`.".into()),
+        barred => barred.or(too_long.then_some(Refusal::TooLongToShow)).map(|why| why.reason()),
     })
 }
 

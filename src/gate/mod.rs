@@ -1,14 +1,19 @@
 //! The one gate that every tool call passes: permits, approvals and the audit log.
 
 mod approval;
+mod ask;
 mod audit;
+mod cancel;
 mod card;
 mod directory;
 mod draft;
+mod follow_up;
 mod forecast;
 mod memory;
 mod permit;
+mod proposal;
 mod refusal;
+mod ruling;
 mod skill;
 mod submit;
 mod trail;
@@ -19,15 +24,17 @@ use std::sync::Arc;
 
 pub use approval::Choice;
 pub use audit::{Event, Party, Record};
+pub use cancel::revoke;
 pub use card::{clock, literal, parse_button};
 pub use directory::Directory;
 pub use forecast::Forecast;
 pub use permit::{Permit, finish};
+pub use proposal::Proposal;
 pub use refusal::Refusal;
-pub use submit::{Proposal, Verdict};
+pub use submit::Verdict;
 pub use trail::{Filter, verify};
 pub use validator::{findings, schema_errors};
-pub use withdraw::{Withdrawal, revoke, withdraw};
+pub use withdraw::{Withdrawal, withdraw};
 
 pub use crate::policy::Arguments;
 use crate::store::Store;

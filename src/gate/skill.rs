@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Refusal;
 use crate::config::{Config, SKILL_VIEW};
-use crate::policy::Call;
 use crate::store::{Db, Origin, Result, StoredCall, TranscriptId};
 
-/// As with validators, every rule counts that matches for anyone behind the call. `transcript` is
-/// the caller's own, which for a delegate is not the call's.
+/// `transcript` is the caller's own, which for a delegate is not the call's.
 pub(super) fn check_call(
     db: &Db<'_>,
     config: &Config,
@@ -19,11 +17,8 @@ pub(super) fn check_call(
     if call.origin == Origin::Command || call.tool == SKILL_VIEW {
         return Ok(None);
     }
-    let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
-    let roles: BTreeSet<_> =
-        call.voices.iter().map(|it| &it.roles).chain([&call.requester.roles]).collect();
-    let rules = roles.into_iter().flat_map(|roles| config.rules.matching(roles, judged));
-    let required: BTreeSet<_> = rules.filter_map(|(_, rule)| rule.skill.as_deref()).collect();
+    let rules = config.rules.matching_anyone(&call.requester.roles, &call.voices, call.judged());
+    let required: BTreeSet<_> = rules.filter_map(|rule| rule.skill.as_deref()).collect();
     let mut unread = Vec::new();
     for name in required {
         if !config.skills.get(name).map_or(Ok(false), |it| db.has_read_skill(transcript, it))? {

@@ -10,24 +10,21 @@ use tokio::process::Command;
 use super::Refusal;
 use crate::chat::text::shorten;
 use crate::config::{Config, Validator};
-use crate::policy::{Call, Roles};
+use crate::policy::Rule;
 use crate::store::StoredCall;
 
 const SCHEMA_ERRORS: usize = 3;
 const SCHEMA_ERROR_CHARS: usize = 200;
 const REASON_BYTES: u64 = 2000;
 
-/// Those of every rule that matches for anyone behind the call, whichever rule decided it.
-pub(super) fn named_for(config: &Config, roles: BTreeSet<&Roles>, call: Call<'_>) -> Vec<String> {
-    let rules = roles.into_iter().flat_map(|roles| config.rules.matching(roles, call));
-    let names: BTreeSet<_> = rules.flat_map(|(_, rule)| rule.validators.iter().cloned()).collect();
+pub(super) fn named_in<'a>(rules: impl Iterator<Item = &'a Rule>) -> Vec<String> {
+    let names: BTreeSet<_> = rules.flat_map(|rule| rule.validators.iter().cloned()).collect();
     names.into_iter().collect()
 }
 
 pub(super) async fn check_call(config: &Config, call: &StoredCall) -> Option<Refusal> {
-    let judged = Call { chat: call.place.address, tool: &call.tool, arguments: &call.arguments };
-    let roles = call.voices.iter().map(|it| &it.roles).chain([&call.requester.roles]);
-    let names = named_for(config, roles.collect(), judged);
+    let names =
+        named_in(config.rules.matching_anyone(&call.requester.roles, &call.voices, call.judged()));
     let arguments = Value::from(call.arguments.clone());
     let input = json!({
         "tool": call.tool,

@@ -1,18 +1,15 @@
-//! Every way in which a call on a card ends without running, and a grant ends early.
+//! Every way in which a call on a card ends without running.
 
-use super::audit::Record;
-use super::{Event, Gate, Refusal, audit, card};
-use crate::chat::{Address, Body, Phrase, Untrusted};
+use super::{Event, Refusal, audit, card};
+use crate::chat::{Body, Phrase, Untrusted};
 use crate::config::Config;
-use crate::context::{Author, Entry};
-use crate::policy::{Member, Voice};
-use crate::store::{
-    CallState, Db, Grant, Lane, NewPost, Origin, Request, Result, RunOutcome, StoredCall, Work,
-};
+use crate::context::Entry;
+use crate::policy::Member;
+use crate::store::{CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, Work};
 
 pub enum Withdrawal<'a> {
     Denied(&'a Member),
-    /// By `/new` or `/pause`.
+    /// By `/new`, `/pause` or `/forget`.
     Cancelled(&'a Member),
     Expired,
     Refused(Refusal),
@@ -92,64 +89,4 @@ pub fn withdraw(
         call.follow_up(db, work, &[])?;
     }
     Ok(())
-}
-
-pub fn revoke(db: &Db<'_>, grant: &Grant, by: &Member) -> Result<()> {
-    db.remove_grant(&grant.id)?;
-    let record = Record {
-        call: Some(grant.id.clone()),
-        tool: Some(grant.tool.clone()),
-        arguments: grant.arguments.clone().into(),
-        ..Record::new(Event::Revoked, grant.session, Some(by))
-    };
-    record.write(db)
-}
-
-impl StoredCall {
-    /// How a gateway note names the call.
-    pub fn in_words(&self) -> String {
-        format!("your call to {} for {}", self.tool, Author::from(&self.requester.sender).label())
-    }
-
-    /// Queues `work` in the call's own transcript, for the same requester and with the same voices.
-    pub fn follow_up(&self, db: &Db<'_>, work: Work, more_voices: &[Voice]) -> Result<()> {
-        let voices = [&self.voices, more_voices].concat();
-        // A job's run waits for its calls, and reads on by itself.
-        if let (Some(_), Work::Answer(entry) | Work::Record(entry)) = (self.capacity.job(), &work) {
-            return db.append((self.transcript, self.turn), None, entry, &voices).map(drop);
-        }
-        let (requester, place) = (self.requester.clone(), self.place.clone());
-        let request = Request { voices, ..Request::new(requester, place, self.message, work) };
-        let lane = Lane::of_session(self.place.address);
-        db.enqueue(lane, self.transcript, &request)
-    }
-}
-
-impl Gate {
-    /// Cancels the cards and grants of one session, or with `None` of all.
-    pub fn clear(
-        db: &Db<'_>,
-        config: &Config,
-        session: Option<Address>,
-        by: &Member,
-    ) -> Result<()> {
-        let within = |address| session.is_none_or(|session| session == address);
-        for call in db.calls(CallState::Pending)?.iter().filter(|it| within(it.place.address)) {
-            withdraw(db, config, call, &Withdrawal::Cancelled(by))?;
-        }
-        db.grants()?.iter().filter(|it| within(it.session)).try_for_each(|it| revoke(db, it, by))
-    }
-
-    pub fn set_paused(
-        db: &Db<'_>,
-        config: &Config,
-        paused: bool,
-        by: &Member,
-        from: Address,
-    ) -> Result<()> {
-        db.set_paused(paused)?;
-        Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by))
-            .write(db)?;
-        if paused { Self::clear(db, config, None, by) } else { Ok(()) }
-    }
 }

@@ -1,6 +1,6 @@
 //! Which due time a job should claim. No I/O.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::config::JobConfig;
 
@@ -11,10 +11,17 @@ pub(super) enum Due {
     Now(Timestamp),
     /// Every due time since the last is too old to catch up on.
     Missed,
+    /// The clock was far ahead at the last one, and would keep the job silent until then.
+    Rewound,
 }
 
-/// Only times after `last` count, so a clock that is set back brings no time round again.
+const FURTHEST_AHEAD: SignedDuration = SignedDuration::from_hours(24);
+
+/// Only times after `last` count, so a clock that is set back a little brings no time round again.
 pub(super) fn due(job: &JobConfig, last: Timestamp, now: Timestamp) -> Due {
+    if last.duration_since(now) > FURTHEST_AHEAD {
+        return Due::Rewound;
+    }
     let next = |after| job.schedule.next_after(after, &job.timezone).filter(|it| *it <= now);
     if next(last).is_none() {
         return Due::NotYet;
@@ -27,8 +34,6 @@ pub(super) fn due(job: &JobConfig, last: Timestamp, now: Timestamp) -> Due {
 
 #[cfg(test)]
 mod tests {
-    use jiff::SignedDuration;
-
     use super::*;
 
     fn job(schedule: &str) -> JobConfig {
@@ -74,5 +79,6 @@ mod tests {
     fn a_clock_set_back_repeats_nothing() {
         assert_eq!(due(&job("every 10m"), at("06-01T12:00"), at("06-01T11:50")), Due::NotYet);
         assert_eq!(due(&job("every 10m"), at("06-01T12:00"), at("06-01T12:00")), Due::NotYet);
+        assert_eq!(due(&job("every 10m"), at("12-01T12:00"), at("06-01T12:00")), Due::Rewound);
     }
 }

@@ -9,7 +9,7 @@ use crate::config::Validator;
 use crate::context::{Entry, Message, Prompt, cut, quoted};
 use crate::gate;
 use crate::store::{JobState, Result, Turn};
-use crate::turn::{Check, Objection, Piece, json_object};
+use crate::turn::{Check, Objection, Piece};
 
 const ATTEMPTS: usize = 3;
 const ANALYST: &str = "Drafts of a scheduled job failed the same check twice. Say briefly why they failed, \
@@ -24,14 +24,18 @@ pub(super) struct Attempt {
 
 /// All that a run has made so far. It outlives a run that is cut off.
 #[derive(Default)]
-pub(super) struct Work {
+pub(super) struct Drafts {
     pub attempts: Vec<Attempt>,
     pub analysis: Option<String>,
 }
 
 impl Runner<'_> {
     /// The inner error says why the maker gave no draft.
-    pub(super) async fn make(&self, turn: &Turn, work: &mut Work) -> Result<Result<(), String>> {
+    pub(super) async fn make(
+        &self,
+        turn: &Turn,
+        drafts: &mut Drafts,
+    ) -> Result<Result<(), String>> {
         loop {
             let answer = match self.gateway.work_aside(self.setup, turn).await? {
                 Ok(answer) => answer,
@@ -39,17 +43,17 @@ impl Runner<'_> {
             };
             let attempt = self.check(turn, answer.as_str()).await?;
             let objection = attempt.objection.clone();
-            work.attempts.push(attempt);
+            drafts.attempts.push(attempt);
             let Some(Objection { check, mut findings }) = objection else { return Ok(Ok(())) };
-            let failed_here = work
+            let failed_here = drafts
                 .attempts
                 .iter()
                 .filter(|it| it.objection.as_ref().is_some_and(|it| it.check == check));
-            if failed_here.count() > 1 && work.analysis.is_none() {
-                work.analysis = self.analyse(turn, work).await?;
-                findings.extend(work.analysis.clone());
+            if failed_here.count() > 1 && drafts.analysis.is_none() {
+                drafts.analysis = self.analyse(turn, drafts).await?;
+                findings.extend(drafts.analysis.clone());
             }
-            if work.attempts.len() == ATTEMPTS {
+            if drafts.attempts.len() == ATTEMPTS {
                 return Ok(Ok(()));
             }
             let text = "that draft was not posted. Write it again, mending these findings:".into();
@@ -105,13 +109,13 @@ impl Runner<'_> {
         let answer =
             self.gateway.consult(self.setup.model_for(self.job.chat), turn, &prompt).await?;
         // An empty object, since a schema without a `type` would let null through.
-        Ok(answer.ok().and_then(|it| json_object(&it)).unwrap_or_else(|| json!({})))
+        Ok(answer.ok().and_then(|it| crate::json::object_in(&it)).unwrap_or_else(|| json!({})))
     }
 
-    async fn analyse(&self, turn: &Turn, work: &Work) -> Result<Option<String>> {
+    async fn analyse(&self, turn: &Turn, drafts: &Drafts) -> Result<Option<String>> {
         let (config, model) = (&self.setup.config, self.setup.model_for(self.job.chat));
         let shown = |text: &str| quoted(&Untrusted::new(cut(text, model.prompt_budget() / 8)));
-        let failures = work.attempts.iter().filter_map(|attempt| {
+        let failures = drafts.attempts.iter().filter_map(|attempt| {
             let Objection { check, findings } = attempt.objection.as_ref()?;
             Some(format!(
                 "\n\nDraft:\n{}\nFindings of {check:?}:\n{}",

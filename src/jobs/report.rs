@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::maker::Work;
+use super::maker::Drafts;
 use crate::config::{Config, JobConfig};
 use crate::store::{RunRow, Source};
 
@@ -15,7 +15,7 @@ pub(super) fn folder(config: &Config, job: &JobConfig) -> PathBuf {
 pub(super) fn write(
     folder: &Path,
     row: &RunRow,
-    work: &Work,
+    drafts: &Drafts,
     sources: &[Source],
 ) -> io::Result<PathBuf> {
     let stem =
@@ -25,13 +25,13 @@ pub(super) fn write(
         serde_json::to_vec_pretty(sources)?,
     )?;
     let path = folder.join(format!("{stem}.md"));
-    std::fs::write(&path, markdown(row, work, sources)).map(|()| path)
+    std::fs::write(&path, markdown(row, drafts, sources)).map(|()| path)
 }
 
-fn markdown(RunRow { outcome, run, .. }: &RunRow, work: &Work, sources: &[Source]) -> String {
+fn markdown(RunRow { outcome, run, .. }: &RunRow, drafts: &Drafts, sources: &[Source]) -> String {
     let started = run.started.strftime("%Y-%m-%d %H:%M:%S UTC");
     let mut sections = vec![format!("# {outcome:?} at {}, {started}\n\n{}", run.stage, run.detail)];
-    for (number, attempt) in (1..).zip(&work.attempts) {
+    for (number, attempt) in (1..).zip(&drafts.attempts) {
         sections.push(format!("## Draft {number}\n\n{}", attempt.draft));
         sections.extend(
             attempt
@@ -40,7 +40,7 @@ fn markdown(RunRow { outcome, run, .. }: &RunRow, work: &Work, sources: &[Source
                 .map(|it| format!("### Failed: {:?}\n\n- {}", it.check, it.findings.join("\n- "))),
         );
     }
-    sections.extend(work.analysis.iter().map(|analysis| format!("## Analysis\n\n{analysis}")));
+    sections.extend(drafts.analysis.iter().map(|analysis| format!("## Analysis\n\n{analysis}")));
     let listed = sources
         .iter()
         .map(|it| format!("- {} {}\n", it.title, it.url.as_deref().unwrap_or_default()));

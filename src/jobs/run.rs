@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use anyhow::{Context, bail};
 use jiff::Timestamp;
 
-use super::maker::Work;
+use super::maker::Drafts;
 use super::{brief, report, stage};
 use crate::chat::{Body, Span};
 use crate::config::{Config, JobConfig};
@@ -45,7 +45,7 @@ pub async fn try_once(gateway: &Gateway, setup: &Setup, job: &JobConfig) -> anyh
     // A higher stage is the gateway's to keep: it may hold an older config, and only it can tell approvers.
     let is_at_l1 = gateway.store().read(|db| db.job(&job.name))?.stage == Stage::L1;
     if is_at_l1 {
-        stage::catch_up(gateway, &setup.config, job).await?;
+        stage::settle_runs(gateway, &setup.config, job).await?;
     }
     Runner { gateway, setup, job }.run(&lock, true).await
 }
@@ -55,24 +55,24 @@ impl Runner<'_> {
         let (store, config, job) = (self.gateway.store(), &self.setup.config, self.job);
         let earned = store.read(|db| db.job(&job.name))?.stage;
         let (turn, mut row) = self.begin(if trial { Stage::L1 } else { earned }, trial).await?;
-        let mut work = Work::default();
-        let made = self.gateway.attend(&turn, job.timeout, self.make(&turn, &mut work)).await;
+        let mut drafts = Drafts::default();
+        let made = self.gateway.attend(&turn, job.timeout, self.make(&turn, &mut drafts)).await;
         let made = made.and_then(|made| made.unwrap_or_else(|error| Err(error.to_string())));
         // It may have been demoted or paused meanwhile.
         let (stage, paused) = store.read(|db| Ok((db.job(&job.name)?.stage, db.is_paused()?)))?;
         row.run.stage = row.run.stage.min(stage);
-        (row.outcome, row.run.detail) = judge(row.run.stage, made, &work, paused);
+        (row.outcome, row.run.detail) = judge(row.run.stage, made, &drafts, paused);
 
-        let draft = work.attempts.last().map_or("", |it| it.draft.as_str());
+        let draft = drafts.attempts.last().map_or("", |it| it.draft.as_str());
         if row.outcome == RunOutcome::Waiting
             && let Some(refusal) = self.gateway.gate().put_draft(config, &turn, draft).await?
         {
             (row.outcome, row.run.detail) =
                 (RunOutcome::Error, format!("it got no card: {}", refusal.reason()));
         }
-        self.finish(&turn, &mut row, &work)?;
+        self.finish(&turn, &mut row, &drafts)?;
         if !trial || earned == Stage::L1 {
-            stage::catch_up(self.gateway, config, job).await?;
+            stage::settle_runs(self.gateway, config, job).await?;
         }
         Ok(row)
     }
@@ -94,16 +94,16 @@ impl Runner<'_> {
     }
 
     /// The post and the end of the run are one transaction, so a crash cannot repeat the post.
-    fn finish(&self, turn: &Turn, row: &mut RunRow, work: &Work) -> anyhow::Result<()> {
-        let (store, last) = (self.gateway.store(), work.attempts.last());
+    fn finish(&self, turn: &Turn, row: &mut RunRow, drafts: &Drafts) -> anyhow::Result<()> {
+        let (store, last) = (self.gateway.store(), drafts.attempts.last());
         let (sources, voices) =
             store.read(|db| Ok((db.sources(turn.transcript)?, db.voices(turn.transcript)?)))?;
-        row.run.attempts = u32::try_from(work.attempts.len())?;
+        row.run.attempts = u32::try_from(drafts.attempts.len())?;
         row.run.learned =
             JobState { voices, ..last.map(|it| it.learned.clone()).unwrap_or_default() };
-        row.run.learned.lessons.extend(work.analysis.clone());
+        row.run.learned.lessons.extend(drafts.analysis.clone());
         let report =
-            report::write(&report::folder(&self.setup.config, self.job), row, work, &sources);
+            report::write(&report::folder(&self.setup.config, self.job), row, drafts, &sources);
         row.run.report = Some(report.context("cannot write the report")?.display().to_string());
         tracing::info!(job = self.job.name, stage = %row.run.stage, outcome = ?row.outcome, detail = row.run.detail, "run");
         Ok(store.write(|db| {
@@ -118,10 +118,10 @@ impl Runner<'_> {
 fn judge(
     stage: Stage,
     made: Result<(), String>,
-    work: &Work,
+    drafts: &Drafts,
     paused: bool,
 ) -> (RunOutcome, String) {
-    let last = match (made, work.attempts.last()) {
+    let last = match (made, drafts.attempts.last()) {
         (Ok(()), Some(last)) => last,
         (made, _) => return (RunOutcome::Error, made.err().unwrap_or_default()),
     };

@@ -45,7 +45,7 @@ async fn tend(gateway: &Arc<Gateway>, setup: &Arc<Setup>, job: &JobConfig) -> an
     }
     // A run holds the lock, in whichever process it is. A due time waits for it, within `catch_up`.
     let Some(lock) = Lock::take(config, job)? else { return Ok(()) };
-    if !stage::catch_up(gateway, config, job).await? || store.read(|db| db.is_paused())? {
+    if !stage::settle_runs(gateway, config, job).await? || store.read(|db| db.is_paused())? {
         return Ok(());
     }
     let claim = |time| -> Result<()> { store.write_synced(|db| db.set_last_due(&job.name, time)) };
@@ -53,6 +53,13 @@ async fn tend(gateway: &Arc<Gateway>, setup: &Arc<Setup>, job: &JobConfig) -> an
         Due::NotYet => {}
         Due::Missed => {
             tracing::warn!(job = job.name, "passing over a due time that is older than `catch_up`");
+            claim(now)?;
+        }
+        Due::Rewound => {
+            tracing::warn!(
+                job = job.name,
+                "the clock has gone back from {last}; counting from now"
+            );
             claim(now)?;
         }
         Due::Now(time) => {

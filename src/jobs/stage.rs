@@ -58,7 +58,11 @@ fn lower(record: &mut JobRecord) -> bool {
 }
 
 /// Brings a job's record up to date, under its lock. Returns whether another run may begin.
-pub(super) async fn catch_up(gateway: &Gateway, config: &Config, job: &JobConfig) -> Result<bool> {
+pub(super) async fn settle_runs(
+    gateway: &Gateway,
+    config: &Config,
+    job: &JobConfig,
+) -> Result<bool> {
     let (drops, is_free) = gateway.store().write(|db| {
         let (mut record, mut drops, mut is_free) = (db.job(&job.name)?, Vec::new(), true);
         for row in db.unsettled_runs(&job.name)? {

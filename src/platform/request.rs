@@ -80,6 +80,8 @@ pub fn refusal(status: StatusCode, reason: String, retry_after: Option<Duration>
     let passing = matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT);
     if passing || status.is_server_error() {
         SendError::Busy { reason, retry_after }
+    } else if status == StatusCode::UNAUTHORIZED {
+        SendError::Unauthorized(reason)
     } else {
         SendError::Rejected(reason)
     }

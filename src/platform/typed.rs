@@ -1,6 +1,6 @@
 //! A command typed as an ordinary message.
 
-use crate::chat::{Command, Incoming};
+use crate::chat::{Command, CommandName, Incoming, Untrusted};
 
 /// What a message turns out to be.
 pub enum Heard {
@@ -24,6 +24,18 @@ impl<'a> Typed<'a> {
         let is_word = |it: &str| !it.is_empty() && it.chars().all(is_word_char);
         let typed = Self { name, bot, argument: argument.trim_start() };
         (is_word(name) && bot.is_none_or(is_word)).then_some(typed)
+    }
+
+    /// As the command `name`, typed in `message`.
+    pub fn command(&self, name: CommandName, message: &Incoming) -> Heard {
+        Heard::Command(Command {
+            name,
+            argument: Untrusted::new(self.argument),
+            place: message.place.clone(),
+            sender: message.sender.clone(),
+            message: Some(message.id),
+            sent_at: message.sent_at,
+        })
     }
 }
 

@@ -78,6 +78,18 @@ impl Policy {
         self.in_force(roles, call).filter(move |(_, rule)| parts.any_fits(rule))
     }
 
+    /// The rules that match for anyone behind the call. Each one's validators, review and skill
+    /// apply, whichever rule decided it.
+    pub fn matching_anyone<'a>(
+        &'a self,
+        requester: &'a Roles,
+        voices: &'a [Voice],
+        call: Call<'a>,
+    ) -> impl Iterator<Item = &'a Rule> {
+        let roles: BTreeSet<_> = voices.iter().map(|it| &it.roles).chain([requester]).collect();
+        roles.into_iter().flat_map(move |roles| self.matching(roles, call)).map(|(_, rule)| rule)
+    }
+
     fn in_force<'a>(
         &'a self,
         roles: &'a Roles,

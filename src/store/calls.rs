@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Json, json, now};
 use super::{Capacity, Db, PostId, Result, TranscriptId, TurnId, Wake};
-use crate::chat::{Address, Mention, MessageId, Place};
-use crate::policy::{Arguments, Member, Need, Voice};
+use crate::chat::{Address, Mention, MessageId, Place, UserId};
+use crate::policy::{Arguments, Call, Member, Need, Voice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallState {
@@ -61,6 +61,13 @@ pub struct StoredCall {
     pub tool_digest: Option<String>,
 }
 
+impl StoredCall {
+    /// What the rules see of it.
+    pub fn judged(&self) -> Call<'_> {
+        Call { chat: self.place.address, tool: &self.tool, arguments: &self.arguments }
+    }
+}
+
 /// Why a call goes on a card each time, even if a rule allows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -104,26 +111,52 @@ pub struct Card {
 impl Db<'_> {
     pub fn add_call(&self, call: &StoredCall, state: CallState) -> Result<()> {
         let values = params![call.id, state.as_str(), now(), Json(call)];
-        self.wake(Wake::Calls);
+        self.announce(call);
         self.run("INSERT INTO calls VALUES (?, ?, ?, ?)", values).map(drop)
     }
 
     /// Returns whether the call was still in the state `from`. This is what makes each step once.
     pub fn move_call(&self, call: &StoredCall, from: CallState, to: CallState) -> Result<bool> {
         let sql = "UPDATE calls SET state = ?, call = ? WHERE id = ? AND state = ?";
-        self.wake(Wake::Calls);
+        self.announce(call);
         Ok(self.run(sql, params![to.as_str(), Json(call), call.id, from.as_str()])? > 0)
+    }
+
+    fn announce(&self, call: &StoredCall) {
+        if call.card.is_some() {
+            self.wake(Wake::Cards);
+        }
     }
 
     pub fn call(&self, id: &str, state: CallState) -> Result<Option<StoredCall>> {
         let sql = "SELECT call FROM calls WHERE id = ? AND state = ?";
-        self.one(sql, [id, state.as_str()], |row| json(row, 0))
+        self.one(sql, [id, state.as_str()], stored)
     }
 
     /// Oldest first.
     pub fn calls(&self, state: CallState) -> Result<Vec<StoredCall>> {
-        self.all("SELECT call FROM calls WHERE state = ? ORDER BY rowid", [state.as_str()], |row| {
-            json(row, 0)
-        })
+        self.all("SELECT call FROM calls WHERE state = ? ORDER BY rowid", [state.as_str()], stored)
     }
+
+    pub fn calls_of_turn(&self, turn: TurnId, state: CallState) -> Result<Vec<StoredCall>> {
+        let sql =
+            "SELECT call FROM calls WHERE call ->> '$.turn' = ? AND +state = ? ORDER BY rowid";
+        self.all(sql, params![turn, state.as_str()], stored)
+    }
+
+    pub fn pending_calls_of(&self, requester: UserId) -> Result<Vec<StoredCall>> {
+        let sql = "SELECT call FROM calls INDEXED BY calls_requester
+                   WHERE state = 'pending' AND call ->> '$.requester.sender.id' = ?";
+        self.all(sql, [requester], stored)
+    }
+
+    pub fn next_call_to_expire(&self) -> Result<Option<StoredCall>> {
+        let sql = "SELECT call FROM calls INDEXED BY calls_expiry
+                   WHERE state = 'pending' ORDER BY call ->> '$.card.expires_at' LIMIT 1";
+        self.one(sql, [], stored)
+    }
+}
+
+fn stored(row: &rusqlite::Row<'_>) -> rusqlite::Result<StoredCall> {
+    json(row, 0)
 }

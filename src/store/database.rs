@@ -14,6 +14,8 @@ use super::{Lane, Result};
 use crate::chat::Address;
 
 pub(super) const FILE: &str = "doorkeep.db";
+/// How long to leave a database alone that has failed.
+pub const AFTER_FAILURE: Duration = Duration::from_secs(2);
 /// Append only: a released migration never changes.
 const MIGRATIONS: &[&str] = &[
     include_str!("migrations/001_core.sql"),
@@ -24,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/006_memory.sql"),
     include_str!("migrations/007_skills.sql"),
     include_str!("migrations/008_jobs.sql"),
+    include_str!("migrations/009_open_calls.sql"),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -52,7 +55,8 @@ pub enum StoreError {
 pub enum Wake {
     Turns(Lane),
     Posts(Address),
-    Calls,
+    /// A call on a card has changed its state.
+    Cards,
 }
 
 pub struct Store {
@@ -114,6 +118,18 @@ impl Store {
     /// One transaction, which outlives the process. A power cut may undo the last few.
     pub fn write<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         self.transact(&self.connection.lock(), work)
+    }
+
+    /// As `write`, but waits out a full disk. For what cannot be had again for free: a model's
+    /// answer, a tool's result, or the fact that a message went out.
+    pub async fn keep<T>(&self, mut work: impl FnMut(&Db<'_>) -> Result<T>) -> T {
+        loop {
+            match self.write(&mut work) {
+                Ok(value) => return value,
+                Err(error) => tracing::error!(%error, "work is held up"),
+            }
+            tokio::time::sleep(AFTER_FAILURE).await;
+        }
     }
 
     /// As `write`, for work that may refuse for reasons of its own, which undoes it.

@@ -41,24 +41,18 @@ impl Db<'_> {
     /// Erases each turn that `person` asked for, with its answers, and their notes, and counts them.
     /// Their voice stays, without its name: what they said may still shape what others were told.
     pub fn forget(&self, person: UserId) -> Result<usize> {
-        let theirs = "SELECT transcript FROM entries WHERE requester = ?1 OR quoted_author = ?1";
-        let nameless = [
-            // Notes and search hits take a voice to transcripts in which its owner never spoke.
-            "UPDATE OR REPLACE voices SET voice = json_set(voice, '$.speaker[1]', '?')
-             WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1"
-                .to_owned(),
-            format!(
-                "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
-                 WHERE id IN ({theirs}) AND opener ->> '$.id' = ?1"
-            ),
-        ];
+        // Notes and search hits take a voice to transcripts in which its owner never spoke.
+        let voices = "UPDATE OR REPLACE voices SET voice = json_set(voice, '$.speaker[1]', '?')
+                      WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1";
+        let openers = "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
+                       WHERE opener ->> '$.id' = ?";
         let unquote = "UPDATE entries SET entry = json_remove(entry, '$.said.quote'),
                        quoted_author = NULL, quoted_message = NULL WHERE quoted_author = ?";
         let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
                      AND call ->> '$.requester.sender.id' = ?";
         let aside = "DELETE FROM entries WHERE transcript IN
                      (SELECT id FROM transcripts WHERE standing = 'side' AND opener ->> '$.id' = ?)";
-        for sql in nameless.iter().map(String::as_str).chain([unquote, calls, aside]) {
+        for sql in [voices, openers, unquote, calls, aside] {
             self.run(sql, [person])?;
         }
         self.unname_in_skill_drafts(person)?;

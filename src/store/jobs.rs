@@ -146,7 +146,7 @@ impl Db<'_> {
         .map(drop)
     }
 
-    /// Its report is the record from now on, so the run's own transcript goes.
+    /// Its report is the record from now on, so what the run said and read goes.
     pub fn mark_settled(&self, turn: TurnId) -> Result<()> {
         for sql in [
             "UPDATE runs SET settled = 1 WHERE turn = ?",

@@ -8,8 +8,6 @@ use super::{Db, Result, TranscriptId};
 use crate::chat::{Address, ChatId, MessageId, Network, UserId};
 
 pub(super) const DAY: i64 = 24 * 3600 * 1000;
-/// Far longer than either platform offers an event again.
-const REMEMBERED: i64 = 30 * DAY;
 
 /// What a message's id is unique within.
 fn channel(at: Address) -> Address {
@@ -31,7 +29,7 @@ impl Db<'_> {
         Ok(self.count(sql, params![channel(at), message])? > 0)
     }
 
-    pub fn source_of(&self, at: Address, ours: MessageId) -> Result<Option<TranscriptId>> {
+    pub fn transcript_behind(&self, at: Address, ours: MessageId) -> Result<Option<TranscriptId>> {
         let sql = "SELECT transcript FROM seen WHERE channel = ? AND message = ?";
         Ok(self.one(sql, params![channel(at), ours], |row| row.get(0))?.flatten())
     }
@@ -73,15 +71,8 @@ impl Db<'_> {
         Ok(self.run("INSERT OR IGNORE INTO meta VALUES (?, '')", [key])? > 0)
     }
 
-    /// Drops bookkeeping that has served its purpose.
-    pub fn tidy(&self) -> Result<()> {
-        let long_ago = now() - REMEMBERED;
-        self.run("DELETE FROM seen WHERE at < ?", [long_ago])?;
-        self.run("DELETE FROM spending WHERE day < ?", [long_ago / DAY])?;
-        self.run("DELETE FROM sources WHERE at < ?", [now() - DAY])?;
-        self.run("DELETE FROM grants WHERE expires_at < ?", [now()])?;
-        let finished =
-            "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown') AND at < ?";
-        self.run(finished, [long_ago]).map(drop)
+    /// Changes one row, since only a real write shows that the disk takes one.
+    pub fn touch(&self) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO meta VALUES ('touched', ?)", [now().to_string()]).map(drop)
     }
 }

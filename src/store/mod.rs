@@ -28,7 +28,9 @@ mod skill_drafts;
 mod skills;
 mod sources;
 mod summaries;
+mod tidy;
 mod transcripts;
+mod turn;
 mod usage;
 mod words;
 
@@ -36,9 +38,8 @@ pub use audit::Order;
 pub use calls::{CallState, Card, Caution, Origin, StoredCall};
 pub use capacity::Capacity;
 pub use claims::Claim;
-pub use database::{Db, Store, StoreError, Wake};
+pub use database::{AFTER_FAILURE, Db, Store, StoreError, Wake};
 pub use grants::Grant;
-pub use inbox::{Lane, Request, Turn, TurnId, Work};
 pub use jobs::{JobRecord, JobState, Run, RunOutcome, RunRow, Stage};
 pub use memories::{Full, MemoryVersion};
 pub use outbox::{NewPost, Post, PostId, Shown};
@@ -48,6 +49,7 @@ pub use skill_drafts::SkillDraft;
 pub use skills::{SkillRecord, SkillVersion};
 pub use sources::Source;
 pub use transcripts::{Standing, Transcript, TranscriptId};
+pub use turn::{Lane, Request, Turn, TurnId, Work};
 pub use usage::Tally;
 pub use words::Query;
 

@@ -4,13 +4,12 @@ use super::{Db, Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 6] = [
+const COLUMNS: [(&str, &str); 5] = [
     ("transcripts", "session"),
     ("transcripts", "audience"),
     ("memories", "audience"),
     ("search_scopes", "audience"),
     ("inbox", "lane"),
-    ("outbox", "address"),
 ];
 const IN_JSON: [(&str, &str, &str); 3] = [
     ("transcripts", "place", "$.address"),
@@ -22,6 +21,13 @@ impl Db<'_> {
     /// Returns whether the move is news.
     pub fn move_chat(&self, from: ChatId, to: ChatId) -> Result<bool> {
         let ids = [from.to_string(), to.to_string()];
+        // Also after the first time, since a turn that was under way still answers to the old id.
+        // The ids of messages start again.
+        let posts = "UPDATE outbox SET address = ?2 || substr(address, length(?1) + 1),
+                     reply_to = NULL, shown = '[]' WHERE address = ?1 OR address GLOB ?1 || '/*'
+                     RETURNING address";
+        let moved = self.all(posts, ids.each_ref(), |row| row.get(0))?;
+        moved.into_iter().for_each(|address| self.wake(Wake::Posts(address)));
         if self.run("INSERT OR IGNORE INTO moves VALUES (?, ?)", ids.each_ref())? == 0 {
             return Ok(false);
         }
@@ -29,9 +35,7 @@ impl Db<'_> {
         if self.current_transcript(from.into())?.is_some() {
             self.close_transcript(to.into())?;
         }
-        // The ids of messages start again.
         let forget_ids = [
-            "UPDATE outbox SET reply_to = NULL, shown = '[]' WHERE address = ?",
             "UPDATE inbox SET request = json_set(request, '$.message', NULL) WHERE lane = ?",
             "UPDATE entries SET message = NULL, quoted_message = NULL
              WHERE transcript IN (SELECT id FROM transcripts WHERE session = ?)",
@@ -52,7 +56,6 @@ impl Db<'_> {
             );
             self.run(&sql, ids.each_ref())?;
         }
-        self.wake(Wake::Posts(to.into()));
         self.busy_lanes()?.into_iter().for_each(|lane| self.wake(Wake::Turns(lane)));
         Ok(true)
     }

@@ -4,12 +4,13 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::workspace::{Inside, Workspace, Workspaces};
 use super::{Output, Retry, Tool, ToolError};
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::json::Fields;
 
 const READ_BYTES: u64 = 32 * 1024;
 const WRITE_BYTES: usize = 1 << 20;
@@ -103,13 +104,13 @@ impl Tool for FileTool {
 }
 
 fn path_in(arguments: &Arguments) -> Result<Inside, ToolError> {
-    Inside::parse(arguments.get("path").and_then(Value::as_str).unwrap_or(".")).map_err(|why| {
+    Inside::parse(arguments.text("path").unwrap_or(".")).map_err(|why| {
         ToolError::new("check", why, "give a path within the workspace, such as notes/todo.txt")
     })
 }
 
 fn text_in(arguments: &Arguments) -> Result<&str, ToolError> {
-    let text = arguments.get("text").and_then(Value::as_str);
+    let text = arguments.text("text");
     text.filter(|text| text.len() <= WRITE_BYTES).ok_or_else(|| {
         let cause = format!("`text` must be a string of at most {WRITE_BYTES} bytes");
         ToolError::new("check", cause, "split it over several files")
@@ -159,6 +160,8 @@ fn failed(step: &'static str, path: &Inside, error: &io::Error) -> ToolError {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::super::workspace::tests::{at, scratch};
     use super::*;
 

@@ -10,6 +10,7 @@ use crate::chat::Untrusted;
 use crate::chat::text::shorten;
 use crate::context::{Entry, EntryId, ToolSpec};
 use crate::gate::{Permit, clock};
+use crate::json::Fields;
 use crate::policy::Voice;
 use crate::store::{Db, Found, Query, Store, StoredCall};
 
@@ -77,12 +78,11 @@ impl Tool for HistoryTool {
 }
 
 fn number(call: &StoredCall, key: &str) -> Option<u32> {
-    // The schema lets `3.0` pass for an integer.
-    call.arguments.get(key).and_then(Value::as_f64).map(|it| it as u32)
+    u32::try_from(call.arguments.integer(key)?).ok()
 }
 
 fn search(db: &Db<'_>, call: &StoredCall) -> Result<Output, ToolError> {
-    let query = call.arguments.get("query").and_then(Value::as_str).and_then(Query::parse);
+    let query = call.arguments.text("query").and_then(Query::parse);
     let query =
         query.ok_or_else(|| ToolError::new("check", "the query has no word", "give one"))?;
     let most = number(call, "limit").unwrap_or(HITS).min(MOST_HITS) as usize;
@@ -108,7 +108,7 @@ fn skip(text: &str, chars: usize) -> String {
 }
 
 fn read(db: &Db<'_>, call: &StoredCall) -> Result<Output, ToolError> {
-    let id = EntryId(call.arguments.get("id").and_then(Value::as_i64).unwrap_or_default());
+    let id = EntryId(call.arguments.integer("id").unwrap_or_default());
     let Some(middle) = db.entry_in(call.place.audience(), id, Some(call.transcript))? else {
         return Err(ToolError::new("find", "there is no such message", "search for its words"));
     };

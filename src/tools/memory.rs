@@ -11,6 +11,7 @@ use crate::chat::{SenderKind, UserId};
 use crate::config::Config;
 use crate::context::{Author, Memory, MemoryId, ToolSpec};
 use crate::gate::{Arguments, Permit};
+use crate::json::Fields;
 use crate::policy::{Voice, screen};
 use crate::store::{Db, Full, Origin, Store, StoredCall};
 
@@ -137,7 +138,7 @@ fn remove(db: &Db<'_>, call: &StoredCall) -> Result<String, ToolError> {
 }
 
 fn changeable(db: &Db<'_>, call: &StoredCall) -> Result<Memory, ToolError> {
-    let id = MemoryId(call.arguments.get("id").and_then(Value::as_i64).unwrap_or_default());
+    let id = MemoryId(call.arguments.integer("id").unwrap_or_default());
     let note = db.memory(call.place.audience(), id)?;
     let note =
         note.ok_or_else(|| ToolError::new("find", "there is no such note", "check its number"))?;
@@ -152,7 +153,7 @@ fn changeable(db: &Db<'_>, call: &StoredCall) -> Result<Memory, ToolError> {
 }
 
 fn subject(db: &Db<'_>, call: &StoredCall) -> Result<Option<Author>, ToolError> {
-    let Some(id) = call.arguments.get("about").and_then(Value::as_str) else { return Ok(None) };
+    let Some(id) = call.arguments.text("about") else { return Ok(None) };
     let who = UserId { id: id.parse().map_err(|_| unknown_person())?, ..call.requester.id() };
     let found = if who == call.requester.id() {
         Some(requester(call))
@@ -183,7 +184,7 @@ fn no_room(Full { others, excess }: &Full, call: &StoredCall) -> ToolError {
 }
 
 fn text_in(call: &StoredCall) -> &str {
-    call.arguments.get("text").and_then(Value::as_str).unwrap_or_default()
+    call.arguments.text("text").unwrap_or_default()
 }
 
 fn requester(call: &StoredCall) -> Author {

@@ -23,7 +23,7 @@ pub(super) struct Activities {
     next_key: AtomicU64,
 }
 
-pub(super) enum Ending<T> {
+pub(super) enum Attended<T> {
     Finished(T),
     Stopped,
     /// A bug. It is caught so that one message cannot block its session for good.
@@ -38,15 +38,15 @@ impl Activities {
         session: Address,
         requester: UserId,
         work: impl Future<Output = T>,
-    ) -> Ending<T> {
+    ) -> Attended<T> {
         let (key, stop) = (self.next_key.fetch_add(1, Ordering::Relaxed), CancellationToken::new());
         self.listed.lock().insert(key, Activity { session, requester, stop: stop.clone() });
         let _listing = Listing(self, key);
         tokio::select! {
             biased;
-            () = stop.cancelled() => Ending::Stopped,
+            () = stop.cancelled() => Attended::Stopped,
             ended = AssertUnwindSafe(work).catch_unwind() => {
-                ended.map_or(Ending::Panicked, Ending::Finished)
+                ended.map_or(Attended::Panicked, Attended::Finished)
             }
         }
     }

@@ -1,9 +1,12 @@
 //! Decides which events are heard, and stores those that are.
 
+use std::sync::LazyLock;
+
 use super::backlog::is_stale;
 use super::throttle::{Bucket, Topic};
 use super::{Gateway, Setup};
-use crate::chat::{Body, Incoming, Network, Phrase, Place, SenderKind};
+use crate::backoff::Backoff;
+use crate::chat::{Body, Incoming, Network, Phrase, Place, SenderKind, UserId};
 use crate::config::{AnswerMode, Config};
 use crate::context::{Attention, Author, Content, Enclosure, Entry, Quoted, Said};
 use crate::policy::{Member, Voice};
@@ -17,29 +20,37 @@ impl Gateway {
         }
         let Some((requester, attention)) = self.hear(config, &message).await else { return Ok(()) };
         let cited = self.cite(config, &message.place, message.quote.take()).await;
-        self.store.write(|db| {
-            let at = message.place.address;
-            if !db.see(at, message.id, None)? {
+        let (at, id, sent_at) = (message.place.address, message.id, message.sent_at);
+        let costs_a_turn = attention != Attention::Overheard && !is_stale(config, sent_at);
+        let wants_thread =
+            attention == Attention::Addressed && opens_threads(config, &message.place);
+        let quote = cited.clone().map(Quoted::from);
+        let request = Request { wants_thread, ..request(message, requester, attention, quote) };
+        let person = request.requester.id();
+        // Spent once, however often the disk refuses the message.
+        let within_rate =
+            LazyLock::new(|| setup.throttle.admits(person, Bucket::of_message(sent_at)));
+        let store = |db: &Db<'_>| {
+            if !db.see(at, id, None)? {
                 return Ok(());
             }
-            let costs_a_turn =
-                attention != Attention::Overheard && !is_stale(config, message.sent_at);
-            let reply = NewPost::notice(at, Some(message.id));
-            if costs_a_turn && !self.has_room(db, setup, &requester, reply)? {
+            let reply = NewPost::notice(at, Some(id));
+            if costs_a_turn && !*within_rate {
+                return self.say_once(db, config, Topic::TooFast(person), Phrase::TooFast, reply);
+            }
+            if costs_a_turn && !self.has_room(db, config, person, reply)? {
                 return Ok(());
             }
-            let author = Author::from(&requester.sender);
-            let transcript = db.ensure_transcript(&message.place, &author, &config.persona)?;
-            let wants_thread =
-                attention == Attention::Addressed && opens_threads(config, &message.place);
-            let into = Some(transcript).filter(|_| !wants_thread);
-            let quoted =
-                cited.as_ref().map(|it| it.voices(db, &message.place, into)).transpose()?;
-            let mut request = request(message, requester, attention, cited.map(Quoted::from));
-            request.voices.extend(quoted.into_iter().flatten());
-            request.wants_thread = wants_thread;
+            let (mut request, author) = (request.clone(), Author::from(&request.requester.sender));
+            let transcript = db.ensure_transcript(&request.place, &author, &config.persona)?;
+            if let Some(cited) = &cited {
+                let into = Some(transcript).filter(|_| !wants_thread);
+                request.voices.extend(cited.voices(db, &request.place, into)?);
+            }
             db.enqueue(Lane::of_session(at), transcript, &request)
-        })
+        };
+        self.store.keep(store).await;
+        Ok(())
     }
 
     /// Who is speaking and what they ask of the agent, unless the message is to be ignored.
@@ -53,7 +64,7 @@ impl Gateway {
             self.bot_streaks.end(place.address);
         }
         let attention = attention(config, message)?;
-        let speaker = self.directory.member(config, place, message.sender.clone()).await;
+        let speaker = self.speaker(config, message).await;
         let may_ask = attention != Attention::Overheard
             && self.may_speak(config, place, &speaker)
             && (!is_bot || self.bot_streaks.allows_another(place.address));
@@ -62,6 +73,18 @@ impl Gateway {
             true => Some((speaker, attention)),
             false => config.listens(place).then_some((speaker, Attention::Overheard)),
         }
+    }
+
+    /// A look-up that fails is made once more where it decides whether they are heard at all.
+    async fn speaker(&self, config: &Config, Incoming { place, sender, .. }: &Incoming) -> Member {
+        let speaker = self.directory.member(config, place, sender.clone()).await;
+        let is_heard_anyway =
+            speaker.roles.has_any(config.speakers(place)) && config.access.blocked.is_empty();
+        if is_heard_anyway || !speaker.roles.is_unverified() {
+            return speaker;
+        }
+        Backoff::default().wait().await;
+        self.directory.refresh(config, place, &speaker).await
     }
 
     pub(super) fn is_listed(&self, config: &Config, place: &Place) -> bool {
@@ -86,37 +109,19 @@ impl Gateway {
         may
     }
 
-    /// Whether the limits let `person` ask for one more turn. If not, they are told, once.
-    pub(super) fn within_limits(
-        &self,
-        db: &Db<'_>,
-        setup: &Setup,
-        person: &Member,
-        reply: NewPost,
-    ) -> Result<bool> {
-        let admitted = setup.throttle.admits(person.id(), Bucket::Messages);
-        if !admitted {
-            self.say_once(db, &setup.config, Topic::TooFast(person.id()), Phrase::TooFast, reply)?;
-        }
-        Ok(admitted)
-    }
-
     /// A full queue makes room at the cost of whoever filled it.
     fn has_room(
         &self,
         db: &Db<'_>,
-        setup: &Setup,
-        person: &Member,
+        config: &Config,
+        person: UserId,
         reply: NewPost,
     ) -> Result<bool> {
-        if !self.within_limits(db, setup, person, reply)? {
-            return Ok(false);
-        }
-        let (config, lane) = (&setup.config, Lane::of_session(reply.to));
+        let lane = Lane::of_session(reply.to);
         if !config.limits.queued_turns.is_reached_by(db.waiting_turns(&lane)?) {
             return Ok(true);
         }
-        let evicted = db.greediest_turn(&lane, person.id())?;
+        let evicted = db.greediest_turn(&lane, person)?;
         let skipped = evicted.as_ref().map_or(reply.reply_to, |turn| turn.request.message);
         let reply = NewPost::notice(reply.to, skipped);
         self.say_once(db, config, Topic::QueueFull(reply.to), Phrase::QueueFull, reply)?;

@@ -6,14 +6,16 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::Gateway;
-use super::activity::Ending;
+use super::activity::Attended;
 use super::outcome::{Outcome, report_unknown};
-use super::workers::{AFTER_STORE_ERROR, Task};
+use super::workers::Task;
 use crate::chat::{Body, Span};
 use crate::config::Config;
 use crate::context::Entry;
 use crate::gate::{Event, Proposal, Withdrawal, finish, withdraw};
-use crate::store::{CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, Work};
+use crate::store::{
+    AFTER_FAILURE, CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, Work,
+};
 
 /// The wall clock can jump, so no wait for a time of day is longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -23,9 +25,9 @@ impl Gateway {
         loop {
             let wait = self.review_calls().unwrap_or_else(|error| {
                 tracing::error!(%error, "cannot review the calls on cards");
-                AFTER_STORE_ERROR
+                AFTER_FAILURE
             });
-            let _ = tokio::time::timeout(wait, self.calls_changed.notified()).await;
+            let _ = tokio::time::timeout(wait, self.cards_changed.notified()).await;
         }
     }
 
@@ -34,24 +36,21 @@ impl Gateway {
         for call in self.store.read(|db| db.calls(CallState::Approved))? {
             self.wake(Task::Call(call.id));
         }
-        let (setup, mut wait) = (self.setup(), LONGEST_WAIT);
-        for call in self.store.read(|db| db.calls(CallState::Pending))? {
-            let Some(card) = &call.card else { continue };
-            match Duration::try_from(card.expires_at.duration_since(Timestamp::now())) {
-                Ok(left) => wait = wait.min(left),
-                Err(_) => {
-                    self.store
-                        .write(|db| withdraw(db, &setup.config, &call, &Withdrawal::Expired))?;
-                }
+        while let Some(call) = self.store.read(|db| db.next_call_to_expire())? {
+            let expires_at = call.card.as_ref().map_or(Timestamp::MIN, |card| card.expires_at);
+            if let Ok(left) = Duration::try_from(expires_at.duration_since(Timestamp::now())) {
+                return Ok(left.min(LONGEST_WAIT));
             }
+            let config = &self.setup().config;
+            self.store.write(|db| withdraw(db, config, &call, &Withdrawal::Expired))?;
         }
-        Ok(wait)
+        Ok(LONGEST_WAIT)
     }
 
     pub(super) async fn run_approved(&self, id: &str) -> Result<()> {
         let setup = self.setup();
         let config = &setup.config;
-        // Only this worker runs the call, so it is running only if its result could not be stored.
+        // Only this worker runs the call, so it is running only if how it ended could not be stored.
         if let Some(call) = self.store.read(|db| db.call(id, CallState::Running))? {
             return self.store.write(|db| close_as_unknown(db, config, &call));
         }
@@ -67,8 +66,11 @@ impl Gateway {
         };
         let running = Outcome::of(&setup, permit);
         match self.activities.run(call.place.address, call.requester.id(), running).await {
-            Ending::Finished(outcome) => self.store.write(|db| pass_on(db, config, outcome)),
-            Ending::Stopped | Ending::Panicked => {
+            Attended::Finished(outcome) => {
+                self.store.keep(|db| pass_on(db, config, &outcome)).await;
+                Ok(())
+            }
+            Attended::Stopped | Attended::Panicked => {
                 self.store.write(|db| close_as_unknown(db, config, &call))
             }
         }
@@ -106,7 +108,7 @@ impl Gateway {
     }
 }
 
-fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
+fn pass_on(db: &Db<'_>, config: &Config, outcome: &Outcome) -> Result<()> {
     if outcome.is_unknown() {
         return close_as_unknown(db, config, &outcome.call);
     }
@@ -120,7 +122,7 @@ fn pass_on(db: &Db<'_>, config: &Config, outcome: Outcome) -> Result<()> {
     let verb = if outcome.failed() { "failed" } else { "ran" };
     let next = if outcome.call.capacity.job().is_some() { "Carry on with" } else { "Tell them" };
     let text = format!("{} was approved and {verb}. {next} its result:", outcome.call.in_words());
-    let note = Entry::Note { text, detail: Some(outcome.text) };
+    let note = Entry::Note { text, detail: Some(outcome.text.clone()) };
     outcome.call.follow_up(db, Work::Answer(note), &outcome.voices)
 }
 
@@ -128,8 +130,8 @@ fn close_as_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<(
     report_unknown(db, config, call)?;
     // An approved delegate's own calls have no turn left that would close them.
     if db.turn(call.turn)?.is_none() {
-        let running = db.calls(CallState::Running)?;
-        let mut inner = running.iter().filter(|it| it.turn == call.turn && it.card.is_none());
+        let running = db.calls_of_turn(call.turn, CallState::Running)?;
+        let mut inner = running.iter().filter(|it| it.card.is_none());
         inner.try_for_each(|it| report_unknown(db, config, it))?;
     }
     match call.origin {

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
-
-use super::activity::Ending as Activity;
+use super::activity::Attended;
 use super::checks::Checked;
 use super::conversation::{Conversation, Ending};
 use super::outcome::report_unknown;
@@ -27,39 +25,37 @@ impl Gateway {
     ) -> Result<T, String> {
         let (session, requester) = (turn.request.place.address, turn.request.requester.id());
         match self.activities.run(session, requester, tokio::time::timeout(limit, work)).await {
-            Activity::Finished(Ok(done)) => Ok(done),
-            Activity::Finished(Err(_)) => {
+            Attended::Finished(Ok(done)) => Ok(done),
+            Attended::Finished(Err(_)) => {
                 Err(format!("it took longer than its `timeout` of {limit:?}"))
             }
-            Activity::Stopped => Err("it was stopped with /stop".into()),
-            Activity::Panicked => Err("doorkeep failed; the log has the details".into()),
+            Attended::Stopped => Err("it was stopped with /stop".into()),
+            Attended::Panicked => Err("doorkeep failed; the log has the details".into()),
         }
     }
 
     /// Has the model work on `turn`'s transcript until it answers, waiting out any cards.
     pub async fn work_aside(&self, setup: &Setup, turn: &Turn) -> Result<Result<Checked, String>> {
         loop {
-            return Ok(
-                match Conversation::new(self, setup, turn)?.run(|_, ending| Ok(ending)).await? {
-                    Ending::Answered { cut_short: true, .. } => {
-                        Err("the answer hit the model's length limit".into())
+            return Ok(match Conversation::new(self, setup, turn)?.run(|_, _| Ok(())).await? {
+                Ending::Answered { cut_short: true, .. } => {
+                    Err("the answer hit the model's length limit".into())
+                }
+                Ending::Answered { reply, .. } => Ok(reply),
+                Ending::OutOfRounds { rounds, .. } => {
+                    Err(format!("it used up its {rounds} rounds of tool calls"))
+                }
+                Ending::OutOfTokens => Err("its tokens for today are used up".into()),
+                Ending::Failed(error) => {
+                    Err(setup.config.masker.mask(&error.to_string()).into_owned())
+                }
+                Ending::Waiting => {
+                    while !self.store.read(|db| open_calls(db, turn.id))?.is_empty() {
+                        tokio::time::sleep(LOOK_AT_CARDS_EVERY).await;
                     }
-                    Ending::Answered { reply, .. } => Ok(reply),
-                    Ending::OutOfRounds { rounds, .. } => {
-                        Err(format!("it used up its {rounds} rounds of tool calls"))
-                    }
-                    Ending::OutOfTokens => Err("its tokens for today are used up".into()),
-                    Ending::Failed(error) => {
-                        Err(setup.config.masker.mask(&error.to_string()).into_owned())
-                    }
-                    Ending::Waiting => {
-                        while !self.store.read(|db| open_calls(db, turn.id))?.is_empty() {
-                            tokio::time::sleep(LOOK_AT_CARDS_EVERY).await;
-                        }
-                        continue;
-                    }
-                },
-            );
+                    continue;
+                }
+            });
         }
     }
 
@@ -86,9 +82,7 @@ impl Gateway {
 fn open_calls(db: &Db<'_>, turn: TurnId) -> Result<Vec<(CallState, StoredCall)>> {
     let mut open = Vec::new();
     for state in [CallState::Pending, CallState::Approved, CallState::Running] {
-        open.extend(
-            db.calls(state)?.into_iter().filter(|it| it.turn == turn).map(|it| (state, it)),
-        );
+        open.extend(db.calls_of_turn(turn, state)?.into_iter().map(|call| (state, call)));
     }
     Ok(open)
 }
@@ -100,9 +94,4 @@ pub fn abandon(db: &Db<'_>, config: &Config, turn: TurnId) -> Result<()> {
         CallState::Running => report_unknown(db, config, call),
         _ => withdraw(db, config, call, &Withdrawal::Expired),
     })
-}
-
-/// The one JSON object in an answer, whatever words or fences stand around it.
-pub fn json_object(answer: &str) -> Option<Value> {
-    serde_json::from_str(answer.get(answer.find('{')?..=answer.rfind('}')?)?).ok()
 }

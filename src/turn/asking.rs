@@ -29,6 +29,8 @@ pub(super) struct Asking<'a> {
     may_compact: bool,
     /// What is not yet in the store.
     tally: Tally,
+    /// The tokens of a prompt that the model is working on.
+    at_stake: u64,
     /// The model that gave the last answer, which may be a fallback.
     answered_by: String,
 }
@@ -64,6 +66,7 @@ impl<'a> Asking<'a> {
             capacity: request.capacity.clone(),
             may_compact: true,
             tally: Tally::default(),
+            at_stake: 0,
             answered_by: setup.model_for(chat).name().to_owned(),
         })
     }
@@ -158,20 +161,27 @@ impl<'a> Asking<'a> {
         prompt: &Prompt,
         draft: Option<&Draft<'_>>,
     ) -> Result<Completion, ModelError> {
+        self.at_stake = prompt.tokens() as u64;
         let completion = match draft.filter(|_| self.model.may_stream()) {
-            Some(draft) => draft.stream(self.model, prompt, &self.scene).await?,
-            None => self.model.complete(prompt, &mut |_| ()).await?,
+            Some(draft) => draft.stream(self.model, prompt, &self.scene).await,
+            None => self.model.complete(prompt, &mut |_| ()).await,
         };
+        self.at_stake = 0;
+        let completion = completion?;
         self.tally.add(&tally(prompt, &completion));
         self.answered_by.clone_from(&completion.model);
         Ok(completion)
     }
 
-    /// Charges the requester for the answers so far, and adds them to the model's record.
-    pub fn settle(&mut self, db: &Db<'_>) -> Result<()> {
-        let (tally, model) = (std::mem::take(&mut self.tally), self.answered_by.as_str());
-        db.charge(self.requester, model, &tally)?;
-        if tally.slips > 0 { self.warn_if_recurring(db, model) } else { Ok(()) }
+    /// Stores what came of the answers so far, in one transaction with their cost.
+    pub async fn settle(&mut self, work: impl Fn(&Db<'_>) -> Result<()>) {
+        self.gateway.store.keep(|db| self.charge(db).and_then(|()| work(db))).await;
+        self.tally = Tally::default();
+    }
+
+    fn charge(&self, db: &Db<'_>) -> Result<()> {
+        db.charge(self.requester, &self.answered_by, &self.tally)?;
+        if self.tally.slips > 0 { self.warn_if_recurring(db, &self.answered_by) } else { Ok(()) }
     }
 
     fn warn_if_recurring(&self, db: &Db<'_>, model: &str) -> Result<()> {
@@ -186,6 +196,19 @@ impl<'a> Asking<'a> {
         tracing::warn!("{warning}");
         let told = config.approvals.chat.map(|chat| NewPost::notice(chat, None));
         told.map_or(Ok(()), |head| db.post(head, &Body::text(warning)))
+    }
+}
+
+impl Drop for Asking<'_> {
+    /// A turn that is stopped is paid for too, or `/stop` would be a way round `tokens_per_day`.
+    fn drop(&mut self) {
+        self.model.end_turn(self.transcript.into());
+        self.tally.input = self.tally.input.saturating_add(self.at_stake);
+        if self.tally.input > 0
+            && let Err(error) = self.gateway.store.write(|db| self.charge(db))
+        {
+            tracing::warn!(%error, "cannot count a turn's tokens");
+        }
     }
 }
 

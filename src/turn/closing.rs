@@ -15,11 +15,11 @@ impl Gateway {
         db: &Db<'_>,
         config: &Config,
         turn: &Turn,
-        ending: Ending,
+        ending: &Ending,
     ) -> Result<()> {
         let say = |phrase| Some(config.language.say(phrase).to_owned());
-        let nothing = Checked::default();
-        if matches!(ending, Ending::Failed(ModelError::Permanent(_))) {
+        let nothing = &Checked::default();
+        if matches!(ending, Ending::Failed(ModelError::Refused(_))) {
             set_message_aside(db, turn)?;
         }
         let (reply, notice) = match ending {
@@ -31,7 +31,7 @@ impl Gateway {
                 (reply, Some(config.language.fill(Phrase::TooManyRounds, &[&rounds.to_string()])))
             }
             Ending::Answered { reply, cut_short } if !reply.is_empty() => {
-                (reply, say(Phrase::CutShort).filter(|_| cut_short))
+                (reply, say(Phrase::CutShort).filter(|_| *cut_short))
             }
             // Nobody asked, so nobody is told.
             _ if turn.request.is_optional() => (nothing, None),

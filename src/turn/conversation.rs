@@ -49,22 +49,24 @@ impl<'a> Conversation<'a> {
 
     /// `close` runs in the transaction that stores the last reply, so that a crash leaves the turn
     /// either answered or still to answer.
-    pub async fn run<T>(mut self, close: impl FnOnce(&Db<'_>, Ending) -> Result<T>) -> Result<T> {
-        let ending = self.talk().await?;
-        self.gateway.store.write(|db| {
-            self.asking.settle(db)?;
+    pub async fn run(mut self, close: impl Fn(&Db<'_>, &Ending) -> Result<()>) -> Result<Ending> {
+        let (ending, page) = (self.talk().await?, self.turn.page());
+        let work = |db: &Db<'_>| {
             if let Ending::Answered { reply, .. } | Ending::OutOfRounds { reply, .. } = &ending
                 && !reply.is_empty()
             {
-                let entry = Entry::Reply {
-                    text: reply.as_str().to_owned(),
-                    calls: Vec::new(),
-                    opaque: None,
-                };
-                db.append(self.turn.page(), None, &entry, &[])?;
+                let text = reply.as_str().to_owned();
+                db.append(
+                    page,
+                    None,
+                    &Entry::Reply { text, calls: Vec::new(), opaque: None },
+                    &[],
+                )?;
             }
-            close(db, ending)
-        })
+            close(db, &ending)
+        };
+        self.asking.settle(work).await;
+        Ok(ending)
     }
 
     async fn talk(&mut self) -> Result<Ending> {
@@ -90,7 +92,7 @@ impl<'a> Conversation<'a> {
             if config.limits.tool_rounds.is_reached_by(rounds) {
                 return Ok(Ending::OutOfRounds { reply, rounds });
             }
-            self.announce(&reply, &completion)?;
+            self.announce(&reply, &completion).await;
             // An agent is told even that its call waits, or it would never end its turn.
             let agent = completion.given_up.as_ref();
             if self.call_tools(&completion.calls, agent).await? && agent.is_none() {
@@ -104,7 +106,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Stores the calls before any of them runs, and shows the words that came with them.
-    fn announce(&mut self, reply: &Checked, completion: &Completion) -> Result<()> {
+    async fn announce(&mut self, reply: &Checked, completion: &Completion) {
         let masker = &self.setup.config.masker;
         let masked = |call: &ToolCall| ToolCall {
             id: call.id.clone(),
@@ -116,10 +118,11 @@ impl<'a> Conversation<'a> {
             calls: completion.calls.iter().map(masked).collect(),
             opaque: completion.opaque.clone(),
         };
-        self.gateway.store.write(|db| {
-            db.append(self.turn.page(), None, &entry, &[])?;
-            self.asking.settle(db)?;
-            self.draft.as_ref().map_or(Ok(()), |_| db.finish_draft(self.turn, &reply.body()))
-        })
+        let (turn, speaks) = (self.turn, self.draft.is_some());
+        let work = |db: &Db<'_>| {
+            db.append(turn.page(), None, &entry, &[])?;
+            if speaks { db.finish_draft(turn, &reply.body()) } else { Ok(()) }
+        };
+        self.asking.settle(work).await;
     }
 }

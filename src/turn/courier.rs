@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Gateway;
+use crate::backoff::Backoff;
 use crate::chat::text::first_chars;
 use crate::chat::{
     Address, Body, Envelope, MessageId, Part, Phrase, Platform, SendError, Span, TextFile,
@@ -13,8 +14,6 @@ use crate::policy::Masker;
 use crate::store::{CallState, Post, PostId, Result, Shown};
 use crate::token::digest;
 
-const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// A platform that refuses one message for this long must not hold up the rest for ever.
 const PATIENCE: Duration = Duration::from_secs(6 * 3600);
 /// Longer than any card can be, since a card must be read in full.
@@ -97,10 +96,7 @@ impl Gateway {
 
     /// Waits out a full disk here, since starting over would send the same message again and again.
     async fn keep(&self, post: &Post, complete: bool) {
-        while let Err(error) = self.store.write(|db| db.record_delivery(post, complete)) {
-            tracing::error!(%error, "cannot record a delivery");
-            tokio::time::sleep(super::workers::AFTER_STORE_ERROR).await;
-        }
+        self.store.keep(|db| db.record_delivery(post, complete)).await;
     }
 
     fn withdraw_card(&self, config: &Config, post: PostId) -> Result<()> {
@@ -165,20 +161,21 @@ async fn persist<T, F>(attempt: impl Fn() -> F) -> Result<T, SendError>
 where
     F: Future<Output = Result<T, SendError>>,
 {
-    let (began, mut pause, mut may_have_arrived) = (Instant::now(), FIRST_PAUSE, false);
+    let (began, mut backoff, mut may_have_arrived) = (Instant::now(), Backoff::default(), false);
     loop {
-        let wait = match attempt().await {
+        let asked = match attempt().await {
             Err(SendError::Busy { reason, retry_after }) if began.elapsed() < PATIENCE => {
                 tracing::warn!(reason, "the platform is busy; trying again");
-                retry_after.map_or(pause, |asked| asked.min(PATIENCE))
+                retry_after
             }
+            // The post must still be there when the operator comes back with a new token.
+            Err(SendError::Unauthorized(_)) => None,
             Err(SendError::Unknown(_)) if !may_have_arrived => {
                 may_have_arrived = true;
-                pause
+                None
             }
             settled => return settled,
         };
-        tokio::time::sleep(wait).await;
-        pause = LONGEST_PAUSE.min(pause * 2);
+        backoff.wait_or(asked.map(|asked| asked.min(PATIENCE))).await;
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::Semaphore;
 
 use super::Gateway;
@@ -13,7 +13,10 @@ use super::conversation::{Conversation, Ending};
 use crate::chat::{Address, Untrusted};
 use crate::context::{Author, Entry, ToolSpec};
 use crate::gate::Permit;
-use crate::store::{Capacity, Db, Request, Result, StoredCall, TranscriptId, Turn, Work};
+use crate::json::Fields;
+use crate::store::{
+    Capacity, Db, Request, Result, StoreError, StoredCall, TranscriptId, Turn, Work,
+};
 use crate::tools::{Output, Retry, Tool, ToolError};
 
 pub(super) const NAME: &str = "delegate";
@@ -77,15 +80,21 @@ impl Tool for Delegate {
             let transcript = db.side_transcript(&call.place, &opener, &setup.config.persona)?;
             brief(db, call, transcript)
         })?;
-        let close = |db: &Db<'_>, ending| Ok((ending, db.voices(turn.transcript)?));
-        let (ending, voices) = Conversation::new(&gateway, &setup, &turn)?.run(close).await?;
+        let worked = async {
+            let ending = Conversation::new(&gateway, &setup, &turn)?.run(|_, _| Ok(())).await?;
+            Result::Ok((ending, gateway.store.read(|db| db.voices(turn.transcript))?))
+        };
+        // Some of its own calls may have run.
+        let (ending, voices) = worked
+            .await
+            .map_err(|error: StoreError| ToolError::from(error).retry(Retry::OutcomeUnknown))?;
         Ok(Output { voices, ..Output::own(result(ending)?) })
     }
 }
 
 /// The turn keeps its parent's id, so that whatever interrupts the parent also closes its calls.
 fn brief(db: &Db<'_>, call: &StoredCall, transcript: TranscriptId) -> Result<Turn> {
-    let task = call.arguments.get("task").and_then(Value::as_str).map(Untrusted::new);
+    let task = call.arguments.text("task").map(Untrusted::new);
     let entry = Entry::Note { text: BRIEFING.into(), detail: task };
     db.append((transcript, call.turn), None, &entry, &call.voices)?;
     let request = Request {

@@ -6,7 +6,7 @@ use super::{Gateway, Setup};
 use crate::chat::text::shorten;
 use crate::chat::{Body, Phrase, Untrusted};
 use crate::gate::{Arguments, Proposal, Refusal, Verdict};
-use crate::store::{Origin, Result, Turn};
+use crate::store::{Db, Origin, Result, Turn};
 
 impl Gateway {
     pub(super) async fn run_directly(
@@ -28,26 +28,19 @@ impl Gateway {
             Ok(arguments) => setup.tools.propose(name, arguments).await,
             Err(refusal) => Err(refusal),
         };
-        let proposed = match proposed {
-            Ok(proposal) => self.review_call(setup, turn, proposal).await?,
-            refused => refused,
-        };
+        let refusal = proposed.as_ref().err().cloned();
+        let call = proposed.unwrap_or_else(|_| Proposal::attempt(name, written));
         self.store.write(|db| db.start_turn(turn.page()))?;
-        let verdict = match proposed {
-            Ok(proposal) => self.gate.submit(config, turn, Origin::Command, proposal).await?,
-            Err(why) => {
-                let attempt = Proposal::attempt(name, written);
-                self.gate.turn_away(config, turn, Origin::Command, attempt, why)?
-            }
-        };
-        match verdict {
+        match self.put_to_gate(setup, turn, Origin::Command, call, refusal).await? {
             Verdict::Run(permit) => {
                 let outcome = Outcome::of(setup, *permit).await;
-                self.store.write(|db| {
+                let close = |db: &Db<'_>| {
                     outcome.record(db, config)?;
                     outcome.post(db, config)?;
                     db.end_turn(turn.id)
-                })
+                };
+                self.store.keep(close).await;
+                Ok(())
             }
             Verdict::Wait => self.store.write(|db| db.end_turn(turn.id)),
             Verdict::Refuse(refusal) => {

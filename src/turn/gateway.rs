@@ -31,8 +31,8 @@ pub struct Gateway {
     pub(super) hush: Hush,
     pub(super) bot_streaks: BotStreaks,
     pub(super) workers: Workers,
-    /// Told whenever a call changes its state.
-    pub(super) calls_changed: Notify,
+    /// Told whenever a call on a card changes its state.
+    pub(super) cards_changed: Notify,
     /// No new work is begun. What is queued waits for the next start.
     pub(super) draining: CancellationToken,
     setup: RwLock<Arc<Setup>>,
@@ -82,7 +82,7 @@ impl Gateway {
             hush: Hush::default(),
             bot_streaks: BotStreaks::default(),
             workers: Workers::default(),
-            calls_changed: Notify::new(),
+            cards_changed: Notify::new(),
             draining: CancellationToken::new(),
             tasks: TaskTracker::new(),
             stopped: CancellationToken::new(),
@@ -155,7 +155,7 @@ impl Gateway {
             match wake {
                 Wake::Turns(lane) => self.wake(Task::Turns(lane)),
                 Wake::Posts(address) => self.wake(Task::Posts(address)),
-                Wake::Calls => self.calls_changed.notify_one(),
+                Wake::Cards => self.cards_changed.notify_one(),
             }
         }
     }

@@ -15,10 +15,8 @@ impl Conversation<'_> {
     /// Returns whether the card for `call` was approved while the agent still waited.
     pub(super) async fn hold(&self, call: &Proposal, given_up: &CancellationToken) -> Result<bool> {
         let store = &self.gateway.store;
-        let mut pending = store.read(|db| db.calls(CallState::Pending))?;
-        pending.retain(|it| {
-            it.turn == self.turn.id && it.origin == Origin::Agent && it.arguments == call.arguments
-        });
+        let mut pending = store.read(|db| db.calls_of_turn(self.turn.id, CallState::Pending))?;
+        pending.retain(|it| it.origin == Origin::Agent && it.arguments == call.arguments);
         let Some(held) = pending.pop() else { return Ok(false) };
         let is = |db: &Db<'_>, state| Ok(db.call(&held.id, state)?.is_some());
         loop {

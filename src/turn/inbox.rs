@@ -50,6 +50,10 @@ impl Inbox for Gateway {
         Ok(self.move_chat(from, to)?)
     }
 
+    fn serves_guild(&self, guild: i64) -> bool {
+        self.setup().config.discord.as_ref().is_some_and(|it| it.guilds.contains(guild))
+    }
+
     fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>, NotStored> {
         Ok(self.store.read(|db| db.recent_dms(network, most))?)
     }

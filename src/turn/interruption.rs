@@ -16,12 +16,11 @@ pub(super) enum Interruption {
 
 /// Returns whether the turn can go on. If not, it has been ended.
 pub(super) fn mend(db: &Db<'_>, config: &Config, turn: &Turn, why: Interruption) -> Result<bool> {
-    let mut cut_off = db.calls(CallState::Running)?;
+    let mut cut_off = db.calls_of_turn(turn.id, CallState::Running)?;
     // An approved call runs apart from the turn that asked for it.
-    cut_off.retain(|call| call.turn == turn.id && call.card.is_none());
+    cut_off.retain(|call| call.card.is_none());
     cut_off.iter().try_for_each(|call| report_unknown(db, config, call))?;
-    let mut waiting = db.calls(CallState::Pending)?;
-    waiting.retain(|call| call.turn == turn.id);
+    let mut waiting = db.calls_of_turn(turn.id, CallState::Pending)?;
     // The agent that asked has gone with the turn.
     for call in waiting.extract_if(.., |call| call.origin == Origin::Agent).collect::<Vec<_>>() {
         withdraw(db, config, &call, &Withdrawal::Expired)?;

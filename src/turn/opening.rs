@@ -48,13 +48,11 @@ impl Gateway {
     }
 
     /// Queues the turn again in a thread on its message, or where it is if none can be opened.
-    pub(super) async fn move_to_thread(&self, config: &Config, turn: Turn) -> Result<()> {
+    pub(super) async fn move_to_thread(&self, config: &Config, turn: &Turn) -> Result<()> {
         let place = &turn.request.place;
         let thread = match self.directory.platform(place.address) {
             Some(platform) => {
-                platform
-                    .open_thread(place, turn.request.message, &thread_title(config, &turn))
-                    .await
+                platform.open_thread(place, turn.request.message, &thread_title(config, turn)).await
             }
             None => None,
         };

@@ -37,7 +37,7 @@ impl Gateway {
         let request = Request::new(asker.clone(), place.clone(), None, Work::Answer(entry));
         let mut asking = Asking::new(self, setup, transcript, &request)?;
         let answer = asking.answer(None).await?;
-        self.store.write(|db| asking.settle(db))?;
+        asking.settle(|_| Ok(())).await;
         Ok(answer.map(|answer| Probed {
             delivered: answer.reply.as_str().to_owned(),
             rejected: answer.rejected,

@@ -8,6 +8,7 @@ use crate::context::{Author, QUOTE_CHARS, Quoted};
 use crate::policy::{Member, Voice};
 use crate::store::{Db, Result, TranscriptId};
 
+#[derive(Clone)]
 pub(super) struct Cited {
     quote: Quote,
     /// `None` for the bot itself.
@@ -39,7 +40,7 @@ impl Cited {
     ) -> Result<Vec<Voice>> {
         let (mut voices, outside) = match &self.author {
             Some(author) => (vec![Voice::from(author)], self.quote.forwarded),
-            None => match db.source_of(place.address, self.quote.id)? {
+            None => match db.transcript_behind(place.address, self.quote.id)? {
                 Some(source) if Some(source) == into => (Vec::new(), false),
                 Some(source) => (db.voices(source)?, true),
                 None => (Vec::new(), true),

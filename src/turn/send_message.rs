@@ -12,6 +12,7 @@ use crate::chat::{Address, Network};
 use crate::config::Config;
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::json::Fields;
 use crate::store::{Db, NewPost, Result, Store, StoredCall};
 use crate::tools::{Output, Retry, Tool, ToolError};
 
@@ -19,11 +20,11 @@ pub(super) struct SendMessage {
     spec: Arc<ToolSpec>,
     config: Arc<Config>,
     store: Arc<Store>,
-    throttle: Throttle,
+    throttle: Arc<Throttle>,
 }
 
 impl SendMessage {
-    pub fn new(config: Arc<Config>, store: Arc<Store>) -> Self {
+    pub fn new(config: Arc<Config>, store: Arc<Store>, throttle: Arc<Throttle>) -> Self {
         let chat = "Such as telegram:-100123 or discord:123. Leave it out for this chat.";
         let spec = ToolSpec {
             name: "send_message".into(),
@@ -36,7 +37,7 @@ impl SendMessage {
                 "additionalProperties": false,
             }),
         };
-        Self { spec: Arc::new(spec), throttle: Throttle::new(&config.limits), config, store }
+        Self { spec: Arc::new(spec), throttle, config, store }
     }
 
     fn send(&self, db: &Db<'_>, call: &StoredCall) -> Result<Result<(), ToolError>> {
@@ -68,7 +69,7 @@ impl SendMessage {
 }
 
 fn text_in(arguments: &Arguments) -> &str {
-    arguments.get("text").and_then(Value::as_str).unwrap_or_default()
+    arguments.text("text").unwrap_or_default()
 }
 
 #[async_trait]
@@ -100,7 +101,7 @@ impl Tool for SendMessage {
 
     async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
         let call = permit.call();
-        if !self.throttle.admits(call.requester.id(), Bucket::Messages) {
+        if !self.throttle.admits(call.requester.id(), Bucket::Posts) {
             let cause = "too many messages were sent for this requester";
             return Err(ToolError::new("send", cause, "wait a minute").retry(Retry::MayHelp));
         }

@@ -3,9 +3,9 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use super::activity::Ending;
+use super::activity::Attended;
 use super::backlog::is_missed;
-use super::conversation::Conversation;
+use super::conversation::{Conversation, Ending};
 use super::interruption::{Interruption, mend};
 use super::opening::begin;
 use super::throttle::Topic;
@@ -23,14 +23,18 @@ impl Gateway {
     pub(super) async fn take_next_turn(&self, lane: &Lane) -> Result<bool> {
         let Some(turn) = self.store.read(|db| db.next_turn(lane))? else { return Ok(false) };
         let (setup, id) = (self.setup(), turn.id);
+        let Some(_hold) = self.workers.hold(id) else {
+            self.workers.rested.notified().await;
+            return Ok(true);
+        };
         if is_missed(&setup.config, &turn) {
             return self.sum_up_backlog(&setup.config, lane).await.map(|()| true);
         }
         let (session, requester) = (turn.request.place.address, turn.request.requester.id());
-        let why = match self.activities.run(session, requester, self.take(&setup, turn)).await {
-            Ending::Finished(result) => return result.map(|()| true),
-            Ending::Stopped => Interruption::Stop,
-            Ending::Panicked => Interruption::Fault,
+        let why = match self.activities.run(session, requester, self.take(&setup, &turn)).await {
+            Attended::Finished(result) => return result.map(|()| true),
+            Attended::Stopped => Interruption::Stop,
+            Attended::Panicked => Interruption::Fault,
         };
         self.store.write(|db| match db.turn(id)? {
             Some(turn) => mend(db, &setup.config, &turn, why).map(|_| true),
@@ -38,38 +42,41 @@ impl Gateway {
         })
     }
 
-    async fn take(&self, setup: &Setup, turn: Turn) -> Result<()> {
-        let (config, at) = (&setup.config, turn.request.place.address);
-        if turn.started && !self.store.write(|db| mend(db, config, &turn, Interruption::Restart))? {
+    /// Until it has a slot a turn is small and silent, so that thousands can wait for one.
+    async fn take(&self, setup: &Setup, turn: &Turn) -> Result<()> {
+        let config = &setup.config;
+        if turn.started && !self.store.write(|db| mend(db, config, turn, Interruption::Restart))? {
             return Ok(());
         }
         match &turn.request.work {
-            Work::Answer(_) if turn.request.wants_thread => self.move_to_thread(config, turn).await,
-            Work::Answer(_) => tokio::select! {
-                biased;
-                answered = self.answer(setup, &turn) => answered,
-                never = self.keep_typing(at), if !turn.request.is_optional() => match never {},
-            },
-            Work::Record(entry) => {
-                self.store.write(|db| db.end_turn(begin(db, config, &turn, entry, &[])?.id))
+            Work::Answer(_) if turn.request.wants_thread => {
+                Box::pin(self.move_to_thread(config, turn)).await
             }
-            Work::TestIdentity => self.test_identity(setup, &turn).await,
+            Work::Answer(_) => {
+                let _slot = setup.slots.acquire().await;
+                tokio::select! {
+                    biased;
+                    answered = Box::pin(self.answer(setup, turn)) => answered,
+                    never = self.keep_typing(turn.request.place.address),
+                        if !turn.request.is_optional() => match never {},
+                }
+            }
+            Work::Record(entry) => {
+                self.store.write(|db| db.end_turn(begin(db, config, turn, entry, &[])?.id))
+            }
+            Work::TestIdentity => Box::pin(self.test_identity(setup, turn)).await,
             Work::Run(line) => {
                 let _slot = setup.slots.acquire().await;
-                self.run_directly(setup, &turn, line).await
+                Box::pin(self.run_directly(setup, turn, line)).await
             }
         }
     }
 
     async fn answer(&self, setup: &Setup, turn: &Turn) -> Result<()> {
-        let _slot = setup.slots.acquire().await;
-        match self.open_turn(setup, turn).await? {
-            Some(turn) => {
-                let close = |db: &Db<'_>, ending| self.close_turn(db, &setup.config, &turn, ending);
-                Conversation::new(self, setup, &turn)?.run(close).await
-            }
-            None => Ok(()),
-        }
+        let Some(turn) = self.open_turn(setup, turn).await? else { return Ok(()) };
+        let close =
+            |db: &Db<'_>, ending: &Ending| self.close_turn(db, &setup.config, &turn, ending);
+        Conversation::new(self, setup, &turn)?.run(close).await.map(drop)
     }
 
     pub(super) fn end_if_out_of_tokens(

@@ -72,21 +72,21 @@ impl Setup {
         let transcriber = config.transcription.as_ref();
         let transcriber =
             transcriber.map(|it| Transcriber::new(it, &config.secrets)).transpose()?;
+        let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {
+            Some(old) => (old.throttle.clone(), old.slots.clone()),
+            None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),
+        };
         let mut built_in = file_tools(workspaces.clone());
         built_in.extend(shell_tool(&config, workspaces));
         built_in.push(web_tool(&config));
         built_in.extend(memory_tools(&config, store));
         built_in.extend(history_tools(store));
-        built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone())));
+        built_in.push(Arc::new(SendMessage::new(config.clone(), store.clone(), throttle.clone())));
         store.write(|db| config.skills.iter().try_for_each(|skill| db.note_skill(&skill.name)))?;
         built_in.extend(skill_tools(&config, store));
         let gateway = old.map(|old| old.gateway.clone()).unwrap_or_default();
         built_in.push(Arc::new(Delegate::new(Arc::clone(&gateway))));
         built_in.extend(permission_tools().filter(|_| config.has_an_agent()));
-        let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {
-            Some(old) => (old.throttle.clone(), old.slots.clone()),
-            None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),
-        };
         let tools = Registry::new(built_in, servers(old, &config));
         Ok(Self { models, transcriber, tools, gateway, throttle, slots, config })
     }

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use crate::chat::{Address, ChatId, UserId};
@@ -16,6 +17,18 @@ pub(super) enum Bucket {
     Messages,
     Commands,
     Presses,
+    /// What `send_message` posts for them.
+    Posts,
+    /// Messages from this minute since the epoch, which an outage has held back.
+    Backlog(i64),
+}
+
+impl Bucket {
+    /// A backlog arrives all at once, however slowly it was written.
+    pub fn of_message(sent_at: Timestamp) -> Self {
+        let is_late = Timestamp::now().duration_since(sent_at).as_mins() >= 1;
+        if is_late { Self::Backlog(sent_at.as_second() / 60) } else { Self::Messages }
+    }
 }
 
 /// An approver may have many cards to settle, so a press costs a sixth of what a message does.

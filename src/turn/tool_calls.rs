@@ -9,6 +9,7 @@ use super::outcome::{Outcome, WAITING};
 use crate::chat::{Body, Untrusted};
 use crate::context::{Entry, ToolCall};
 use crate::gate::{Arguments, Proposal, Refusal, Verdict};
+use crate::json::{MOST_DEPTH, is_too_deep};
 use crate::store::{Db, Origin, Result};
 use crate::tools::is_permission;
 
@@ -79,7 +80,7 @@ impl Conversation<'_> {
                 if !matches!(fate, Fate::Refused(Refusal::SkillUnread(_))) {
                     self.failures.add(&attempt, fate.failures());
                 }
-                self.gateway.store.write(|db| self.record(db, call, &fate))?;
+                self.gateway.store.keep(|db| self.record(db, call, &fate)).await;
             }
             index += group.len();
         }
@@ -125,7 +126,6 @@ impl Conversation<'_> {
         index: usize,
         origin: Origin,
     ) -> Result<(Proposal, Verdict)> {
-        let (gate, config) = (&self.gateway.gate, &self.setup.config);
         let arguments = parse(&call.arguments);
         let written = Proposal::attempt(&call.name, arguments.clone().unwrap_or_default());
         let proposed = match arguments {
@@ -133,18 +133,20 @@ impl Conversation<'_> {
                 Err(Refusal::Invalid(format!("make at most {CALLS_PER_ROUND} calls at once.")))
             }
             Some(arguments) => self.setup.tools.propose(&call.name, arguments).await,
-            None => Err(Refusal::Invalid("the arguments are not a JSON object.".into())),
+            None => Err(Refusal::Invalid(format!(
+                "the arguments are not a JSON object of at most {MOST_DEPTH} levels."
+            ))),
         };
         let attempt = proposed.clone().unwrap_or(written);
-        let verdict = match proposed {
-            _ if self.failures.are_too_many(&attempt) => Err(Refusal::KeepsFailing),
-            Ok(proposal) => self.gateway.review_call(self.setup, self.turn, proposal).await?,
-            refused => refused,
+        let refusal = if self.failures.are_too_many(&attempt) {
+            Some(Refusal::KeepsFailing)
+        } else {
+            proposed.err()
         };
-        let verdict = match verdict {
-            Ok(proposal) => gate.submit(config, self.turn, origin, proposal).await?,
-            Err(why) => gate.turn_away(config, self.turn, origin, attempt.clone(), why)?,
-        };
+        let verdict = self
+            .gateway
+            .put_to_gate(self.setup, self.turn, origin, attempt.clone(), refusal)
+            .await?;
         Ok((attempt, verdict))
     }
 
@@ -175,6 +177,8 @@ impl Conversation<'_> {
 fn parse(arguments: &str) -> Option<Arguments> {
     match arguments.trim() {
         "" | "null" => Some(Arguments::new()),
-        json => serde_json::from_str(json).ok(),
+        json => {
+            serde_json::from_str(json).ok().filter(|it: &Arguments| !it.values().any(is_too_deep))
+        }
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::gate::Arguments;
+use crate::json::{MOST_DEPTH, is_too_deep};
 
 const FORMS: &str = "Write key=value pairs, with quotes around spaces, or one JSON object.";
 /// Phones curl quotes as they are typed.
@@ -15,6 +16,14 @@ pub(super) fn split(line: &str) -> (&str, &str) {
 }
 
 pub(super) fn arguments(text: &str, schema: &Value) -> Result<Arguments, String> {
+    let arguments = in_any_form(text, schema)?;
+    if arguments.values().any(is_too_deep) {
+        return Err(format!("the arguments nest deeper than {MOST_DEPTH} levels."));
+    }
+    Ok(arguments)
+}
+
+fn in_any_form(text: &str, schema: &Value) -> Result<Arguments, String> {
     if text.starts_with('{') {
         return serde_json::from_str(text)
             .or_else(|_| serde_json::from_str(&text.replace(['“', '”'], "\"")))

@@ -1,17 +1,14 @@
 //! One task for each queue that has work, and none for a queue that has not.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::Gateway;
 use crate::chat::Address;
-use crate::store::{Lane, Result};
-
-pub(super) const AFTER_STORE_ERROR: Duration = Duration::from_secs(2);
+use crate::store::{AFTER_FAILURE, Lane, Result, TurnId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Task {
@@ -25,7 +22,24 @@ pub(super) enum Task {
 pub(super) struct Workers {
     /// For each running worker, whether it was woken again since it last looked.
     running: Mutex<HashMap<Task, bool>>,
+    turns: Mutex<HashSet<TurnId>>,
     pub rested: Notify,
+}
+
+/// One worker's hold on a turn. When a group gets a new id, its turn is in two workers' sight.
+pub(super) struct Hold<'a>(&'a Workers, TurnId);
+
+impl Workers {
+    pub fn hold(&self, turn: TurnId) -> Option<Hold<'_>> {
+        let is_free = self.turns.lock().insert(turn);
+        is_free.then(|| Hold(self, turn))
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        self.0.turns.lock().remove(&self.1);
+    }
 }
 
 /// Takes a worker off the list even if it panics, so that the next wake starts another.
@@ -56,7 +70,7 @@ impl Shift {
                 Ok(false) => self.rest_unless_woken(),
                 Err(error) => {
                     tracing::error!(%error, "work is held up");
-                    tokio::time::sleep(AFTER_STORE_ERROR).await;
+                    tokio::time::sleep(AFTER_FAILURE).await;
                 }
             }
         }

@@ -9,6 +9,8 @@ use crate::support::*;
 on!([telegram] each_session_has_an_agent_that_is_told_only_what_is_new);
 on_both!(a_request_for_permission_becomes_a_card);
 on!([telegram] a_request_that_the_agent_gives_up_is_withdrawn);
+#[cfg(target_os = "linux")]
+on!([telegram] an_agent_that_is_left_waiting_is_ended);
 on!([telegram] our_tools_are_offered_behind_the_gate);
 on!([telegram] a_slip_is_kept_from_the_chat_and_from_the_next_agent);
 on!([telegram] the_config_must_own_up_to_ungated_tools);
@@ -100,4 +102,14 @@ async fn the_config_must_own_up_to_ungated_tools(w: World) {
     let refused = w.install.check().await;
     assert_eq!(refused.code, Some(2));
     assert_has(&refused.output, "ungated_tools = true");
+}
+
+#[cfg(target_os = "linux")]
+async fn an_agent_that_is_left_waiting_is_ended(w: World) {
+    w.start(&agent(PERMISSION)).await;
+    w.say(ANN).text("PERMIT").card().await;
+    let process = Path::new("/proc").join(prompts(&w)[0].0.to_string());
+    assert!(process.exists());
+    w.command(ANN, HALL, "/stop").await;
+    w.until("the agent to end", || (!process.exists()).then_some(())).await;
 }

@@ -1,6 +1,5 @@
 //! `doorkeep audit`.
 
-use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -79,7 +78,7 @@ async fn verify_names_the_first_break(w: World) {
     assert_has(&audit(&w, &with_head).await.1, "that of row 4");
     w.install.kill();
 
-    let db = Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let db = w.install.database();
     db.execute_batch("CREATE TEMP TABLE kept AS SELECT * FROM audit").unwrap();
     for (damage, complaint) in [
         ("UPDATE audit SET record = replace(record, 'front', 'back')", "row 2 was altered"),

@@ -8,6 +8,8 @@ use crate::support::*;
 on!([telegram] only_its_own_site_with_the_token_gets_in);
 on!([telegram] every_page_shows_members_words_as_text);
 on!([telegram] a_browser_plays_an_approval #[ignore = "needs chromium and chromedriver"]);
+#[cfg(target_os = "linux")]
+on!([telegram] the_health_check_fails_while_the_disk_is_full);
 on_both!(status_gives_the_model_and_the_allowance);
 
 const CONSOLE: &str = "console.listen = '127.0.0.1:0'\n";
@@ -174,4 +176,14 @@ async fn look_over(browser: &Browser, base: &str) {
             }
         }
     }
+}
+
+#[cfg(target_os = "linux")]
+async fn the_health_check_fails_while_the_disk_is_full(w: World) {
+    w.start(CONSOLE).await;
+    let visitor = Visitor::of(&w).await;
+    w.install.fill_disk();
+    assert_eq!(visitor.status("/healthz", &[]).await, 503);
+    w.install.free_disk();
+    assert_eq!(visitor.status("/healthz", &[]).await, 200);
 }

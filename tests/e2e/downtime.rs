@@ -11,6 +11,10 @@ on!([discord] a_dm_catches_up_when_it_next_speaks);
 on!([discord] a_dm_in_recent_use_catches_up_by_itself);
 on!([discord] roles_are_looked_up_for_a_message_from_history);
 on!([discord] a_channel_whose_history_is_refused_still_works);
+on!([discord] history_that_fails_is_read_later);
+on!([discord] a_failed_look_up_is_made_again_before_someone_is_ignored);
+on!([telegram] a_backlog_is_limited_as_it_was_written);
+on_both!(a_reply_waits_for_a_new_token);
 
 /// Runs the gateway for a while, and kills it with nothing in progress.
 async fn go_down(w: &World, config: &str) {
@@ -45,7 +49,7 @@ async fn a_stale_backlog_gets_one_notice(w: World) {
     w.chat.ledger().lock().backdating = hours(2);
     w.start("").await;
     w.install.kill();
-    let database = rusqlite::Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let database = w.install.database();
     let sql = "INSERT OR REPLACE INTO meta VALUES ('checkpoint discord', ?)";
     database.execute(sql, [(Timestamp::now() - hours(3)).as_millisecond()]).unwrap();
     drop(database);
@@ -108,4 +112,45 @@ async fn a_channel_whose_history_is_refused_still_works(w: World) {
     w.settle().await;
     assert_eq!(w.calls(Op::History).len(), 1);
     assert_has(&w.install.log(), "View Channel");
+}
+
+async fn history_that_fails_is_read_later(w: World) {
+    go_down(&w, "").await;
+    let missed = w.say(ANN).send();
+    (0..4).for_each(|_| w.fail(Op::History, Fault::Status(502)));
+    w.restart().await;
+    w.answer(&missed).await;
+    assert_has(&w.install.log(), "will try again");
+}
+
+async fn a_failed_look_up_is_made_again_before_someone_is_ignored(w: World) {
+    w.chat.ledger().lock().badged.push(ANN);
+    go_down(&w, &format!("roles.crew = ['{}']\naccess.group = ['crew']", w.chat.badge())).await;
+    let missed = w.say(ANN).send();
+    w.fail(Op::Lookup, Fault::Status(502));
+    w.restart().await;
+    w.answer(&missed).await;
+}
+
+async fn a_backlog_is_limited_as_it_was_written(w: World) {
+    let [first, too_fast, later] = [9, 9, 5].map(|minutes| {
+        let now = Timestamp::now().as_second();
+        w.chat.ledger().lock().backdating = SignedDuration::from_secs(minutes * 60 + now % 60 - 30);
+        w.say(ANN).send()
+    });
+    w.start("[limits]\nmessages_per_minute = 1").await;
+    w.answer(&later).await;
+    assert_eq!((w.requests(&first).len(), w.requests(&too_fast).len()), (1, 0));
+}
+
+async fn a_reply_waits_for_a_new_token(w: World) {
+    w.start("").await;
+    (0..50).for_each(|_| w.fail(Op::Send, Fault::Status(401)));
+    let question = w.say(ANN).send();
+    w.until("a send", || w.calls(Op::Send).pop()).await;
+    w.install.signal("TERM");
+    w.until("the exit", || w.install.exited()).await;
+    w.chat.ledger().lock().faults.clear();
+    w.restart().await;
+    w.answer(&question).await;
 }

@@ -4,6 +4,8 @@ use crate::support::*;
 
 on_both!(forget_erases_one_person_everywhere);
 on!([telegram] forget_ends_the_callers_turn_and_leaves_their_voice);
+on!([telegram] forget_cancels_the_callers_cards);
+on!([telegram] transcripts_that_are_left_empty_are_swept);
 on!([telegram] old_messages_are_erased_after_the_retention_period);
 
 pub fn is_on_disk(w: &World, text: &str) -> bool {
@@ -40,4 +42,29 @@ async fn old_messages_are_erased_after_the_retention_period(w: World) {
     let old = w.say(ANN).answered().await;
     w.until("the erasure", || (!is_on_disk(&w, &old.tag)).then_some(())).await;
     assert_lacks(&w.request(&w.settle().await).text(), &old.tag);
+}
+
+async fn forget_cancels_the_callers_cards(w: World) {
+    w.start(ASK).await;
+    let card = w.say(ANN).model([unlock("cellar")]).card().await;
+    w.command(ANN, HALL, "/forget").await;
+    w.closed(&card).await;
+    let prompt = w.request(&w.settle().await).text();
+    ["Ann", "cellar"].iter().for_each(|gone| assert_lacks(&prompt, gone));
+}
+
+async fn transcripts_that_are_left_empty_are_swept(w: World) {
+    w.start(ALLOW).await;
+    w.command(ANN, HALL, "/run home__unlock_door door=front").await;
+    w.say(BOB).answered().await;
+    w.command(ADMIN, HALL, "/new").await;
+    w.install.kill();
+    let db = w.install.database();
+    let age =
+        "UPDATE transcripts SET started_at = 0; UPDATE seen SET at = 0; UPDATE calls SET at = 0";
+    db.execute_batch(age).unwrap();
+    w.restart().await;
+    w.settle().await;
+    let sql = "SELECT group_concat(standing ORDER BY id) FROM transcripts";
+    assert_eq!(db.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap(), "closed,current");
 }

@@ -65,7 +65,7 @@ async fn a_changed_tool_asks_admins_until_it_is_accepted(w: World) {
     w.settle().await;
     w.install.kill();
     // To the gateway, an old pin that differs is the same as a new description that does.
-    let database = rusqlite::Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let database = w.install.database();
     let sql =
         "UPDATE pins SET accepted = json_set(accepted, '$.description', 'Knock') WHERE tool = ?";
     assert_eq!(database.execute(sql, [UNLOCK]), Ok(1));

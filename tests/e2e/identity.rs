@@ -95,7 +95,7 @@ async fn a_changed_persona_starts_clean_and_says_so(w: World) {
     w.start("persona.name = 'Rowan'").await;
     assert_lacks(&w.request(&w.settle().await).text(), &old.tag);
     assert_eq!(w.posts_with("starts clean").len(), 1);
-    let database = rusqlite::Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let database = w.install.database();
     let sql = "SELECT count(*) FROM entries WHERE instr(entry, ?)";
     assert_eq!(database.query_row(sql, [&old.tag], |row| row.get(0)), Ok(1));
 }

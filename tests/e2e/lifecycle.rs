@@ -78,8 +78,7 @@ async fn a_second_process_on_one_data_folder_is_refused(w: World) {
 async fn a_database_from_a_newer_release_is_refused(w: World) {
     w.start("").await;
     w.install.kill();
-    let database =
-        || rusqlite::Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let database = || w.install.database();
     database().pragma_update(None, "user_version", 9999).unwrap();
     let refused = w.install.run(RUN, "").await;
     assert!(matches!(refused.code, Some(1 | 2)), "{refused:?}");

@@ -7,6 +7,7 @@ use crate::support::*;
 on_both!(
     messages_are_limited_for_each_person,
     tokens_are_limited_for_each_person_across_restarts,
+    a_stopped_turn_is_paid_for,
     a_tool_loop_is_cut_off,
     turns_wait_for_a_free_slot,
     pending_cards_are_limited_for_each_person,
@@ -36,6 +37,15 @@ async fn tokens_are_limited_for_each_person_across_restarts(w: World) {
     w.restart().await;
     let refused = w.say(ANN).send();
     w.notice(&refused).await;
+    w.say(BOB).answered().await;
+    assert!(w.requests(&refused).is_empty());
+}
+
+async fn a_stopped_turn_is_paid_for(w: World) {
+    w.start("limits.tokens_per_day = 10").await;
+    w.say(ANN).model([Latch::default().hold()]).heard().await;
+    w.command(ANN, HALL, "/stop").await;
+    let refused = w.say(ANN).send();
     w.say(BOB).answered().await;
     assert!(w.requests(&refused).is_empty());
 }

@@ -21,6 +21,7 @@ mod crashes;
 mod deciders;
 mod delegation;
 mod delivery;
+mod disk;
 mod downtime;
 mod edits;
 mod erasure;

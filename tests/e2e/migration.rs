@@ -6,6 +6,7 @@ use crate::support::*;
 
 on!([telegram] the_notices_move_the_session_and_its_rules_for_good);
 on!([telegram] a_refused_send_moves_the_session_and_is_sent_again);
+on!([telegram] a_turn_under_way_runs_once_and_answers_in_the_new_group);
 
 /// The config knows nothing of this id.
 const SUPERGROUP: Room = UNLISTED;
@@ -21,8 +22,7 @@ async fn assert_moved(w: &World, old: &Question) {
     assert_eq!(w.door.unlocked(), ["front"]);
 }
 
-async fn the_notices_move_the_session_and_its_rules_for_good(w: World) {
-    let old = in_the_old_group(&w).await;
+fn announce_the_move(w: &World) {
     w.chat.ledger().lock().moved = Some((HALL, SUPERGROUP));
     let (from, to) = (w.chat.chat_id(HALL), w.chat.chat_id(SUPERGROUP));
     let notices = [
@@ -33,6 +33,11 @@ async fn the_notices_move_the_session_and_its_rules_for_good(w: World) {
         let chat = json!({"id": id, "type": kind});
         w.chat.raw_event("message", json!({"message_id": 1, "date": 1, "chat": chat, key: other}));
     }
+}
+
+async fn the_notices_move_the_session_and_its_rules_for_good(w: World) {
+    let old = in_the_old_group(&w).await;
+    announce_the_move(&w);
     w.say(ANN).at(SUPERGROUP).answered().await;
     w.restart().await;
     assert_moved(&w, &old).await;
@@ -44,4 +49,16 @@ async fn a_refused_send_moves_the_session_and_is_sent_again(w: World) {
     let last = w.say(ANN).send();
     assert_eq!(w.answer(&last).await.room, SUPERGROUP);
     assert_moved(&w, &old).await;
+}
+
+async fn a_turn_under_way_runs_once_and_answers_in_the_new_group(w: World) {
+    in_the_old_group(&w).await;
+    let latch = Latch::default();
+    let held = w.say(ANN).model([latch.hold()]).heard().await;
+    announce_the_move(&w);
+    w.command(BOB, SUPERGROUP, "/whoami").await;
+    latch.release();
+    assert_eq!(w.answer(&held).await.room, SUPERGROUP);
+    w.say(BOB).at(SUPERGROUP).answered().await;
+    assert_eq!((w.requests(&held).len(), w.posts_with(&held.answer).len()), (1, 1));
 }

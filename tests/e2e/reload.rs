@@ -18,6 +18,8 @@ async fn sighup_applies_a_sound_config_and_keeps_the_old_one_otherwise(w: World)
     w.configure(ALLOW);
     w.install.write("persona/SOUL.md", "You keep a lighthouse.");
     hang_up(&w, "reloaded").await;
+    w.configure(&format!("console.listen = '127.0.0.1:0'\n{ALLOW}"));
+    hang_up(&w, "the console takes effect only after a restart").await;
     w.configure("no_such_key = 1");
     hang_up(&w, "no_such_key").await;
     let question = w.say(ANN).model([unlock("front")]).answered().await;

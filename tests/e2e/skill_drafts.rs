@@ -136,7 +136,7 @@ async fn only_old_and_unused_skills_are_suggested_for_the_archive(w: World) {
     }
     start(&w).await;
     told(&w, [view("doors"), view("doors")]).await;
-    let database = rusqlite::Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let database = w.install.database();
     let age = "UPDATE skills SET since = since - 100 * 86400000 WHERE name != 'new'";
     database.execute(age, []).unwrap();
 

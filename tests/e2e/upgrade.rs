@@ -22,7 +22,7 @@ const LONG: usize = 4500;
 /// A short conversation with a tool call, and a long one after it.
 fn write_old_database(w: &World) -> Connection {
     std::fs::create_dir_all(w.install.path("config/data")).unwrap();
-    let db = Connection::open(w.install.path("config/data/doorkeep.db")).unwrap();
+    let db = w.install.database();
     db.execute_batch(&format!("BEGIN; {} PRAGMA user_version = 5;", BEFORE_MEMORY.concat()))
         .unwrap();
     let hall = format!("telegram:{}", w.chat.chat_id(HALL));

@@ -105,6 +105,10 @@ async fn rules_see_the_normal_url_and_each_redirect(w: World) {
     let validator = "[validators.no_tea.schema.properties.url]\nnot = { pattern = '[0-9]/tea' }\n";
     w.start(&format!("{}{validator}{ALLOW}validators = ['no_tea']", site.listed())).await;
     assert_has(&fetch(&w, &site.url("/go?/tea")).await, "rules treat differently");
+
+    let reviewed = format!("{ALLOW}args = {{ url = '[^?]*/tea' }}\nreview = {{ evidence = true }}");
+    w.start(&format!("{}{ALLOW}{reviewed}", site.listed())).await;
+    assert_has(&fetch(&w, &site.url("/go?/tea")).await, "rules treat differently");
 }
 
 async fn size_time_and_redirects_are_capped(w: World) {

@@ -68,4 +68,8 @@ impl Backend for Acp {
         }
         Ok(completion)
     }
+
+    fn end_turn(&self, conversation: i64) {
+        self.idle.lock().retain(|(key, session)| *key != conversation || !session.is_waiting());
+    }
 }

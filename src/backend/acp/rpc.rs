@@ -1,4 +1,7 @@
 //! JSON-RPC with one message to a line, which both ACP and MCP speak.
+//!
+//! The crates for both answer a request from within a handler. Here it must stay open, as a value,
+//! while the turn takes it to the gate and perhaps to a card.
 
 use futures_util::{Stream, StreamExt};
 use serde::Deserialize;

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::THINKING;
 use crate::backend::calls::mint_call;
-use crate::backend::http::{Failure, MOST_CALLS, Reader, Room};
+use crate::backend::http::{Allowance, Failure, MOST_CALLS, Reader};
 use crate::backend::{Completion, Progress, Usage};
 use crate::context::Opaque;
 
@@ -100,7 +100,7 @@ pub struct Answer {
     blocks: Vec<(u64, Block)>,
     counts: Counts,
     stop_reason: Option<String>,
-    room: Room,
+    allowance: Allowance,
 }
 
 impl Reader for Answer {
@@ -171,8 +171,8 @@ impl Reader for Answer {
 impl Answer {
     fn open(&mut self, index: u64, block: Block) -> Result<(), Failure> {
         match &block {
-            Block::Text { text } => self.room.append(&mut self.text, text)?,
-            other => self.room.admit(&json!(other))?,
+            Block::Text { text } => self.allowance.append(&mut self.text, text)?,
+            other => self.allowance.admit(&json!(other))?,
         }
         self.blocks.push((index, block));
         let calls = self.blocks.iter().filter(|(_, it)| matches!(it, Block::ToolUse { .. }));
@@ -184,7 +184,8 @@ impl Answer {
         let Some((_, block)) = self.blocks.iter_mut().rfind(|(at, _)| *at == index) else {
             return Err(Failure::Malformed(format!("block {index} was never started")));
         };
-        let mut append = |to, more: Option<String>| self.room.append(to, &more.unwrap_or_default());
+        let mut append =
+            |to, more: Option<String>| self.allowance.append(to, &more.unwrap_or_default());
         match block {
             Block::Text { .. } => append(&mut self.text, delta.text),
             Block::ToolUse { streamed, .. } => append(streamed, delta.partial_json),

@@ -43,6 +43,16 @@ const BLIND_WORDS: &[&str] = &[
     "unknown variant `image_url`",
 ];
 
+const SET_UP_WORDS: &[&str] = &[
+    "api key",
+    "credit balance",
+    "insufficient_quota",
+    "model_not_found",
+    "not support",
+    "unsupported",
+    "valid model",
+];
+
 /// The status that an error within an answer would have had, by its `type`.
 const ERROR_TYPES: &[(&str, u16)] = &[
     ("invalid_request_error", 400),
@@ -155,6 +165,8 @@ impl Failure {
                 let reason = format!("{self}{code} ({said}); {remedy}");
                 if transient {
                     ModelError::Transient { reason, retry_after }
+                } else if blames_the_prompt(status, &body) {
+                    ModelError::Refused(reason)
                 } else {
                     ModelError::Permanent(reason)
                 }
@@ -163,11 +175,17 @@ impl Failure {
             Self::Unreachable(_) | Self::Silent | Self::Broken(_) => {
                 ModelError::transient(self.to_string())
             }
-            Self::NoClient(_) | Self::TooLarge | Self::Filtered => {
-                ModelError::Permanent(self.to_string())
-            }
+            Self::Filtered => ModelError::Refused(self.to_string()),
+            Self::NoClient(_) | Self::TooLarge => ModelError::Permanent(self.to_string()),
         }
     }
+}
+
+/// As against the operator's set-up or account, which some servers also fault with a 400.
+fn blames_the_prompt(status: Option<u16>, body: &str) -> bool {
+    let mentions = |any: &[&str]| any.iter().any(|words| body.contains(words));
+    mentions(&["content_filter", "content_policy", "moderation", "flagged"])
+        || (matches!(status, Some(400 | 422 | 451)) && !mentions(SET_UP_WORDS))
 }
 
 /// Whether another attempt may succeed, and the remedy.

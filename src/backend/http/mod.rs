@@ -1,7 +1,7 @@
 //! What all model servers share: a connection with a key, streamed answers, and ways to fail.
 
+mod allowance;
 mod failure;
-mod room;
 mod stream;
 #[cfg(test)]
 pub mod tests;
@@ -21,11 +21,13 @@ use crate::config::Secrets;
 use crate::context::Prompt;
 use crate::net;
 
+pub use allowance::{Allowance, MOST_CALLS};
 pub use failure::Failure;
-pub use room::{MOST_CALLS, Room};
 pub use stream::Reader;
 
 const ERROR_BYTES: usize = 16 * 1024;
+/// A server that keeps the line alive may be thinking, and gets this many times the `timeout`.
+const SILENCES: u32 = 3;
 
 /// Where a server wants its key.
 #[derive(Clone, Copy)]
@@ -97,7 +99,12 @@ impl Endpoint {
         progress: Progress<'_>,
     ) -> Result<R, Failure> {
         let response = self.post(|request| request.json(body)).await?;
-        stream::read(response.bytes_stream().err_into(), progress).await
+        stream::read(
+            response.bytes_stream().err_into(),
+            self.silence.saturating_mul(SILENCES),
+            progress,
+        )
+        .await
     }
 
     pub fn explain(&self, failure: Failure) -> ModelError {

@@ -2,8 +2,10 @@
 
 use std::pin::pin;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use parking_lot::Mutex;
 use sse_stream::SseStream;
 use tokio_util::bytes::Bytes;
 
@@ -32,13 +34,19 @@ pub trait Reader: Default {
     fn finish(self, origin: &str) -> Result<Completion, Failure>;
 }
 
+/// `patience` is how long a server may send nothing but signs of life.
 pub async fn read<R: Reader>(
     body: impl Stream<Item = Result<Bytes, Failure>>,
+    patience: Duration,
     progress: Progress<'_>,
 ) -> Result<R, Failure> {
     let (mut total, since_event) = (0, AtomicUsize::new(0));
+    let last_news = Mutex::new(Instant::now());
     let mut body = pin!(body.map(|bytes| {
         let bytes = bytes?;
+        if last_news.lock().elapsed() > patience {
+            return Err(Failure::Silent);
+        }
         total += bytes.len();
         let unfinished = since_event.fetch_add(bytes.len(), Relaxed);
         let fits = total <= MOST_BYTES && unfinished <= MOST_EVENT_BYTES;
@@ -67,7 +75,7 @@ pub async fn read<R: Reader>(
             // Some servers do not close their last event.
             let end = stream::iter([Ok(Bytes::from_static(b"\n\n"))]);
             let bytes = stream::iter([Ok(head.into())]).chain(body).chain(end);
-            read_events(bytes, &since_event, &mut answer, progress).await?;
+            read_events(bytes, &since_event, &last_news, &mut answer, progress).await?;
         }
         None => return Err(Failure::Broken("it was empty".into())),
     }
@@ -77,6 +85,7 @@ pub async fn read<R: Reader>(
 async fn read_events<R: Reader>(
     bytes: impl Stream<Item = Result<Bytes, Failure>>,
     since_event: &AtomicUsize,
+    last_news: &Mutex<Instant>,
     answer: &mut R,
     progress: Progress<'_>,
 ) -> Result<(), Failure> {
@@ -101,12 +110,13 @@ async fn read_events<R: Reader>(
                 let error = serde_json::from_str(data).unwrap_or_else(|_| data.into());
                 return Err(Failure::within_answer(&error));
             }
-            (Some("ping"), _) | (_, "") => {}
+            (Some("ping"), _) | (_, "") => continue,
             (_, data) => match answer.take(data, progress) {
                 Err(Failure::Broken(_)) if answer.is_finished() => break,
                 taken => taken?,
             },
         }
+        *last_news.lock() = Instant::now();
     }
     Ok(())
 }

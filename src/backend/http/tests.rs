@@ -1,5 +1,7 @@
 //! Tests of what the wire formats share, and checks that each runs on its own reader.
 
+use std::time::Duration;
+
 use axum::Router;
 use futures_util::stream::iter;
 use futures_util::{FutureExt, StreamExt};
@@ -35,7 +37,8 @@ pub fn parse<R: Reader>(body: impl AsRef<[u8]>, piece: usize) -> Result<Completi
         assert!(text.len() > shown.len() && text.starts_with(&shown));
         shown = text.to_owned();
     };
-    let answer = stream::read::<R>(iter(pieces), &mut progress).now_or_never().unwrap();
+    let answer =
+        stream::read::<R>(iter(pieces), Duration::MAX, &mut progress).now_or_never().unwrap();
     let completion = answer.and_then(|it| it.finish(ORIGIN)).map_err(|it| it.explain(Some(KEY)))?;
     assert_eq!(completion.text, shown);
     Ok(completion)
@@ -47,7 +50,7 @@ pub fn bytes_until_refused<R: Reader>(head: &str, repeated: &str) -> usize {
     let mut read = 0;
     let body = iter(std::iter::once(head).chain(std::iter::repeat(repeated)));
     let body = body.inspect(|bytes| read += bytes.len()).map(Ok);
-    let outcome = stream::read::<R>(body, &mut |_| ()).now_or_never().unwrap();
+    let outcome = stream::read::<R>(body, Duration::MAX, &mut |_| ()).now_or_never().unwrap();
     assert!(matches!(outcome, Err(Failure::TooLarge)));
     read
 }

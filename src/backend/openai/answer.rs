@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::reasoning::{DETAILS, keep};
 use crate::backend::calls::mint_call;
-use crate::backend::http::{Failure, MOST_CALLS, Reader, Room};
+use crate::backend::http::{Allowance, Failure, MOST_CALLS, Reader};
 use crate::backend::{Completion, Progress, Usage};
 use crate::context::Opaque;
 
@@ -95,7 +95,7 @@ pub struct Answer {
     opaque: Map<String, Value>,
     usage: Option<Usage>,
     finish_reason: Option<String>,
-    room: Room,
+    allowance: Allowance,
 }
 
 impl Reader for Answer {
@@ -184,7 +184,7 @@ impl Answer {
         let texts = parts.filter(|part| part["type"] == "text").map(|part| &part["text"]);
         let texts = texts.chain(&delta.content).filter_map(Value::as_str);
         for text in texts.chain(delta.refusal.as_deref()) {
-            self.room.append(&mut self.text, text)?;
+            self.allowance.append(&mut self.text, text)?;
         }
         if self.text.len() > before {
             progress(&self.text);
@@ -197,7 +197,7 @@ impl Answer {
             ("extra_content", delta.extra_content),
         ];
         for (field, piece) in beside {
-            piece.map_or(Ok(()), |it| keep(&mut self.opaque, &mut self.room, field, it))?;
+            piece.map_or(Ok(()), |it| keep(&mut self.opaque, &mut self.allowance, field, it))?;
         }
         delta.tool_calls.into_iter().flatten().try_for_each(|call| self.take_call(call))
     }
@@ -235,13 +235,13 @@ impl Answer {
         let call = &mut self.calls[at];
         call.id = call.id.take().or(id);
         if let Some(extra) = extra_content {
-            self.room.admit(&extra)?;
+            self.allowance.admit(&extra)?;
             call.extra = Some(extra);
         }
         if call.name != name {
-            self.room.append(&mut call.name, &name)?;
+            self.allowance.append(&mut call.name, &name)?;
         }
-        self.room.append(&mut call.arguments, &arguments)?;
+        self.allowance.append(&mut call.arguments, &arguments)?;
         Ok(())
     }
 }

@@ -2,32 +2,36 @@
 
 use serde_json::{Map, Value};
 
-use crate::backend::http::{Failure, Room};
+use crate::backend::http::{Allowance, Failure};
 
 /// OpenRouter's list of blocks. Any other field is a text, or one value.
 pub const DETAILS: &str = "reasoning_details";
 
 pub fn keep(
     kept: &mut Map<String, Value>,
-    room: &mut Room,
+    allowance: &mut Allowance,
     field: &str,
     piece: Value,
 ) -> Result<(), Failure> {
     match (kept.entry(field).or_insert(Value::Null), piece) {
-        (Value::String(text), Value::String(more)) => room.append(text, &more),
+        (Value::String(text), Value::String(more)) => allowance.append(text, &more),
         (slot, Value::Array(pieces)) if field == DETAILS => {
             let mut blocks = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
-            pieces.into_iter().try_for_each(|piece| add_detail(&mut blocks, room, piece))?;
+            pieces.into_iter().try_for_each(|piece| add_detail(&mut blocks, allowance, piece))?;
             *slot = blocks.into();
             Ok(())
         }
-        (slot, value) => room.admit(&value).map(|()| *slot = value),
+        (slot, value) => allowance.admit(&value).map(|()| *slot = value),
     }
 }
 
 /// A signature covers a whole block, and `index` is often 0 throughout. So a block ends with its
 /// signature, or where the type changes.
-fn add_detail(blocks: &mut Vec<Value>, room: &mut Room, piece: Value) -> Result<(), Failure> {
+fn add_detail(
+    blocks: &mut Vec<Value>,
+    allowance: &mut Allowance,
+    piece: Value,
+) -> Result<(), Failure> {
     let grows = match piece["type"].as_str() {
         Some("reasoning.text") => Some("text"),
         Some("reasoning.summary") => Some("summary"),
@@ -39,16 +43,16 @@ fn add_detail(blocks: &mut Vec<Value>, room: &mut Room, piece: Value) -> Result<
             && ["type", "index"].iter().all(|&key| last.get(key) == piece.get(key))
     });
     let (Some(grows), Some(block), Some(fields)) = (grows, open, piece.as_object()) else {
-        return room.admit(&piece).map(|()| blocks.push(piece));
+        return allowance.admit(&piece).map(|()| blocks.push(piece));
     };
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         match (block.get_mut(key), value) {
             (Some(Value::String(text)), Value::String(more)) if key == grows => {
-                room.append(text, more)?;
+                allowance.append(text, more)?;
             }
             (Some(same), _) if same == value => {}
             _ => {
-                room.admit(&piece)?;
+                allowance.admit(&piece)?;
                 block.insert(key.clone(), value.clone());
             }
         }

@@ -1,62 +1,33 @@
-//! The one queue that takes the gateway's events to the inbox in order.
+//! Takes the gateway's events, and what it missed, to the inbox in order.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use reqwest::Method;
-use tokio::runtime::Handle;
 use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::directory::Directory;
 use super::gaps::{Gap, Gaps};
-use super::interaction::{Outcome, Responder};
+use super::interaction::Outcome;
+use super::queue::Queued;
 use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
 use super::{Discord, history, inbound, outbound};
 use crate::chat::{
-    ChatId, Command, CommandName, Inbox, MessageId, Network, Place, Press, Sender, Untrusted,
+    ChatId, Command, CommandName, Inbox, MessageId, Network, Place, Press, SendError, Sender,
+    Untrusted,
 };
 use crate::platform::retry::{repeat, until_stored};
 use crate::platform::typed::Heard;
 
-/// The gateway cannot be paused, so this is all that waits while the database is stuck.
-const CAPACITY: usize = 20_000;
 /// A checkpoint that lags costs only a second reading, so it is not written for every message.
 const CHECKPOINT_STEP: SignedDuration = SignedDuration::from_secs(5);
 const RECENT_DMS: u32 = 20;
-
-pub enum Queued {
-    Event(Event),
-    Interaction(Box<Interaction>, Responder),
-}
-
-#[derive(Clone)]
-pub struct Queue {
-    events: mpsc::Sender<Queued>,
-    rest: Arc<Rest>,
-    runtime: Handle,
-}
-
-pub fn queue(rest: Arc<Rest>) -> (Queue, mpsc::Receiver<Queued>) {
-    let (events, receiver) = mpsc::channel(CAPACITY);
-    (Queue { events, rest, runtime: Handle::current() }, receiver)
-}
-
-impl Queue {
-    pub fn push(&self, event: Event) {
-        let queued = match event {
-            Event::InteractionCreate(interaction) => {
-                let responder = Responder::start(&self.runtime, &self.rest, &interaction);
-                Queued::Interaction(interaction, responder)
-            }
-            event => Queued::Event(event),
-        };
-        if let Err(mpsc::error::TrySendError::Full(_)) = self.events.try_send(queued) {
-            tracing::error!("dropped a Discord event: {CAPACITY} are waiting to be stored");
-        }
-    }
-}
+/// How long history is left alone after Discord failed to give it.
+const AFTER_FAILURE: Duration = Duration::from_secs(10);
 
 pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &dyn Inbox) {
     let checkpoint = until_stored(|| async { inbox.checkpoint(Network::Discord) }).await;
@@ -64,9 +35,10 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
         discord,
         inbox,
         directory: Directory::default(),
-        gaps: Gaps::new(discord.served.clone(), checkpoint, Timestamp::now()),
+        gaps: Gaps::new(checkpoint, Timestamp::now()),
         checkpoint,
         registration: None,
+        retry_at: None,
     };
     loop {
         dispatcher.save_checkpoint();
@@ -75,7 +47,16 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
             dispatcher.catch_up(gap).await;
             continue;
         }
-        match events.recv().await {
+        let next = match dispatcher.retry_at {
+            Some(due) => timeout_at(due, events.recv()).await,
+            None => Ok(events.recv().await),
+        };
+        let Ok(next) = next else {
+            dispatcher.retry_at = None;
+            dispatcher.gaps.resume();
+            continue;
+        };
+        match next {
             Some(Queued::Interaction(interaction, responder)) => {
                 if let Some(outcome) = dispatcher.interaction(&interaction).await {
                     responder.finish(outcome);
@@ -104,6 +85,8 @@ struct Dispatcher<'a> {
     /// As it is stored.
     checkpoint: Option<Timestamp>,
     registration: Option<AbortOnDropHandle<()>>,
+    /// When the postponed gaps are tried again.
+    retry_at: Option<Instant>,
 }
 
 impl Dispatcher<'_> {
@@ -127,7 +110,9 @@ impl Dispatcher<'_> {
             }
             Event::Ready { user, application, guilds, shard } => {
                 tracing::info!("listening on Discord as {}", user.username);
-                self.gaps.session_began(shard.unwrap_or([0, 1]), guilds.iter().map(|it| it.id));
+                let served =
+                    guilds.iter().map(|it| it.id).filter(|id| self.inbox.serves_guild(id.0));
+                self.gaps.session_began(shard.unwrap_or([0, 1]), served);
                 if shard.is_none_or(|[shard, _]| shard == 0) {
                     let dms = until_stored(|| async {
                         self.inbox.recent_dms(Network::Discord, RECENT_DMS)
@@ -141,7 +126,9 @@ impl Dispatcher<'_> {
                 });
             }
             Event::GuildCreate(guild) => self.gaps.guild_arrived(guild, Timestamp::now()),
-            Event::GuildDelete { id, unavailable: true } => self.gaps.await_guild(*id),
+            Event::GuildDelete { id, unavailable: true } if self.inbox.serves_guild(id.0) => {
+                self.gaps.await_guild(*id)
+            }
             Event::GuildDelete { id, unavailable: false } => self.gaps.forget_guild(*id),
             _ => {}
         }
@@ -149,12 +136,27 @@ impl Dispatcher<'_> {
     }
 
     async fn catch_up(&mut self, gap: Gap) {
-        for message in history::read(&self.discord.rest, gap).await {
-            self.message(&message).await;
+        match history::read(&self.discord.rest, gap).await {
+            Ok(missed) => {
+                for message in missed {
+                    self.message(&message).await;
+                }
+            }
+            Err(error) => self.postpone(gap, &error),
         }
         // A DM's gap ends at the present, which the other channels may not have reached.
         if gap.guild.is_some() {
             self.gaps.handed_over(gap.guild, gap.before);
+        }
+    }
+
+    fn postpone(&mut self, gap: Gap, error: &SendError) {
+        let channel = gap.channel.0;
+        if error.may_pass() && self.gaps.postpone(gap) {
+            tracing::warn!("cannot read discord:{channel}, and will try again: {error}");
+            self.retry_at.get_or_insert(Instant::now() + AFTER_FAILURE);
+        } else {
+            tracing::warn!("cannot catch up on discord:{channel}: {error}");
         }
     }
 
@@ -169,7 +171,16 @@ impl Dispatcher<'_> {
     }
 
     async fn message(&mut self, message: &Message) {
-        let Some((place, sender)) = self.origin(message).await else { return };
+        let (place, sender) = match self.origin(message).await {
+            Some(Ok(origin)) => origin,
+            Some(Err(error)) => {
+                return self.postpone(
+                    Gap::around(message.guild_id, message.channel_id, message.id),
+                    &error,
+                );
+            }
+            None => return,
+        };
         match inbound::message(message, place, sender, &self.directory) {
             Some(Heard::Message(mut incoming)) => {
                 incoming.in_own_thread |= self.discord.sending.opened(message.channel_id);
@@ -183,14 +194,14 @@ impl Dispatcher<'_> {
     }
 
     async fn edit(&mut self, message: &Message) {
-        let Some((place, sender)) = self.origin(message).await else { return };
+        let Some(Ok((place, sender))) = self.origin(message).await else { return };
         let edit = inbound::edit(message, place, sender, &self.directory);
         until_stored(|| self.inbox.edited(edit.clone())).await;
     }
 
     async fn deletion(&mut self, guild: Option<Id>, channel: Id, ids: &[Id]) {
         let at = match guild {
-            Some(guild) => self.guild_place(guild, channel).await.map(|place| place.address),
+            Some(guild) => self.guild_place(guild, channel).await.ok().map(|place| place.address),
             None => Some(ChatId { network: Network::Discord, id: channel.0 }.into()),
         };
         let Some(at) = at else { return };
@@ -198,14 +209,16 @@ impl Dispatcher<'_> {
         until_stored(|| self.inbox.deleted(at, &ids)).await;
     }
 
-    async fn origin(&mut self, message: &Message) -> Option<(Place, Sender)> {
+    /// `None` for a message that nobody spoke.
+    async fn origin(&mut self, message: &Message) -> Option<Result<(Place, Sender), SendError>> {
         let sender = inbound::speaker(message, &self.directory)?;
-        Some((self.place(message.guild_id, message.channel_id, &sender).await?, sender))
+        let place = self.place(message.guild_id, message.channel_id, &sender).await;
+        Some(place.map(|place| (place, sender)))
     }
 
     async fn interaction(&mut self, interaction: &Interaction) -> Option<Outcome> {
         let sender = inbound::actor(interaction)?;
-        let place = self.place(interaction.guild_id, interaction.channel_id, &sender).await?;
+        let place = self.place(interaction.guild_id, interaction.channel_id, &sender).await.ok()?;
         Some(match &interaction.data {
             InteractionData::Press { custom_id } => {
                 let press = Press { data: custom_id.clone(), place, sender };
@@ -222,32 +235,36 @@ impl Dispatcher<'_> {
         })
     }
 
-    async fn place(&mut self, guild: Option<Id>, channel: Id, sender: &Sender) -> Option<Place> {
+    async fn place(
+        &mut self,
+        guild: Option<Id>,
+        channel: Id,
+        sender: &Sender,
+    ) -> Result<Place, SendError> {
         match guild {
             Some(guild) => self.guild_place(guild, channel).await,
-            None => Some(inbound::dm(channel, sender)),
+            None => Ok(inbound::dm(channel, sender)),
         }
     }
 
     /// A place that cannot be looked up is not guessed: it could be a private thread, or one
     /// whose channel has stricter rules.
-    async fn guild_place(&mut self, guild: Id, channel: Id) -> Option<Place> {
+    async fn guild_place(&mut self, guild: Id, channel: Id) -> Result<Place, SendError> {
         // At worst the thread is missing, and then its parent.
         for _ in 0..2 {
             let missing = match self.directory.place(guild, channel) {
-                Ok(place) => return Some(place),
+                Ok(place) => return Ok(place),
                 Err(missing) => missing,
             };
             let (rest, route) =
                 (&self.discord.rest, Route::channel("channel", Method::GET, missing.0, ""));
-            match repeat(3, || async { Ok(rest.fetch(&route, None).await?) }).await {
-                Ok(found) => self.directory.learn(Event::Channel(found)),
-                Err(error) => {
-                    tracing::warn!("ignored an event in discord:{}: {error}", channel.0);
-                    return None;
-                }
-            }
+            let found = repeat(3, || async { Ok(rest.fetch(&route, None).await?) }).await;
+            let found = found.inspect_err(|error| {
+                tracing::warn!("cannot look up discord:{}: {error}", missing.0)
+            })?;
+            self.directory.learn(Event::Channel(found));
         }
-        self.directory.place(guild, channel).ok()
+        let unplaced = |_| SendError::Rejected("Discord does not say where it belongs".into());
+        self.directory.place(guild, channel).map_err(unplaced)
     }
 }

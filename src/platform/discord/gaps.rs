@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
 
 use super::wire::{Channel, Guild, Id};
-use crate::config::Listed;
 
 const FURTHEST_BACK: SignedDuration = SignedDuration::from_hours(24);
 /// In each server: those with the newest messages.
@@ -17,6 +16,8 @@ const MOST_CHANNELS: usize = 50;
 const OVERLAP: SignedDuration = SignedDuration::from_secs(5);
 const MOST_SHARDS: usize = 4096;
 const MOST_DMS: usize = 100_000;
+/// Live events wait for each try, so a channel that keeps failing is given up.
+const MOST_POSTPONEMENTS: u32 = 30;
 
 /// The messages of one channel whose ids lie between two others.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,13 +28,26 @@ pub struct Gap {
     pub before: Id,
 }
 
+impl Gap {
+    pub fn around(guild: Option<Id>, channel: Id, Id(message): Id) -> Self {
+        let (after, before) = (Id(message.saturating_sub(1)), Id(message.saturating_add(1)));
+        Self { guild, channel, after, before }
+    }
+
+    fn widen(&mut self, other: Self) {
+        (self.after, self.before) = (self.after.min(other.after), self.before.max(other.before));
+    }
+}
+
 pub struct Gaps {
-    served: Listed,
     /// For each shard, the point up to which it has delivered. Never empty.
     heard: Vec<Id>,
     /// Servers that have yet to list their channels, and where their gap begins.
     awaited: HashMap<Id, Id>,
     channels: BTreeMap<Id, Gap>,
+    postponed: HashMap<Id, Gap>,
+    /// How often gaps have been resumed since there last were none.
+    postponements: u32,
     /// Where the gap in DMs begins. Discord lists no DMs, so one that was not in recent use is read
     /// when it next speaks.
     dms_after: Option<Id>,
@@ -43,12 +57,13 @@ pub struct Gaps {
 
 impl Gaps {
     /// With no `checkpoint` this is the first start, and nothing before `now` is owed.
-    pub fn new(served: Listed, checkpoint: Option<Timestamp>, now: Timestamp) -> Self {
+    pub fn new(checkpoint: Option<Timestamp>, now: Timestamp) -> Self {
         Self {
-            served,
             heard: vec![Id::at(checkpoint.unwrap_or(now))],
             awaited: HashMap::new(),
             channels: BTreeMap::new(),
+            postponed: HashMap::new(),
+            postponements: 0,
             dms_after: checkpoint.map(Id::at),
             dms_read: HashSet::new(),
             dm_shard_began: false,
@@ -57,7 +72,8 @@ impl Gaps {
 
     /// Everything before this time has been handed over, on every shard.
     pub fn checkpoint(&self) -> Option<Timestamp> {
-        let open = self.awaited.values().chain(self.channels.values().map(|gap| &gap.after));
+        let unread = self.channels.values().chain(self.postponed.values());
+        let open = self.awaited.values().chain(unread.map(|gap| &gap.after));
         self.heard.iter().chain(open).min()?.time()
     }
 
@@ -77,9 +93,7 @@ impl Gaps {
 
     /// Its events stop until it lists its channels, as in an outage.
     pub fn await_guild(&mut self, guild: Id) {
-        if let Some(&mut heard) = self.heard_in(Some(guild))
-            && self.served.contains(guild.0)
-        {
+        if let Some(&mut heard) = self.heard_in(Some(guild)) {
             self.awaited.entry(guild).or_insert(heard);
         }
     }
@@ -103,7 +117,7 @@ impl Gaps {
             tracing::warn!(guild = guild.id.0, "catching up on only {MOST_CHANNELS} channels");
         }
         for gap in gaps.into_iter().take(MOST_CHANNELS) {
-            self.channels.entry(gap.channel).or_insert(gap).before = gap.before;
+            self.channels.entry(gap.channel).or_insert(gap).widen(gap);
         }
     }
 
@@ -116,7 +130,26 @@ impl Gaps {
             .extend(channels.map(|channel| (channel, Gap { guild: None, channel, after, before })));
     }
 
+    /// Keeps a gap that could not be read for `resume`, unless that has been tried often enough.
+    pub fn postpone(&mut self, gap: Gap) -> bool {
+        let is_kept = self.postponements < MOST_POSTPONEMENTS;
+        if is_kept {
+            self.postponed.entry(gap.channel).or_insert(gap).widen(gap);
+        }
+        is_kept
+    }
+
+    pub fn resume(&mut self) {
+        self.postponements += 1;
+        for (channel, gap) in self.postponed.drain() {
+            self.channels.entry(channel).or_insert(gap).widen(gap);
+        }
+    }
+
     pub fn next(&mut self) -> Option<Gap> {
+        if self.channels.is_empty() && self.postponed.is_empty() {
+            self.postponements = 0;
+        }
         self.channels.pop_first().map(|(_, gap)| gap)
     }
 
@@ -177,7 +210,7 @@ mod tests {
 
     #[test]
     fn the_checkpoint_waits_for_every_shard_server_and_channel() {
-        let mut gaps = Gaps::new(Listed::Any, Some(hour(1)), hour(5));
+        let mut gaps = Gaps::new(Some(hour(1)), hour(5));
         gaps.session_began([0, 2], std::iter::empty());
         gaps.handed_over(Some(EVEN), Id::at(hour(6)));
         assert_eq!(gaps.checkpoint(), Some(hour(1)));
@@ -193,15 +226,33 @@ mod tests {
     }
 
     #[test]
-    fn catching_up_is_bounded_and_leaves_out_servers_that_are_not_served() {
-        let count = |served, now| {
-            let mut gaps = Gaps::new(served, Some(hour(0)), hour(now));
+    fn catching_up_is_bounded() {
+        let count = |now| {
+            let mut gaps = Gaps::new(Some(hour(0)), hour(now));
             gaps.session_began([0, 1], [EVEN].into_iter());
             gaps.guild_arrived(&guild(EVEN, 1..=100), hour(now));
             std::iter::from_fn(|| gaps.next()).count()
         };
-        assert_eq!(count(Listed::Any, 1), MOST_CHANNELS);
-        assert_eq!(count(Listed::Any, 100), 24);
-        assert_eq!(count(Listed::default(), 1), 0);
+        assert_eq!(count(1), MOST_CHANNELS);
+        assert_eq!(count(100), 24);
+    }
+
+    #[test]
+    fn a_postponed_gap_holds_the_checkpoint_until_it_is_given_up() {
+        let mut gaps = Gaps::new(Some(hour(3)), hour(5));
+        let gap = Gap {
+            guild: Some(EVEN),
+            channel: Id(1),
+            after: Id::at(hour(1)),
+            before: Id::at(hour(2)),
+        };
+        for _ in 0..MOST_POSTPONEMENTS {
+            assert!(gaps.postpone(gap));
+            assert_eq!((gaps.next(), gaps.checkpoint()), (None, Some(hour(1))));
+            gaps.resume();
+            assert_eq!(gaps.next(), Some(gap));
+        }
+        assert!(!gaps.postpone(gap));
+        assert_eq!(gaps.checkpoint(), Some(hour(3)));
     }
 }

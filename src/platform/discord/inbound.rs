@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::directory::Directory;
 use super::wire::{File, Id, Interaction, Member, Message, Snapshot, User};
 use crate::chat::{
-    Attachment, Badge, ChatId, Command, CommandName, Incoming, MessageId, Name, Network, Place,
-    PlaceKind, Quote, Sender, SenderKind, Untrusted, UserId,
+    Attachment, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place, PlaceKind,
+    Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::attachment::{kind_of, unsupported};
 use crate::platform::typed::{Heard, Typed};
@@ -57,10 +57,7 @@ pub fn message(
     if let Some(typed) = typed.filter(|it| direct && !incoming.forwarded && it.bot.is_none())
         && let Some(name) = CommandName::parse(typed.name)
     {
-        let argument = Untrusted::new(typed.argument);
-        let Incoming { id, place, sender, sent_at, .. } = incoming;
-        let message = Some(id);
-        return Some(Heard::Command(Command { name, argument, place, sender, message, sent_at }));
+        return Some(typed.command(name, &incoming));
     }
     let is_blank = incoming.text.raw().is_empty() && incoming.attachments.is_empty();
     let is_bare_mention = message.content.as_ref().is_some_and(|it| !it.is_empty());

@@ -12,8 +12,10 @@ mod history;
 mod inbound;
 mod interaction;
 mod outbound;
+mod queue;
 mod rest;
 mod sending;
+mod shards;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -35,7 +37,7 @@ use crate::chat::{
     Account, Address, Attachment, Badge, Body, DownloadError, Envelope, Finding, Inbox,
     LookupFailed, MessageId, Network, Part, Place, PlaceKind, Platform, SendError, Stopped, UserId,
 };
-use crate::config::{DiscordConfig, Listed};
+use crate::config::DiscordConfig;
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
 const PACED_EDITS: Duration = Duration::from_millis(1500);
@@ -44,8 +46,6 @@ pub struct Discord {
     rest: Arc<Rest>,
     sending: Sending,
     cdn: Cdn,
-    /// The servers whose history is worth reading.
-    served: Listed,
     pace: bool,
 }
 
@@ -55,7 +55,6 @@ impl Discord {
         Ok(Self {
             sending: Sending::new(Arc::clone(&rest)),
             cdn: Cdn::new(&config.api_url),
-            served: config.guilds.clone(),
             pace: config.pace,
             rest,
         })
@@ -69,10 +68,10 @@ impl Platform for Discord {
     }
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
-        let (queue, events) = dispatch::queue(Arc::clone(&self.rest));
+        let (queue, events) = queue::open(Arc::clone(&self.rest));
         tokio::select! {
             stopped = gateway::run(&self.rest, queue) => stopped,
-            () = dispatch::run(self, events, &*inbox) => gateway::lost(),
+            () = dispatch::run(self, events, &*inbox) => shards::lost(),
             () = self.rest.unauthorized() => self.rest.bad_token(),
         }
     }

@@ -224,7 +224,7 @@ impl Rest {
         on_429: Scope,
     ) -> Result<Vec<u8>, Failure> {
         if self.is_unauthorized() {
-            return Err(SendError::Rejected(self.bad_token().0).into());
+            return Err(SendError::Unauthorized(self.bad_token().0).into());
         }
         let reply = Reply::to(request).await?;
         if reply.header("x-ratelimit-remaining") == Some("0")
@@ -237,7 +237,7 @@ impl Rest {
         }
         if reply.status == StatusCode::UNAUTHORIZED && !route.answers_interaction() {
             self.unauthorized.cancel();
-            return Err(SendError::Rejected(self.bad_token().0).into());
+            return Err(SendError::Unauthorized(self.bad_token().0).into());
         }
         // A 429 that is not JSON comes from the firewall, and is about everything.
         let Refusal { code, message, retry_after, global } = serde_json::from_slice(&reply.body)

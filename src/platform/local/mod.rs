@@ -15,9 +15,9 @@ pub use cast::Cast;
 
 use super::typed::{Heard, Typed};
 use crate::chat::{
-    Address, Badge, Body, ChatId, Command, CommandName, Envelope, Inbox, Incoming, LookupFailed,
-    MessageId, Name, Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind,
-    Stopped, Untrusted, UserId,
+    Address, Badge, Body, ChatId, CommandName, Envelope, Inbox, Incoming, LookupFailed, MessageId,
+    Name, Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind, Stopped,
+    Untrusted, UserId,
 };
 
 pub struct Local {
@@ -55,22 +55,8 @@ impl Local {
 
     /// What `sender` typed: a command, or else a message that is addressed to the bot.
     pub fn hear(&self, place: Place, sender: Sender, text: &str) -> Heard {
-        let id = self.next_message();
-        if let Some(typed) = Typed::parse(text)
-            && let Some(name) = CommandName::parse(typed.name)
-        {
-            let argument = Untrusted::new(typed.argument);
-            return Heard::Command(Command {
-                name,
-                argument,
-                place,
-                sender,
-                message: Some(id),
-                sent_at: Timestamp::now(),
-            });
-        }
-        Heard::Message(Incoming {
-            id,
+        let message = Incoming {
+            id: self.next_message(),
             place,
             sender,
             text: Untrusted::new(text),
@@ -80,7 +66,10 @@ impl Local {
             forwarded: false,
             attachments: Vec::new(),
             in_own_thread: false,
-        })
+        };
+        let command =
+            |typed: Typed<'_>| Some(typed.command(CommandName::parse(typed.name)?, &message));
+        Typed::parse(text).and_then(command).unwrap_or(Heard::Message(message))
     }
 
     fn next_message(&self) -> MessageId {

@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::media;
 use super::wire::{CallbackQuery, Chat, Entity, Me, Message, Origin, User};
 use crate::chat::{
-    Address, Badge, ChatId, Command, CommandName, Incoming, MessageId, Name, Network, Place,
-    PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
+    Address, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place, PlaceKind,
+    Press, Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::typed::{Heard, Typed};
 
@@ -23,9 +23,7 @@ pub fn message(message: &Message, me: &Me) -> Option<Heard> {
         incoming.addressed |= typed.bot.is_some();
         return Some(Heard::Message(incoming));
     };
-    let argument = Untrusted::new(typed.argument);
-    let Incoming { id, place, sender, sent_at, .. } = incoming;
-    Some(Heard::Command(Command { name, argument, place, sender, message: Some(id), sent_at }))
+    Some(typed.command(name, &incoming))
 }
 
 /// An edit is never a command. A live location is edited at every step, and has no text.

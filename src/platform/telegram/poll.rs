@@ -15,9 +15,9 @@ use super::album::Albums;
 use super::api::Api;
 use super::updates::Receiver;
 use super::wire::Me;
+use crate::backoff::Backoff;
 use crate::chat::{CommandName, Inbox, SendError, Stopped};
 use crate::platform::request::TIMEOUT;
-use crate::platform::retry::Backoff;
 
 const POLL: Duration = Duration::from_secs(30);
 /// A poll returns at once while an album is held back, or if the server does not keep it open.
@@ -82,7 +82,7 @@ async fn persist<T: DeserializeOwned>(
         };
         let error = SendError::from(failure);
         tracing::warn!("Telegram's {method} failed and will be tried again: {error}{hint}");
-        backoff.wait_after(&error).await;
+        backoff.wait_or(error.retry_after()).await;
     }
 }
 

@@ -5,12 +5,10 @@ mod view;
 
 use std::sync::Arc;
 
-use serde_json::Value;
 pub use view::skill_loaded_by;
 
 use super::Tool;
 use crate::config::Config;
-use crate::gate::Arguments;
 use crate::store::Store;
 
 pub fn skill_tools(config: &Arc<Config>, store: &Arc<Store>) -> [Arc<dyn Tool>; 2] {
@@ -18,8 +16,4 @@ pub fn skill_tools(config: &Arc<Config>, store: &Arc<Store>) -> [Arc<dyn Tool>; 
         Arc::new(view::View::new(config.clone(), store.clone())),
         Arc::new(propose::Propose::new(config.clone(), store.clone())),
     ]
-}
-
-fn text_in<'a>(arguments: &'a Arguments, key: &str) -> Option<&'a str> {
-    arguments.get(key).and_then(Value::as_str)
 }

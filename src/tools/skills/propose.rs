@@ -6,10 +6,10 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::text_in;
 use crate::config::{Config, Skill, SkillText};
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::json::Fields;
 use crate::policy::Voice;
 use crate::store::{Db, SkillDraft, Store, StoreError};
 use crate::token;
@@ -53,16 +53,16 @@ impl Propose {
         arguments: &Arguments,
     ) -> Result<(String, String, Option<&Skill>), ToolError> {
         let unfit = |cause: &str| ToolError::new("check", cause, "mend the draft");
-        let name = text_in(arguments, "name").unwrap_or_default();
+        let name = arguments.text("name").unwrap_or_default();
         let base = self.config.skills.get(name);
         if base.is_none() && self.config.skills.get_archived(name).is_some() {
             return Err(unfit("the operator has archived the skill of that name"));
         }
-        let description = text_in(arguments, "description").or(base.map(|it| &*it.description));
+        let description = arguments.text("description").or(base.map(|it| &*it.description));
         let skill = SkillText {
             name: name.into(),
             description: description.unwrap_or_default().into(),
-            body: text_in(arguments, "body").unwrap_or_default().into(),
+            body: arguments.text("body").unwrap_or_default().into(),
         };
         let text = skill.compose(base.map(|it| &*it.text)).map_err(|cause| unfit(&cause))?;
         Ok((skill.name, text, base))

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::text_in;
 use crate::config::{Config, SKILL_VIEW, Skill, text_file};
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::json::Fields;
 use crate::store::{Store, StoredCall};
 use crate::tools::workspace::{Inside, Workspace};
 use crate::tools::{Output, Tool, ToolError};
@@ -44,7 +44,7 @@ impl View {
     }
 
     fn skill(&self, arguments: &Arguments) -> Result<&Skill, ToolError> {
-        self.config.skills.get(text_in(arguments, "name").unwrap_or_default()).ok_or_else(|| {
+        self.config.skills.get(arguments.text("name").unwrap_or_default()).ok_or_else(|| {
             ToolError::new("find", "there is no such skill", "choose one from the list of skills")
         })
     }
@@ -61,7 +61,7 @@ impl Tool for View {
     }
 
     fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
-        let path = path_in(text_in(arguments, "file").unwrap_or_default())?.to_string();
+        let path = path_in(arguments.text("file").unwrap_or_default())?.to_string();
         if path == "." || path.eq_ignore_ascii_case(Skill::FILE) {
             arguments.remove("file");
         } else {
@@ -72,7 +72,7 @@ impl Tool for View {
 
     async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
         let skill = self.skill(permit.arguments())?.clone();
-        let file = text_in(permit.arguments(), "file").map(path_in).transpose()?;
+        let file = permit.arguments().text("file").map(path_in).transpose()?;
         let work = tokio::task::spawn_blocking(move || match file {
             Some(path) => read(&skill, &path),
             None => Ok(instructions(&skill)),
@@ -91,7 +91,7 @@ pub fn skill_loaded_by<'a>(config: &'a Config, call: &StoredCall) -> Option<&'a 
     let arguments = &call.arguments;
     let loads =
         call.tool == SKILL_VIEW && !arguments.contains_key("file") && skip_in(arguments) == 0;
-    config.skills.get(text_in(arguments, "name")?).filter(|_| loads)
+    config.skills.get(arguments.text("name")?).filter(|_| loads)
 }
 
 /// A schema takes 7.0 for a whole number.

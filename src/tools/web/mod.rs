@@ -10,14 +10,15 @@ mod page;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::json;
 use url::Url;
 
 use super::{Output, Retry, Tool, ToolError};
 use crate::config::{Config, WebConfig};
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
-use crate::policy::{Call, Decision, Policy};
+use crate::json::Fields;
+use crate::policy::{Call, Decision, Policy, Rule};
 use fetch::Answer;
 
 const URL: &str = "url";
@@ -92,23 +93,20 @@ impl WebFetch {
     /// Whether the gate would ask no more of a call for `target` than it did of the permitted one.
     fn reaches(&self, permit: &Permit, target: &Url) -> bool {
         let (requester, voices) = (&permit.call().requester.roles, &permit.call().voices);
-        let first = Call {
-            chat: permit.place().address,
-            tool: permit.tool(),
-            arguments: permit.arguments(),
-        };
+        let first = permit.call().judged();
         let arguments = Arguments::from_iter([(URL.to_owned(), target.as_str().into())]);
         let next = Call { arguments: &arguments, ..first };
-        let needs_validating = (voices.iter().map(|voice| &voice.roles).chain([requester]))
-            .flat_map(|roles| self.policy.matching(roles, next))
-            .any(|(_, rule)| !rule.validators.is_empty());
+        let has_checks = |rule: &Rule| {
+            !rule.validators.is_empty() || rule.review.is_some() || rule.skill.is_some()
+        };
+        let needs_checking = self.policy.matching_anyone(requester, voices, next).any(has_checks);
         let [before, after] = [first, next].map(|call| self.policy.decide(requester, voices, call));
-        !needs_validating && (after.decision == Decision::Allow || after == before)
+        !needs_checking && (after.decision == Decision::Allow || after == before)
     }
 }
 
 fn url_in(arguments: &Arguments) -> Result<Url, ToolError> {
-    link::normalise(arguments.get(URL).and_then(Value::as_str).unwrap_or_default(), None)
+    link::normalise(arguments.text(URL).unwrap_or_default(), None)
         .map_err(|why| ToolError::new("check", why, "give an address such as https://example.org/"))
 }
 

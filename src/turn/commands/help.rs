@@ -1,10 +1,10 @@
 //! `/help`.
 
-use super::Order;
+use super::Invocation;
 use crate::chat::{Answer, Body, CommandName, Phrase};
 
-pub(super) fn list(order: &Order<'_>) -> Answer {
-    let config = order.config;
+pub(super) fn list(invocation: &Invocation<'_>) -> Answer {
+    let config = invocation.config;
     let mut lines = vec![config.language.fill(Phrase::HelpIntro, &[&config.persona.name])];
     lines.extend(CommandName::ALL.iter().map(|&name| usage(name)));
     Answer::Private(Body::text(lines.join("\n")))

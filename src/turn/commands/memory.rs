@@ -1,6 +1,6 @@
 //! `/memory`, and `/memory delete N`.
 
-use super::Order;
+use super::Invocation;
 use crate::chat::text::spell_out;
 use crate::chat::{Answer, Body, Phrase, Span};
 use crate::context::{Author, Memory, MemoryId};
@@ -9,42 +9,44 @@ use crate::store::Result;
 
 const LISTED: usize = 40;
 
-pub(super) fn show_or_delete(order: &Order<'_>) -> Result<Answer> {
-    let argument = order.argument().to_lowercase();
+pub(super) fn show_or_delete(invocation: &Invocation<'_>) -> Result<Answer> {
+    let argument = invocation.argument().to_lowercase();
     let body = match *argument.split_whitespace().collect::<Vec<_>>() {
-        [] => list(order)?,
+        [] => list(invocation)?,
         ["delete", number] => match number.trim_start_matches('#').parse() {
-            Ok(number) => order.text(delete(order, MemoryId(number))?),
-            Err(_) => order.text(Phrase::MemoryUsage),
+            Ok(number) => invocation.text(delete(invocation, MemoryId(number))?),
+            Err(_) => invocation.text(Phrase::MemoryUsage),
         },
-        _ => order.text(Phrase::MemoryUsage),
+        _ => invocation.text(Phrase::MemoryUsage),
     };
     Ok(Answer::Private(body))
 }
 
-fn may_delete(order: &Order<'_>, note: &Memory) -> bool {
-    let caller = &order.caller;
+fn may_delete(invocation: &Invocation<'_>, note: &Memory) -> bool {
+    let caller = &invocation.caller;
     note.yields_to(caller.id(), &caller.roles) || note.subject() == Some(caller.id())
 }
 
-fn list(order: &Order<'_>) -> Result<Body> {
-    let (config, audience) = (order.config, order.command.place.audience());
-    let mut notes = order.gateway.store.read(|db| db.memories(audience))?;
+fn list(invocation: &Invocation<'_>) -> Result<Body> {
+    let (config, audience) = (invocation.config, invocation.command.place.audience());
+    let mut notes = invocation.gateway.store.read(|db| db.memories(audience))?;
     if notes.is_empty() {
-        return Ok(order.text(Phrase::NoMemory));
+        return Ok(invocation.text(Phrase::NoMemory));
     }
     let all = notes.len();
-    notes.retain(|note| note.about.is_none() || may_delete(order, note));
-    notes.sort_by_key(|note| (note.subject() != Some(order.caller.id()), note.about.is_some()));
+    notes.retain(|note| note.about.is_none() || may_delete(invocation, note));
+    notes
+        .sort_by_key(|note| (note.subject() != Some(invocation.caller.id()), note.about.is_some()));
     notes.truncate(LISTED);
     let counts = [notes.len(), all].map(|it| it.to_string());
     let footer = config.language.fill(Phrase::MemoryListed, &[&counts[0], &counts[1]]);
-    let spans = notes.iter().flat_map(|note| describe(order, note)).chain([Span::Text(footer)]);
+    let spans =
+        notes.iter().flat_map(|note| describe(invocation, note)).chain([Span::Text(footer)]);
     Ok(spans.fold(Body::default(), Body::and))
 }
 
-fn describe(order: &Order<'_>, note: &Memory) -> [Span; 2] {
-    let (language, masker) = (order.config.language, &order.config.masker);
+fn describe(invocation: &Invocation<'_>, note: &Memory) -> [Span; 2] {
+    let (language, masker) = (invocation.config.language, &invocation.config.masker);
     let named = |who: &Option<Author>, otherwise| {
         who.as_ref().map_or_else(|| language.say(otherwise).to_owned(), Author::caption)
     };
@@ -61,12 +63,12 @@ fn describe(order: &Order<'_>, note: &Memory) -> [Span; 2] {
     }
 }
 
-fn delete(order: &Order<'_>, id: MemoryId) -> Result<Phrase> {
-    order.write(|db| match db.memory(order.command.place.audience(), id)? {
+fn delete(invocation: &Invocation<'_>, id: MemoryId) -> Result<Phrase> {
+    invocation.write(|db| match db.memory(invocation.command.place.audience(), id)? {
         None => Ok(Phrase::NoSuchMemory),
-        Some(note) if !may_delete(order, &note) => Ok(Phrase::MemoryNotYours),
+        Some(note) if !may_delete(invocation, &note) => Ok(Phrase::MemoryNotYours),
         Some(_) => {
-            db.revise_memory(id, Some(&Author::from(&order.caller.sender)), None, &[])?;
+            db.revise_memory(id, Some(&Author::from(&invocation.caller.sender)), None, &[])?;
             db.release_memory(id).map(|()| Phrase::MemoryDeleted)
         }
     })

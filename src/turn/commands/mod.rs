@@ -1,4 +1,4 @@
-//! Chat commands. They do not queue behind turns, and never reach the model.
+//! Chat commands. None queues behind a turn; those that need the model start one beside it.
 
 mod cards;
 mod context;
@@ -22,7 +22,7 @@ use crate::policy::Member;
 use crate::store::{Db, NewPost, Result};
 
 /// One command, from someone who may give commands here.
-struct Order<'a> {
+struct Invocation<'a> {
     gateway: &'a Gateway,
     setup: &'a Setup,
     config: &'a Config,
@@ -44,13 +44,13 @@ impl Gateway {
             let refusal = Body::text(config.language.say(Phrase::NotHere));
             return Ok(if message.is_some() { Answer::Accepted } else { Answer::Private(refusal) });
         };
-        let order = Order { gateway: self, setup, config, caller, command };
-        let answer = order.throttled().await?;
+        let invocation = Invocation { gateway: self, setup, config, caller, command };
+        let answer = invocation.throttled().await?;
         if message.is_none() {
             return Ok(answer);
         }
-        order.write(|db| match &answer {
-            Answer::Private(body) | Answer::Public(body) => db.post(order.reply(), body),
+        invocation.write(|db| match &answer {
+            Answer::Private(body) | Answer::Public(body) => db.post(invocation.reply(), body),
             Answer::Accepted => Ok(()),
         })?;
         Ok(Answer::Accepted)
@@ -75,7 +75,7 @@ impl Gateway {
     }
 }
 
-impl Order<'_> {
+impl Invocation<'_> {
     /// Past the limit, a command that stops or settles something still works, but goes unanswered.
     async fn throttled(&self) -> Result<Answer> {
         use CommandName::{Approve, Deny, Pause, Revoke, Stop};

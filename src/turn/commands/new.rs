@@ -1,17 +1,17 @@
 //! `/new`.
 
-use super::Order;
+use super::Invocation;
 use crate::chat::{Answer, Phrase};
 use crate::gate::Gate;
 use crate::store::Result;
 
-pub(super) fn start_afresh(order: &Order<'_>) -> Result<Answer> {
-    if !order.command.place.is_dm() && !order.holds_role() {
-        return Ok(order.needs_role());
+pub(super) fn start_afresh(invocation: &Invocation<'_>) -> Result<Answer> {
+    if !invocation.command.place.is_dm() && !invocation.holds_role() {
+        return Ok(invocation.needs_role());
     }
-    order.write(|db| {
-        Gate::clear(db, order.config, Some(order.session()), &order.caller)?;
-        db.close_transcript(order.session())
+    invocation.write(|db| {
+        Gate::clear(db, invocation.config, Some(invocation.session()), &invocation.caller)?;
+        db.close_transcript(invocation.session())
     })?;
-    Ok(Answer::Public(order.text(Phrase::NewSession)))
+    Ok(Answer::Public(invocation.text(Phrase::NewSession)))
 }

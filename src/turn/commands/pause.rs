@@ -1,11 +1,13 @@
 //! `/pause` and `/resume`.
 
-use super::Order;
+use super::Invocation;
 use crate::chat::{Answer, Phrase};
 use crate::gate::Gate;
 use crate::store::Result;
 
-pub(super) fn set(order: &Order<'_>, paused: bool) -> Result<Answer> {
-    order.write(|db| Gate::set_paused(db, order.config, paused, &order.caller, order.session()))?;
-    Ok(Answer::Public(order.text(if paused { Phrase::Paused } else { Phrase::Resumed })))
+pub(super) fn set(invocation: &Invocation<'_>, paused: bool) -> Result<Answer> {
+    invocation.write(|db| {
+        Gate::set_paused(db, invocation.config, paused, &invocation.caller, invocation.session())
+    })?;
+    Ok(Answer::Public(invocation.text(if paused { Phrase::Paused } else { Phrase::Resumed })))
 }

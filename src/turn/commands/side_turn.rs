@@ -1,33 +1,39 @@
 //! `/run`, `/solo` and `/identity`: a turn beside the session's, with no voice in it but the caller's.
 
-use super::Order;
-use crate::chat::{Answer, Untrusted};
+use super::Invocation;
+use crate::chat::{Answer, Phrase, Untrusted};
 use crate::context::{Author, Entry, Said};
 use crate::store::{Lane, Request, Result, Work};
+use crate::turn::throttle::{Bucket, Topic};
 
-pub(super) fn run(order: &Order<'_>) -> Result<Answer> {
-    enqueue(order, Work::Run(Untrusted::new(order.argument())))
+pub(super) fn run(invocation: &Invocation<'_>) -> Result<Answer> {
+    enqueue(invocation, Work::Run(Untrusted::new(invocation.argument())))
 }
 
-pub(super) fn solo(order: &Order<'_>) -> Result<Answer> {
-    let said =
-        Said::addressed(Author::from(&order.caller.sender), Untrusted::new(order.argument()));
-    enqueue(order, Work::Answer(Entry::Said(said)))
+pub(super) fn solo(invocation: &Invocation<'_>) -> Result<Answer> {
+    let said = Said::addressed(
+        Author::from(&invocation.caller.sender),
+        Untrusted::new(invocation.argument()),
+    );
+    enqueue(invocation, Work::Answer(Entry::Said(said)))
 }
 
-pub(super) fn identity(order: &Order<'_>) -> Result<Answer> {
-    enqueue(order, Work::TestIdentity)
+pub(super) fn identity(invocation: &Invocation<'_>) -> Result<Answer> {
+    enqueue(invocation, Work::TestIdentity)
 }
 
-fn enqueue(order: &Order<'_>, work: Work) -> Result<Answer> {
-    let Order { gateway, setup, config, caller, command } = order;
+fn enqueue(invocation: &Invocation<'_>, work: Work) -> Result<Answer> {
+    let Invocation { gateway, setup, config, caller, command } = invocation;
     let request = Request::new(caller.clone(), command.place.clone(), command.message, work);
     let request = Request { sent_at: Some(command.sent_at), ..request };
-    order.write(|db| {
-        if gateway.within_limits(db, setup, caller, order.reply())? {
+    invocation.write(|db| {
+        if setup.throttle.admits(caller.id(), Bucket::of_message(command.sent_at)) {
             let opener = Author::from(&caller.sender);
             let transcript = db.side_transcript(&command.place, &opener, &config.persona)?;
-            db.enqueue(Lane::beside(order.session(), caller.id()), transcript, &request)?;
+            db.enqueue(Lane::beside(invocation.session(), caller.id()), transcript, &request)?;
+        } else {
+            let topic = Topic::TooFast(caller.id());
+            gateway.say_once(db, config, topic, Phrase::TooFast, invocation.reply())?;
         }
         Ok(Answer::Accepted)
     })

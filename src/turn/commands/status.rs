@@ -1,18 +1,18 @@
 //! `/status`.
 
-use super::Order;
+use super::Invocation;
 use crate::chat::{Answer, Body, Phrase};
 use crate::gate::clock;
 use crate::store::Result;
 
-pub(super) fn describe(order: &Order<'_>) -> Result<Answer> {
-    let (gateway, language) = (order.gateway, order.config.language);
+pub(super) fn describe(invocation: &Invocation<'_>) -> Result<Answer> {
+    let (gateway, language) = (invocation.gateway, invocation.config.language);
     let (overview, spent) =
-        gateway.store.read(|db| Ok((db.overview()?, db.spent_today(order.caller.id())?)))?;
+        gateway.store.read(|db| Ok((db.overview()?, db.spent_today(invocation.caller.id())?)))?;
     let allowance =
-        order.config.limits.tokens_per_day.get().map_or("∞".into(), |it| it.to_string());
+        invocation.config.limits.tokens_per_day.get().map_or("∞".into(), |it| it.to_string());
     let values = [
-        order.setup.model_for(order.session()).name(),
+        invocation.setup.model_for(invocation.session()).name(),
         &clock(gateway.started),
         &overview.turns.to_string(),
         &overview.cards.to_string(),

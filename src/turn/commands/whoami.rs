@@ -1,15 +1,17 @@
 //! `/whoami`: the ids that a config needs.
 
-use super::Order;
+use super::Invocation;
 use crate::chat::{Answer, Body, Phrase, Span};
 
-pub(super) fn describe(order: &Order<'_>) -> Answer {
-    let (language, caller) = (order.config.language, &order.caller);
+pub(super) fn describe(invocation: &Invocation<'_>) -> Answer {
+    let (language, caller) = (invocation.config.language, &invocation.caller);
     let mut ids = vec![
         (Phrase::WhoamiYou, caller.id().to_string()),
-        (Phrase::WhoamiChat, order.session().to_string()),
+        (Phrase::WhoamiChat, invocation.session().to_string()),
     ];
-    ids.extend(order.command.place.guild.map(|guild| (Phrase::WhoamiServer, guild.to_string())));
+    ids.extend(
+        invocation.command.place.guild.map(|guild| (Phrase::WhoamiServer, guild.to_string())),
+    );
     let body = ids.into_iter().fold(Body::default(), |body, (label, id)| {
         body.and(Span::Text(language.say(label).into()))
             .and(Span::Code(id))

@@ -7,7 +7,7 @@ use crate::chat::Untrusted;
 use crate::chat::text::shorten;
 use crate::config::Rubric;
 use crate::context::{Message, Prompt, cut, estimate_tokens, quoted};
-use crate::turn::aside::json_object;
+use crate::json::object_in;
 
 const FINDINGS_CHARS: usize = 1500;
 /// The instructions, and the headings of the sources.
@@ -63,7 +63,7 @@ fn schema(rubric: &Rubric) -> Value {
 
 /// None if it passes. Only the scores count: a total or a verdict of the checker's own is ignored.
 pub(super) fn findings(rubric: &Rubric, answer: &str) -> Vec<String> {
-    let answer = json_object(answer).unwrap_or_default();
+    let answer = object_in(answer).unwrap_or_default();
     let score = |name: &String| answer["scores"][name].as_u64().filter(|it| (1..=10).contains(it));
     let Some(total) = rubric.dimensions.keys().map(score).sum::<Option<u64>>() else {
         return vec!["the checker's answer lacks a score from 1 to 10 for each dimension".into()];

@@ -11,9 +11,9 @@ use serde_json::Value;
 pub(super) use evidence::source_of;
 
 use super::{Gateway, Setup};
-use crate::gate::{Proposal, Refusal};
+use crate::gate::{Proposal, Refusal, Verdict};
 use crate::policy::{Call, Decision, Review};
-use crate::store::{Capacity, Result, Source, Turn};
+use crate::store::{Capacity, Origin, Result, Source, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Check {
@@ -71,17 +71,35 @@ impl Gateway {
         Ok(Objection::unless_empty(Check::Checker, findings))
     }
 
-    /// The reviews of every rule that matches for anyone behind the call. None is spent on a call
-    /// that the rules deny.
-    pub(super) async fn review_call(
+    /// Reviews a call and submits it. One that already has a `refusal` is only logged.
+    pub(super) async fn put_to_gate(
         &self,
         setup: &Setup,
         turn: &Turn,
+        origin: Origin,
         call: Proposal,
-    ) -> Result<Result<Proposal, Refusal>> {
+        refusal: Option<Refusal>,
+    ) -> Result<Verdict> {
+        let refusal = match refusal {
+            None => self.review_call(setup, turn, &call).await?,
+            refused => refused,
+        };
+        match refusal {
+            None => self.gate.submit(&setup.config, turn, origin, call).await,
+            Some(why) => self.gate.turn_away(&setup.config, turn, origin, call, why),
+        }
+    }
+
+    /// No review is spent on a call that the rules deny.
+    async fn review_call(
+        &self,
+        setup: &Setup,
+        turn: &Turn,
+        call: &Proposal,
+    ) -> Result<Option<Refusal>> {
         let (rules, request) = (&setup.config.rules, &turn.request);
         if !rules.rules().iter().any(|rule| rule.review.is_some() && rule.names_tool(&call.tool)) {
-            return Ok(Ok(call));
+            return Ok(None);
         }
         let voices = self.store.read(|db| db.voices(turn.transcript))?;
         let judged =
@@ -90,12 +108,10 @@ impl Gateway {
             rules.decide(&request.requester.roles, &voices, judged).decision,
             Decision::Deny(_)
         ) {
-            return Ok(Ok(call));
+            return Ok(None);
         }
-        let roles: BTreeSet<_> =
-            voices.iter().map(|it| &it.roles).chain([&request.requester.roles]).collect();
-        let matching = roles.into_iter().flat_map(|roles| rules.matching(roles, judged));
-        let reviews: BTreeSet<_> = matching.filter_map(|(_, rule)| rule.review.clone()).collect();
+        let matching = rules.matching_anyone(&request.requester.roles, &voices, judged);
+        let reviews: BTreeSet<_> = matching.filter_map(|rule| rule.review.clone()).collect();
         let transcript = match request.capacity {
             Capacity::Delegate { parent } => parent,
             _ => turn.transcript,
@@ -108,10 +124,10 @@ impl Gateway {
         for review in &reviews {
             let piece = Piece { turn, task: &task, text: &text, sources: &sources };
             if let Some(objection) = self.review(setup, review, &piece).await? {
-                return Ok(Err(Refusal::Blocked(objection.findings.join("\n"))));
+                return Ok(Some(Refusal::Blocked(objection.findings.join("\n"))));
             }
         }
-        Ok(Ok(call))
+        Ok(None)
     }
 }
 

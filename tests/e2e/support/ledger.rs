@@ -19,6 +19,8 @@ pub struct Ledger {
     pub calls: Vec<Call>,
     /// Each is spent on the next call of its kind.
     pub faults: Vec<(Op, Fault)>,
+    /// The ids of the bot's messages that were made, while a fault hid that from it.
+    pub unanswered: BTreeSet<i64>,
     /// Calls that the real platform would have refused as malformed.
     pub violations: Vec<String>,
     /// The menu that the bot registered, in the platform's own form.
@@ -163,7 +165,9 @@ impl Ledger {
         let Some(index) = due else { return effect(self) };
         let (_, fault) = self.faults.remove(index);
         if matches!(fault, Fault::EffectThenStatus(_) | Fault::EffectThenHangUp) {
+            let before = self.posts.len();
             effect(self)?;
+            self.unanswered.extend(self.posts[before..].iter().map(|post| post.id));
         }
         Err(match fault {
             Fault::Status(status) | Fault::EffectThenStatus(status) => {

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::body::Body;
@@ -40,8 +40,12 @@ pub enum Reply {
     Overflow,
     /// The whole body of the response.
     Raw(String),
+    /// Comments without end.
+    KeepAlive,
     /// Holds the request until the latch is released, then plays the next reply.
     Hold(Latch),
+    /// Plays the reply for every request that does not hold this text yet, as a real model would.
+    Until(String, Box<Reply>),
 }
 
 pub fn call(tool: &str, arguments: Value) -> Reply {
@@ -150,7 +154,14 @@ impl Model {
         let Some(number) = request.question else {
             return self.state.lock().untagged.clone().unwrap_or(Reply::Text("Noted.".into()));
         };
-        let scripted = self.state.lock().replies.get_mut(&number).and_then(VecDeque::pop_front);
+        let mut state = self.state.lock();
+        let script = state.replies.get_mut(&number);
+        let scripted = script.and_then(|script| match script.front()? {
+            Reply::Until(text, reply) if !request.body.to_string().contains(text) => {
+                Some(*reply.clone())
+            }
+            _ => script.pop_front(),
+        });
         scripted.unwrap_or_else(|| Reply::Text(format!("answer{number:04}")))
     }
 }
@@ -203,6 +214,7 @@ async fn complete(
                 latch.0.cancelled().await;
                 continue;
             }
+            Reply::Until(..) => continue,
             Reply::Text(text) => events(words(&text), "stop", Duration::ZERO),
             Reply::Slowly(text, pause) => events(words(&text), "stop", pause),
             Reply::Calls(calls) => events(call_deltas(&calls), "tool_calls", Duration::ZERO),
@@ -211,6 +223,10 @@ async fn complete(
             }
             Reply::Overflow => error(400, "This model's maximum context length is 1024 tokens"),
             Reply::Raw(body) => sse(body.into()),
+            Reply::KeepAlive => sse(Body::from_stream(stream::repeat(()).then(|()| async {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+                Ok::<_, Infallible>(": thinking\n\n")
+            }))),
         };
     }
 }
@@ -219,9 +235,10 @@ async fn complete(
 fn question(text: &str) -> Option<u32> {
     // A correction after a slip asks the same question again.
     let text = text.split("Gateway note: you are ").next()?;
-    let since_note = Regex::new("(?m)^Gateway note:").unwrap().split(text).last()?;
-    let tags = Regex::new("ask([0-9]{4})").unwrap();
-    tags.captures_iter(since_note).filter_map(|tag| tag[1].parse().ok()).max()
+    static NOTE: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?m)^Gateway note:").unwrap());
+    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("ask([0-9]{4})").unwrap());
+    let since_note = NOTE.split(text).last()?;
+    TAG.captures_iter(since_note).filter_map(|tag| tag[1].parse().ok()).max()
 }
 
 /// Each tool call has an id of its own, and its result before anything else is said.

@@ -79,7 +79,37 @@ impl Install {
 
     /// `name` is without its `SIG`.
     pub fn signal(&self, name: &str) {
-        send_signal(name, &self.running.lock().as_ref().expect("it is running").id().to_string());
+        send_signal(name, &self.pid());
+    }
+
+    /// Writes past 32 KiB of any file fail, which leaves room for the log but none for the WAL.
+    pub fn fill_disk(&self) {
+        self.limit_files("32768");
+    }
+
+    pub fn free_disk(&self) {
+        self.limit_files("unlimited");
+    }
+
+    fn limit_files(&self, bytes: &str) {
+        let arguments = ["--pid", &self.pid(), &format!("--fsize={bytes}:")];
+        assert!(Command::new("prlimit").args(arguments).status().unwrap().success());
+    }
+
+    fn pid(&self) -> String {
+        self.running.lock().as_ref().expect("it is running").id().to_string()
+    }
+
+    /// Whether the database holds no turn, post or call that is under way.
+    pub fn is_idle(&self) -> bool {
+        let sql = "SELECT NOT EXISTS (SELECT 1 FROM inbox UNION ALL
+                   SELECT 1 FROM outbox WHERE shown_revision < revision UNION ALL
+                   SELECT 1 FROM calls WHERE state IN ('approved', 'running'))";
+        self.database().query_row(sql, [], |row| row.get(0)).unwrap()
+    }
+
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("config/data/doorkeep.db")).unwrap()
     }
 
     /// How the process ended, if it did so by itself.
@@ -105,7 +135,8 @@ impl Install {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_doorkeep"));
+        let binary = std::env::var_os("DOORKEEP");
+        let mut command = Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_doorkeep").into()));
         command.args(arguments).current_dir(self.folder()).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.env("HOME", self.folder()).env("NO_COLOR", "1").envs(&self.env);

@@ -1,0 +1,47 @@
+//! Ends cards and grants early: `/revoke`, `/new` and `/pause`.
+
+use super::{Event, Gate, Record, Withdrawal, withdraw};
+use crate::chat::Address;
+use crate::config::Config;
+use crate::policy::Member;
+use crate::store::{CallState, Db, Grant, Result};
+
+pub fn revoke(db: &Db<'_>, grant: &Grant, by: &Member) -> Result<()> {
+    db.remove_grant(&grant.id)?;
+    let record = Record {
+        call: Some(grant.id.clone()),
+        tool: Some(grant.tool.clone()),
+        arguments: grant.arguments.clone().into(),
+        ..Record::new(Event::Revoked, grant.session, Some(by))
+    };
+    record.write(db)
+}
+
+impl Gate {
+    /// Cancels the cards and grants of one session, or with `None` of all.
+    pub fn clear(
+        db: &Db<'_>,
+        config: &Config,
+        session: Option<Address>,
+        by: &Member,
+    ) -> Result<()> {
+        let within = |address| session.is_none_or(|session| session == address);
+        for call in db.calls(CallState::Pending)?.iter().filter(|it| within(it.place.address)) {
+            withdraw(db, config, call, &Withdrawal::Cancelled(by))?;
+        }
+        db.grants()?.iter().filter(|it| within(it.session)).try_for_each(|it| revoke(db, it, by))
+    }
+
+    pub fn set_paused(
+        db: &Db<'_>,
+        config: &Config,
+        paused: bool,
+        by: &Member,
+        from: Address,
+    ) -> Result<()> {
+        db.set_paused(paused)?;
+        Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by))
+            .write(db)?;
+        if paused { Self::clear(db, config, None, by) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,72 @@
+//! A call on its way to the gate, and what is stored of it there.
+
+use std::sync::Arc;
+
+use super::{Arguments, memory};
+use crate::chat::{Address, Place};
+use crate::context::ToolSpec;
+use crate::store::{Capacity, Caution, Db, Origin, Result, StoredCall, Turn};
+use crate::token;
+
+const ID_LENGTH: usize = 10;
+
+/// A call that fits its tool's schema, with its arguments in normal form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    pub tool: String,
+    pub arguments: Arguments,
+    /// For an MCP tool: its server, and how that describes it now.
+    pub source: Option<(String, Arc<ToolSpec>)>,
+    /// The chat that the call would write to.
+    pub destination: Option<Address>,
+}
+
+impl Proposal {
+    /// A call as it was written, to be turned away.
+    pub fn attempt(tool: &str, arguments: Arguments) -> Self {
+        Self { tool: tool.to_owned(), arguments, source: None, destination: None }
+    }
+
+    pub(super) fn tool_digest(&self) -> Option<String> {
+        self.source.as_ref().map(|(_, spec)| token::digest(&[&serde_json::json!(spec).to_string()]))
+    }
+
+    pub(super) fn caution(&self, db: &Db<'_>, place: &Place) -> Result<Option<Caution>> {
+        Ok(match &self.source {
+            Some((server, spec)) if !db.accepts_tool(server, spec)? => Some(Caution::ToolChanged),
+            _ => self.destination.filter(|to| !place.reaches(*to)).map(|_| Caution::LeavesAudience),
+        })
+    }
+}
+
+pub(super) fn stored(
+    db: &Db<'_>,
+    turn: &Turn,
+    origin: Origin,
+    proposal: Proposal,
+) -> Result<StoredCall> {
+    Ok(StoredCall {
+        id: token::random(ID_LENGTH),
+        caution: proposal
+            .caution(db, &turn.request.place)?
+            .or(memory::caution(db, turn, &proposal)?),
+        tool_digest: proposal.tool_digest(),
+        tool: proposal.tool,
+        arguments: proposal.arguments,
+        requester: turn.request.requester.clone(),
+        place: turn.request.place.clone(),
+        message: turn.request.message,
+        // A delegate cannot speak, so what comes of its card is told to the turn that sent it.
+        transcript: match turn.request.capacity {
+            Capacity::Delegate { parent } => parent,
+            Capacity::Chat | Capacity::Job { .. } => turn.transcript,
+        },
+        turn: turn.id,
+        origin,
+        capacity: turn.request.capacity.clone(),
+        voices: db.voices(turn.transcript)?,
+        rules: Vec::new(),
+        approvers: Vec::new(),
+        card: None,
+    })
+}

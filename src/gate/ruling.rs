@@ -1,0 +1,68 @@
+//! What the rules say of a call, and where the gate asks for more than they do.
+
+use super::{Arguments, Refusal};
+use crate::chat::SenderKind;
+use crate::config::Config;
+use crate::policy::{ADMIN, Approvers, Decision, Denial, Member, Need, Roles, Ruling};
+use crate::store::{Caution, Db, Origin, Result, StoredCall};
+
+/// What the policy says of `call` now.
+pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
+    let overseers =
+        call.job(config).map_or_else(|| vec![ADMIN.to_owned()], |job| job.approvers.clone());
+    if call.origin == Origin::Draft {
+        let decision = Decision::Ask(vec![Need::one_of(Approvers::Roles(overseers))]);
+        return Ruling { decision, rules: Vec::new() };
+    }
+    let ruling = config.rules.decide(&call.requester.roles, &call.voices, call.judged());
+    let is_person = call.requester.sender.kind == SenderKind::Person;
+    tighten(ruling, call.caution, (!is_person).then_some(overseers))
+}
+
+/// Where the gate asks for more than the rules do. `stand_ins` confirm for a requester that cannot press.
+pub(super) fn tighten(
+    mut ruling: Ruling,
+    caution: Option<Caution>,
+    stand_ins: Option<Vec<String>>,
+) -> Ruling {
+    if caution.is_some() && ruling.decision == Decision::Allow {
+        ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
+    }
+    // The requester's own press is not enough for some cautions.
+    let others =
+        caution.filter(|it| it.is_for_admins()).map(|_| vec![ADMIN.to_owned()]).or(stand_ins);
+    if let (Decision::Ask(needs), Some(roles)) = (&mut ruling.decision, others) {
+        for need in needs.iter_mut().filter(|need| need.approvers == Approvers::Requester) {
+            need.approvers = Approvers::Roles(roles.clone());
+        }
+    }
+    ruling
+}
+
+/// What stops a call whatever the rules say and whoever approves.
+pub(super) fn bar(
+    db: &Db<'_>,
+    config: &Config,
+    requester: &Roles,
+    arguments: &Arguments,
+) -> Result<Option<Refusal>> {
+    Ok(if db.is_paused()? {
+        Some(Refusal::Paused)
+    } else if requester.has_any(&config.access.blocked) {
+        Some(Refusal::Policy(Denial::Rule))
+    } else if config.masker.finds_in(&arguments.clone().into()) {
+        Some(Refusal::HoldsSecret)
+    } else {
+        None
+    })
+}
+
+pub(super) fn settles_alone(
+    config: &Config,
+    person: &Member,
+    call: &StoredCall,
+    needs: &[Need],
+) -> bool {
+    !config.blocks(person)
+        && needs.iter().all(|need| need.is_met(std::slice::from_ref(person), call.requester.id()))
+}
