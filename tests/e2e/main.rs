@@ -11,6 +11,7 @@ mod agents;
 mod approvals;
 mod attachments;
 mod audit;
+mod chaos;
 mod check;
 mod commands;
 mod compaction;
