@@ -28,6 +28,7 @@ mod edits;
 mod erasure;
 mod fakes;
 mod files;
+mod formats;
 mod grants;
 mod hard_checks;
 mod identity;
