@@ -8,6 +8,8 @@ mod cli;
 mod config;
 mod console;
 mod context;
+#[cfg(any(test, feature = "fuzzing"))]
+mod fuzzing;
 mod gate;
 mod identity;
 mod jobs;
@@ -23,6 +25,9 @@ mod tools;
 mod turn;
 
 pub use cli::main;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use fuzzing::fuzz;
 // For the doctests which show that no tool runs without a permit.
 #[doc(hidden)]
 pub use {gate::Permit, tools::Tool};

@@ -6,6 +6,8 @@ mod anthropic;
 mod builtin;
 mod calls;
 mod candidate;
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzzing;
 mod habit;
 mod http;
 mod model;

@@ -2,6 +2,8 @@
 
 mod attachment;
 mod discord;
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzzing;
 mod local;
 mod markup;
 #[cfg(test)]

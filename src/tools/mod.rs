@@ -1,6 +1,8 @@
 //! Built-in tools and MCP. A sibling of `gate`, so nothing here can make a `Permit`.
 
 mod files;
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod fuzzing;
 mod history;
 mod mcp;
 mod memory;

@@ -7,7 +7,7 @@ mod tests;
 
 use async_trait::async_trait;
 
-use self::answer::Answer;
+pub(super) use self::answer::Answer;
 use self::request::{Request, Settings, Thinking};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};
 use super::{Backend, Completion, Miss, ModelError, Progress};

@@ -23,7 +23,7 @@ use crate::net;
 
 pub use allowance::{Allowance, MOST_CALLS};
 pub use failure::Failure;
-pub use stream::Reader;
+pub use stream::{Reader, read};
 
 const ERROR_BYTES: usize = 16 * 1024;
 /// A server that keeps the line alive may be thinking, and gets this many times the `timeout`.
@@ -99,12 +99,8 @@ impl Endpoint {
         progress: Progress<'_>,
     ) -> Result<R, Failure> {
         let response = self.post(|request| request.json(body)).await?;
-        stream::read(
-            response.bytes_stream().err_into(),
-            self.silence.saturating_mul(SILENCES),
-            progress,
-        )
-        .await
+        read(response.bytes_stream().err_into(), self.silence.saturating_mul(SILENCES), progress)
+            .await
     }
 
     pub fn explain(&self, failure: Failure) -> ModelError {

@@ -12,7 +12,7 @@ mod tests;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use self::answer::Answer;
+pub(super) use self::answer::Answer;
 use self::quirks::Quirks;
 use self::request::{Request, Settings};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};

@@ -137,3 +137,17 @@ impl Platform for Discord {
         }
     }
 }
+
+#[cfg(any(test, feature = "fuzzing"))]
+pub fn fuzz(frame: &str) {
+    let mut directory = directory::Directory::default();
+    match serde_json::from_str(frame).and_then(wire::Event::read) {
+        Ok(wire::Event::MessageCreate(message)) => {
+            let Some(sender) = inbound::speaker(&message, &directory) else { return };
+            let place = inbound::dm(message.channel_id, &sender);
+            inbound::message(&message, place, sender, &directory);
+        }
+        Ok(event) => directory.learn(event),
+        Err(_) => {}
+    }
+}

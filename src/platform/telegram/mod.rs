@@ -123,3 +123,13 @@ impl Platform for Telegram {
         Ok(known.map(|it| inbound::user(&it.user, badges.clone())).collect())
     }
 }
+
+#[cfg(any(test, feature = "fuzzing"))]
+pub fn fuzz(update: &str) {
+    let Ok(update) = serde_json::from_str::<wire::Update>(update) else { return };
+    let me = wire::Me { id: 1, username: "our_bot".into(), can_read_all_group_messages: None };
+    for message in update.message.iter().chain(&update.edited_message) {
+        let _ = (inbound::message(message, &me), inbound::edit(message, &me));
+    }
+    let _ = update.callback_query.as_ref().map(inbound::press);
+}

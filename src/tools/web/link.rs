@@ -4,7 +4,7 @@ use url::Url;
 
 const MAX_BYTES: usize = 4096;
 
-pub(super) fn normalise(text: &str, base: Option<&Url>) -> Result<Url, String> {
+pub fn normalise(text: &str, base: Option<&Url>) -> Result<Url, String> {
     let invalid = |error| format!("the address is not valid: {error}");
     let mut url = Url::options().base_url(base).parse(text.trim()).map_err(invalid)?;
     if !matches!(url.scheme(), "http" | "https") {

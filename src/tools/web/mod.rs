@@ -4,8 +4,8 @@ mod address;
 mod charset;
 mod fetch;
 mod html;
-mod link;
-mod page;
+pub(super) mod link;
+pub(super) mod page;
 
 use std::sync::Arc;
 

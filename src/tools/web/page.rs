@@ -9,7 +9,7 @@ use crate::tools::ToolError;
 const TEXT_CHARS: usize = 32_000;
 const TITLE_CHARS: usize = 200;
 
-pub(super) struct Page {
+pub struct Page {
     pub url: Url,
     /// In lower case, and empty if the server gave none.
     pub content_type: String,

@@ -1,0 +1,7 @@
+//! The one fuzz target. Its subjects are in `src/fuzzing.rs`.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    doorkeep::fuzz(input);
+});
