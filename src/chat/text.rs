@@ -117,14 +117,14 @@ pub fn utf16_len(text: &str) -> usize {
 /// Gives `each` the characters that `c` reads as, once case, width, accents and look-alikes from
 /// other scripts are set aside. An invisible character reads as nothing.
 pub fn fold_char(c: char, mut each: impl FnMut(char)) {
+    if c.is_ascii_graphic() {
+        return each(c.to_ascii_lowercase());
+    }
     if c.is_whitespace() {
         return each(if is_line_break(c) { '\n' } else { ' ' });
     }
     if is_invisible(c) {
         return;
-    }
-    if c.is_ascii() {
-        return each(c.to_ascii_lowercase());
     }
     // Kana and Hangul lose their meaning when decomposed, so these are only made regular in width.
     if matches!(c, '\u{3000}'..='\u{D7FF}' | '\u{FF61}'..='\u{FFDC}') {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -26,7 +27,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/006_memory.sql"),
     include_str!("migrations/007_skills.sql"),
     include_str!("migrations/008_jobs.sql"),
-    include_str!("migrations/009_open_calls.sql"),
+    include_str!("migrations/009_scale.sql"),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -115,6 +116,15 @@ impl Store {
         work(&Db::new(&self.connection.lock()))
     }
 
+    /// As `read`, with one lock on the file for all of its queries.
+    pub fn snapshot<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        self.read(|db| {
+            db.run("BEGIN", [])?;
+            let value = work(db)?;
+            db.run("COMMIT", []).map(|_| value)
+        })
+    }
+
     /// One transaction, which outlives the process. A power cut may undo the last few.
     pub fn write<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         self.transact(&self.connection.lock(), work)
@@ -191,6 +201,8 @@ fn connect(file: &Path) -> Result<Connection> {
     let mut connection = Connection::open(file).map_err(|it| failed(&it))?;
     connection.busy_timeout(Duration::from_secs(5))?;
     connection.set_prepared_statement_cache_capacity(128);
+    // Or a statement with `LIMIT ?` is compiled anew each time that it runs.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     format_of(&connection, file)?;
     connection
         .execute_batch(

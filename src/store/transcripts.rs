@@ -42,6 +42,8 @@ pub struct Transcript {
     pub pruned_through: EntryId,
     /// The newest version of any note when it last read memory, if it has.
     pub memory_through: Option<i64>,
+    /// Rises whenever an entry changes or goes.
+    pub revision: i64,
 }
 
 /// A session's current transcript, as a list shows it.
@@ -70,28 +72,29 @@ fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
         opener: json(row, 4)?,
         pruned_through: row.get(5)?,
         memory_through: row.get(6)?,
+        revision: row.get(7)?,
     })
 }
 
 impl Db<'_> {
     pub fn transcript(&self, id: TranscriptId) -> Result<Transcript> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through FROM transcripts WHERE id = ?";
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision FROM transcripts WHERE id = ?";
         Ok(self.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
     /// The most recently active first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through,
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision,
                      (SELECT count(*) FROM entries WHERE transcript = t.id),
                      coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at)
-                   FROM transcripts t WHERE standing = 'current' ORDER BY 9 DESC";
+                   FROM transcripts t WHERE standing = 'current' ORDER BY 10 DESC";
         self.all(sql, [], |row| {
             let Transcript { id, place, opener, .. } = transcript(row)?;
             Ok(Session {
                 session: place.address,
                 title: if place.is_dm() { opener.name } else { place.title },
-                entries: row.get(7)?,
-                last_active: time(row, 8)?,
+                entries: row.get(8)?,
+                last_active: time(row, 9)?,
                 transcript: id,
             })
         })

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::asking::{Answer, Asking};
 use super::checks::Checked;
 use super::draft::Draft;
+use super::session::is_out_of_tokens;
 use super::tool_calls::Failures;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, ModelError};
@@ -73,8 +74,7 @@ impl<'a> Conversation<'a> {
         let (config, request) = (&self.setup.config, &self.turn.request);
         let mut rounds = 0;
         loop {
-            let spent = self.gateway.store.read(|db| db.spent_today(request.requester.id()))?;
-            if config.limits.tokens_per_day.is_reached_by(spent) {
+            if self.gateway.store.read(|db| is_out_of_tokens(db, config, request))? {
                 return Ok(Ending::OutOfTokens);
             }
             // An answer that may turn out to be silence is not shown as it grows.

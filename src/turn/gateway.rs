@@ -66,6 +66,7 @@ impl Gateway {
         gateway.spawn(gateway.clone().dispatch(wakes));
         gateway.spawn(gateway.clone().watch_calls());
         gateway.spawn(gateway.clone().keep_tidy());
+        gateway.spawn(gateway.clone().let_idle_sessions_go());
         Ok(gateway)
     }
 

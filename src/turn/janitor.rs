@@ -6,6 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::Gateway;
+use super::recent::IDLE;
 use crate::store::Result;
 
 const SHORTEST_REST: Duration = Duration::from_secs(1);
@@ -24,9 +25,17 @@ impl Gateway {
         }
     }
 
+    pub(super) async fn let_idle_sessions_go(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(IDLE).await;
+            let setup = self.setup();
+            setup.recent.drop_unused_for(IDLE);
+            setup.throttle.forget_the_quiet();
+            self.hush.forget_the_quiet();
+        }
+    }
+
     async fn tidy(&self, retention: Option<Duration>) -> Result<()> {
-        self.setup().throttle.forget_the_quiet();
-        self.hush.forget_the_quiet();
         self.store.write(|db| db.tidy())?;
         let Some(limit) = retention.and_then(|it| Timestamp::now().checked_sub(it).ok()) else {
             return Ok(());

@@ -34,6 +34,7 @@ mod outcome;
 mod probe;
 mod prompt;
 mod quotes;
+mod recent;
 mod reload;
 mod review;
 mod send_message;

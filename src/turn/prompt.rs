@@ -1,11 +1,12 @@
 //! Reads the layers of a prompt from the config and the store.
 
 use super::Setup;
+use super::recent::{Basis, Rendered};
 use crate::chat::Name;
 use crate::config::SKILL_VIEW;
 use crate::context::compaction::{Window, head};
 use crate::context::{
-    Entry, EntryId, Layers, Line, Message, Summary, memory_block, session_context, system_prompt,
+    EntryId, Layers, Line, Message, Summary, memory_block, session_context, system_prompt,
 };
 use crate::identity::Scene;
 use crate::store::{Db, Result, Store, Transcript, TranscriptId};
@@ -17,7 +18,6 @@ const HEAD_ENTRIES: u32 = 8;
 
 /// What the summary does not cover yet, pruned.
 pub(super) struct History {
-    pub about: Transcript,
     pub summary: Option<Summary>,
     pub lines: Vec<Line>,
     pub shared: bool,
@@ -26,15 +26,27 @@ pub(super) struct History {
 impl Setup {
     /// What the model is sent for `transcript`, unless it must be compacted first.
     pub async fn layers(&self, store: &Store, transcript: TranscriptId) -> Result<Layers> {
-        let History { about, summary, lines, shared } =
-            store.read(|db| self.history(db, transcript))?;
-        let (config, at) = (&self.config, about.place.address);
-        let (mut session, mut opening) = (session_context(&about.place, &about.opener), Vec::new());
-        let held = store.read(|db| db.held_memories(transcript))?;
+        let (at, layers) = store.snapshot(|db| {
+            let about = db.transcript(transcript)?;
+            Ok((about.place.address, self.stored_layers(db, &about)?))
+        })?;
+        Ok(Layers { tools: self.tools.offered(&self.config.rules, at).await, ..layers })
+    }
+
+    fn stored_layers(&self, db: &Db<'_>, about: &Transcript) -> Result<Layers> {
+        let (config, at, shared) = (&self.config, about.place.address, !about.place.is_dm());
+        let (summary, held) = (db.summary(about.id)?, db.held_memories(about.id)?);
+        let basis = Basis {
+            revision: about.revision,
+            summarised_through: summary.as_ref().map(|it| it.through).unwrap_or_default(),
+            pruned_through: about.pruned_through,
+        };
+        let lines = self.rendered(db, about, basis)?;
         let notes_before = |entry: Option<EntryId>| {
             let notes = held.iter().filter(|(before, _)| *before == entry).map(|(_, note)| note);
             memory_block(&notes.collect::<Vec<_>>(), &config.masker)
         };
+        let (mut session, mut kept) = (session_context(&about.place, &about.opener), Vec::new());
         if let Some(notes) = notes_before(None) {
             session.extend(["\n\n", &notes]);
         }
@@ -42,27 +54,38 @@ impl Setup {
             session.extend(["\n\n", &summary.render()]);
             // One more than the summary covers, to show where its last turn ends.
             let last = lines.first().map_or(summary.through, |line| line.id);
-            opening =
-                store.read(|db| db.lines_between(transcript, EntryId(0), last, HEAD_ENTRIES))?;
+            let opening = db.lines_between(about.id, EntryId(0), last, HEAD_ENTRIES)?;
+            let head = head(&opening, self.window(about), shared);
+            kept.extend(head.iter().map(|line| Rendered::of(line, shared)));
         }
-        let (kept, sees) =
-            (head(&opening, self.window(&about), shared), self.model_for(at).sees_images());
-        let transcript = store.read(|db| {
-            let mut messages = Vec::new();
-            for line in kept.iter().chain(&lines) {
-                messages.extend(notes_before(Some(line.id)).map(Message::user));
-                messages.push(render(db, line, shared, sees)?);
+        let sees = self.model_for(at).sees_images();
+        let mut transcript = Vec::with_capacity(kept.len() + lines.len());
+        for line in kept.iter().chain(&lines) {
+            transcript.extend(notes_before(Some(line.id)).map(Message::user));
+            transcript.push(match line.message.clone() {
+                Message::User { text, .. } if sees && line.has_pictures => {
+                    Message::User { text, images: db.images(line.id)? }
+                }
+                message => message,
+            });
+        }
+        self.recent.put_back(about.id, basis, lines);
+        let system =
+            system_prompt(&config.persona) + &self.skill_index(about) + &config.chat_prompt(at);
+        Ok(Layers { tools: Vec::new(), system, session, transcript })
+    }
+
+    /// The lines of `history`. Those of the last turn are used again, if they still hold.
+    fn rendered(&self, db: &Db<'_>, about: &Transcript, basis: Basis) -> Result<Vec<Rendered>> {
+        let render = |line: &Line| Rendered::of(line, !about.place.is_dm());
+        let (mut lines, most) = (self.recent.take(about.id, basis), self.window(about).entries());
+        if let Some(last) = lines.last() {
+            lines.extend(db.lines_after(about.id, last.id, most)?.iter().map(render));
+            if lines.len() <= most as usize {
+                return Ok(lines);
             }
-            Ok(messages)
-        })?;
-        Ok(Layers {
-            tools: self.tools.offered(&config.rules, at).await,
-            system: system_prompt(&config.persona)
-                + &self.skill_index(&about)
-                + &config.chat_prompt(at),
-            session,
-            transcript,
-        })
+        }
+        Ok(self.history(db, about.id)?.lines.iter().map(render).collect())
     }
 
     pub(super) fn history(&self, db: &Db<'_>, transcript: TranscriptId) -> Result<History> {
@@ -71,7 +94,7 @@ impl Setup {
         let mut lines = db.lines_after(transcript, after.unwrap_or_default(), most)?;
         lines.drain(..lines.iter().position(Line::opens_a_turn).unwrap_or(lines.len()));
         lines.iter_mut().take_while(|line| line.id <= about.pruned_through).for_each(Line::prune);
-        Ok(History { shared: !about.place.is_dm(), about, summary, lines })
+        Ok(History { shared: !about.place.is_dm(), summary, lines })
     }
 
     fn skill_index(&self, about: &Transcript) -> String {
@@ -82,15 +105,6 @@ impl Setup {
     pub(super) fn window(&self, about: &Transcript) -> Window {
         Window(self.model_for(about.place.address).context_tokens() as usize)
     }
-}
-
-fn render(db: &Db<'_>, line: &Line, shared: bool, sees: bool) -> Result<Message> {
-    Ok(match (line.entry.render(shared), &line.entry) {
-        (Message::User { text, .. }, Entry::Said(said)) if sees && said.has_pictures() => {
-            Message::User { text, images: db.images(line.id)? }
-        }
-        (message, _) => message,
-    })
 }
 
 /// What the guard judges a reply to `requester`'s `request` against.

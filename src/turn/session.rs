@@ -12,7 +12,7 @@ use super::throttle::Topic;
 use super::{Gateway, Setup};
 use crate::chat::{Address, Phrase};
 use crate::config::Config;
-use crate::store::{Db, Lane, Result, Turn, Work};
+use crate::store::{Db, Lane, Request, Result, Turn, Work};
 
 /// A quick answer needs no announcing, and each announcement is a request to the platform.
 const TYPING_AFTER: Duration = Duration::from_millis(250);
@@ -86,7 +86,7 @@ impl Gateway {
         turn: &Turn,
     ) -> Result<bool> {
         let person = turn.request.requester.id();
-        if !config.limits.tokens_per_day.is_reached_by(db.spent_today(person)?) {
+        if !is_out_of_tokens(db, config, &turn.request)? {
             return Ok(false);
         }
         self.say_once(db, config, Topic::OutOfTokens(person), Phrase::OutOfTokens, turn.reply())?;
@@ -102,4 +102,9 @@ impl Gateway {
             tokio::time::sleep(TYPING_EVERY).await;
         }
     }
+}
+
+pub(super) fn is_out_of_tokens(db: &Db<'_>, config: &Config, request: &Request) -> Result<bool> {
+    let limit = config.limits.tokens_per_day;
+    Ok(limit.get().is_some() && limit.is_reached_by(db.spent_today(request.requester.id())?))
 }

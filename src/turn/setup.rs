@@ -7,6 +7,7 @@ use tokio::sync::Semaphore;
 
 use super::Gateway;
 use super::delegate::Delegate;
+use super::recent::Recent;
 use super::send_message::SendMessage;
 use super::throttle::Throttle;
 use crate::backend::{Model, ModelError, Models, Transcriber};
@@ -34,6 +35,7 @@ pub struct Setup {
     pub tools: Registry,
     /// For the tools that start turns of their own.
     pub(super) gateway: Arc<OnceLock<Weak<Gateway>>>,
+    pub(super) recent: Recent,
     pub(super) throttle: Arc<Throttle>,
     /// One for each turn that may run at once, handed out in order of arrival.
     pub(super) slots: Arc<Semaphore>,
@@ -88,14 +90,32 @@ impl Setup {
         built_in.push(Arc::new(Delegate::new(Arc::clone(&gateway))));
         built_in.extend(permission_tools().filter(|_| config.has_an_agent()));
         let tools = Registry::new(built_in, servers(old, &config));
-        Ok(Self { models, transcriber, tools, gateway, throttle, slots, config })
+        Ok(Self {
+            models,
+            transcriber,
+            tools,
+            gateway,
+            recent: Recent::default(),
+            throttle,
+            slots,
+            config,
+        })
     }
 
     #[cfg(test)]
     pub fn scripted(config: Config, models: Models, tools: Registry) -> Self {
         let (throttle, slots) = (Throttle::new(&config.limits).into(), slots(&config).into());
         let (config, gateway) = (config.into(), Arc::default());
-        Self { config, models, transcriber: None, tools, gateway, throttle, slots }
+        Self {
+            config,
+            models,
+            transcriber: None,
+            tools,
+            gateway,
+            recent: Recent::default(),
+            throttle,
+            slots,
+        }
     }
 
     pub fn model_for(&self, at: Address) -> &Model {
