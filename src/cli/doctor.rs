@@ -3,12 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Args;
 use serde_json::json;
 
-use super::output::Format;
 use super::run::platforms;
-use super::{ConfigFile, Failure};
+use super::{Failure, Listing};
 use crate::backend::Model;
 use crate::chat::{Finding, Health, Platform};
 use crate::config::{Config, Purpose};
@@ -20,15 +18,7 @@ use crate::turn::Setup;
 
 const PLATFORM_PATIENCE: Duration = Duration::from_secs(60);
 
-#[derive(Args)]
-pub struct Options {
-    #[command(flatten)]
-    file: ConfigFile,
-    #[command(flatten)]
-    format: Format,
-}
-
-pub async fn run(Options { file, format }: Options) -> Result<(), Failure> {
+pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
     let config = Config::load(&file.config, Purpose::Serve)?;
     let (platforms, masker) = (platforms(&config)?, config.masker.clone());
     let (database, store) = database(&config);

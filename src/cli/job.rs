@@ -8,7 +8,7 @@ use serde::Serialize;
 use tracing::Level;
 
 use super::output::{Format, harmless, print};
-use super::{ConfigFile, Failure, block_on, logs};
+use super::{ConfigFile, Failure, Listing, block_on, logs};
 use crate::config::{Config, JobConfig, Purpose};
 use crate::gate::clock;
 use crate::jobs;
@@ -20,12 +20,7 @@ const RUNS_SHOWN: u32 = 50;
 #[derive(Subcommand)]
 pub enum Action {
     /// List the jobs with their stages
-    List {
-        #[command(flatten)]
-        file: ConfigFile,
-        #[command(flatten)]
-        format: Format,
-    },
+    List(Listing),
     /// Try a job once at L1, and print its report
     Run(Named),
     /// List a job's latest runs
@@ -66,7 +61,7 @@ impl Named {
 
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
-        Action::List { file, format } => return list(&file, format),
+        Action::List(Listing { file, format }) => return list(&file, format),
         Action::Run(named) => return block_on(try_once(&named)),
         Action::History { job, format } => {
             let (_, store, job) = job.open(Purpose::Inspect)?;

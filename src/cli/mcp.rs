@@ -3,18 +3,13 @@
 use clap::Subcommand;
 
 use super::output::{Format, harmless, print};
-use super::{ConfigFile, Failure};
+use super::{ConfigFile, Failure, Listing};
 use crate::store::Pin;
 
 #[derive(Subcommand)]
 pub enum Action {
     /// List the tools that the gateway has seen, and show how any has changed
-    List {
-        #[command(flatten)]
-        file: ConfigFile,
-        #[command(flatten)]
-        format: Format,
-    },
+    List(Listing),
     /// Accept a changed tool as it is now, so that its rules apply in full again
     Accept {
         /// A tool, or a server for all of its tools
@@ -26,7 +21,7 @@ pub enum Action {
 
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
-        Action::List { file, format } => list(&file, format),
+        Action::List(Listing { file, format }) => list(&file, format),
         Action::Accept { name, file } => accept(&file, &name),
     }
 }

@@ -4,7 +4,7 @@ use clap::Subcommand;
 use serde::Serialize;
 
 use super::output::{Format, print};
-use super::{ConfigFile, Failure};
+use super::{ConfigFile, Failure, Listing};
 use crate::chat::{Address, Audience, ChatId, Untrusted, UserId};
 use crate::context::{Author, MemoryId, memory_limit};
 use crate::gate::clock;
@@ -16,12 +16,7 @@ const READ_LATER: &str = "A conversation reads it at its next compaction or /new
 #[derive(Subcommand)]
 pub enum Action {
     /// List the notes of every audience, and those that have none
-    List {
-        #[command(flatten)]
-        file: ConfigFile,
-        #[command(flatten)]
-        format: Format,
-    },
+    List(Listing),
     /// List a note's versions, also after its removal
     History {
         note: i64,
@@ -67,14 +62,14 @@ struct Listed {
 }
 
 pub fn run(action: Action) -> Result<(), Failure> {
-    let (Action::List { file, .. }
+    let (Action::List(Listing { file, .. })
     | Action::History { file, .. }
     | Action::Rollback { file, .. }
     | Action::Add { file, .. }
     | Action::Assign { file, .. }) = &action;
     let (config, store) = file.inspect()?;
     match action {
-        Action::List { format, .. } => {
+        Action::List(Listing { format, .. }) => {
             let notes = store.read(|db| listed(db, &config.masker))?;
             list(&notes, format);
         }

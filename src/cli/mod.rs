@@ -58,7 +58,7 @@ enum Action {
     /// Talk to the agent in a room in this terminal, with no account or config
     Try(try_room::Options),
     /// Try the tokens, rights, models, MCP servers, sandbox and database; exits 1 if any fails
-    Doctor(doctor::Options),
+    Doctor(Listing),
     /// Carry over the set-up of another gateway
     #[command(subcommand)]
     Import(import::Action),
@@ -67,7 +67,7 @@ enum Action {
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// List the sessions
-    Sessions(sessions::Options),
+    Sessions(Listing),
     /// Search what was said, with one hit a conversation
     Search(search::Options),
     /// List, roll back and assign the agent's notes
@@ -104,6 +104,15 @@ struct ConfigFile {
     /// The config file
     #[arg(short, long, value_name = "FILE", default_value = "config/doorkeep.toml")]
     config: PathBuf,
+}
+
+/// For a subcommand that takes nothing else.
+#[derive(Args)]
+pub struct Listing {
+    #[command(flatten)]
+    file: ConfigFile,
+    #[command(flatten)]
+    format: output::Format,
 }
 
 impl ConfigFile {

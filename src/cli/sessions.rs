@@ -1,20 +1,9 @@
 //! `doorkeep sessions`.
 
-use clap::Args;
-
-use super::output::Format;
-use super::{ConfigFile, Failure};
+use super::{Failure, Listing};
 use crate::gate::clock;
 
-#[derive(Args)]
-pub struct Options {
-    #[command(flatten)]
-    file: ConfigFile,
-    #[command(flatten)]
-    format: Format,
-}
-
-pub fn list(options: &Options) -> Result<(), Failure> {
+pub fn list(options: &Listing) -> Result<(), Failure> {
     let (_, store) = options.file.inspect()?;
     let sessions = store.read(|db| db.sessions())?;
     options.format.list(&sessions, ["SESSION", "TITLE", "ENTRIES", "LAST ACTIVE"], |it| {

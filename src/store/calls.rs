@@ -144,6 +144,15 @@ impl Db<'_> {
         self.all(sql, params![turn, state.as_str()], stored)
     }
 
+    /// Those of `turn` that have not ended yet.
+    pub fn open_calls(&self, turn: TurnId) -> Result<Vec<(CallState, StoredCall)>> {
+        let mut open = Vec::new();
+        for state in [CallState::Pending, CallState::Approved, CallState::Running] {
+            open.extend(self.calls_of_turn(turn, state)?.into_iter().map(|call| (state, call)));
+        }
+        Ok(open)
+    }
+
     pub fn pending_calls_of(&self, requester: UserId) -> Result<Vec<StoredCall>> {
         let sql = "SELECT call FROM calls INDEXED BY calls_requester
                    WHERE state = 'pending' AND call ->> '$.requester.sender.id' = ?";

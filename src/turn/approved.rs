@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::context::Entry;
 use crate::gate::{Event, Proposal, Withdrawal, finish, withdraw};
 use crate::store::{
-    AFTER_FAILURE, CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, Work,
+    AFTER_FAILURE, CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, TurnId, Work,
 };
 
 /// The wall clock can jump, so no wait for a time of day is longer than this.
@@ -23,11 +23,32 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 impl Gateway {
     pub(super) async fn watch_calls(self: Arc<Self>) {
         loop {
+            let changed = self.cards_changed.notified();
             let wait = self.review_calls().unwrap_or_else(|error| {
                 tracing::error!(%error, "cannot review the calls on cards");
                 AFTER_FAILURE
             });
-            let _ = tokio::time::timeout(wait, self.cards_changed.notified()).await;
+            let _ = tokio::time::timeout(wait, changed).await;
+        }
+    }
+
+    /// Waits until those cards of `turn` that `matter` are settled, and their calls have run.
+    pub(super) async fn cards_settled(
+        &self,
+        turn: TurnId,
+        matter: impl Fn(&StoredCall) -> bool,
+    ) -> Result<()> {
+        loop {
+            let changed = self.cards_changed.notified();
+            if self
+                .store
+                .read(|db| db.open_calls(turn))?
+                .iter()
+                .all(|(_, it)| it.card.is_none() || !matter(it))
+            {
+                return Ok(());
+            }
+            changed.await;
         }
     }
 

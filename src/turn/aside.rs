@@ -11,9 +11,7 @@ use crate::backend::Model;
 use crate::config::Config;
 use crate::context::{Prompt, without_reasoning};
 use crate::gate::{Withdrawal, withdraw};
-use crate::store::{CallState, Db, Result, StoredCall, Turn, TurnId};
-
-const LOOK_AT_CARDS_EVERY: Duration = Duration::from_millis(250);
+use crate::store::{CallState, Db, Result, Turn, TurnId};
 
 impl Gateway {
     /// Runs `work` so that `/stop` can end it and a shutdown waits for it. The error says why it was cut off.
@@ -36,27 +34,22 @@ impl Gateway {
 
     /// Has the model work on `turn`'s transcript until it answers, waiting out any cards.
     pub async fn work_aside(&self, setup: &Setup, turn: &Turn) -> Result<Result<Checked, String>> {
-        loop {
-            return Ok(match Conversation::new(self, setup, turn)?.run(|_, _| Ok(())).await? {
-                Ending::Answered { cut_short: true, .. } => {
-                    Err("the answer hit the model's length limit".into())
-                }
-                Ending::Answered { reply, .. } => Ok(reply),
-                Ending::OutOfRounds { rounds, .. } => {
-                    Err(format!("it used up its {rounds} rounds of tool calls"))
-                }
-                Ending::OutOfTokens => Err("its tokens for today are used up".into()),
-                Ending::Failed(error) => {
-                    Err(setup.config.masker.mask(&error.to_string()).into_owned())
-                }
+        let cause = loop {
+            break match Conversation::new(self, setup, turn)?.run(|_, _| Ok(())).await? {
+                Ending::Answered { reply, cut_short: false } => return Ok(Ok(reply)),
                 Ending::Waiting => {
-                    while !self.store.read(|db| open_calls(db, turn.id))?.is_empty() {
-                        tokio::time::sleep(LOOK_AT_CARDS_EVERY).await;
-                    }
+                    self.cards_settled(turn.id, |_| true).await?;
                     continue;
                 }
-            });
-        }
+                Ending::Answered { .. } => "the answer hit the model's length limit".into(),
+                Ending::OutOfRounds { rounds, .. } => {
+                    format!("it used up its {rounds} rounds of tool calls")
+                }
+                Ending::OutOfTokens => "its tokens for today are used up".into(),
+                Ending::Failed(error) => setup.config.masker.mask(&error.to_string()).into_owned(),
+            };
+        };
+        Ok(Err(cause))
     }
 
     /// One question to `model` in a context of its own, at the cost of `turn`'s requester.
@@ -79,17 +72,9 @@ impl Gateway {
     }
 }
 
-fn open_calls(db: &Db<'_>, turn: TurnId) -> Result<Vec<(CallState, StoredCall)>> {
-    let mut open = Vec::new();
-    for state in [CallState::Pending, CallState::Approved, CallState::Running] {
-        open.extend(db.calls_of_turn(turn, state)?.into_iter().map(|call| (state, call)));
-    }
-    Ok(open)
-}
-
 /// Closes the calls of work that was cut off. An approved one that is running ends by itself.
 pub fn abandon(db: &Db<'_>, config: &Config, turn: TurnId) -> Result<()> {
-    open_calls(db, turn)?.iter().try_for_each(|(state, call)| match state {
+    db.open_calls(turn)?.iter().try_for_each(|(state, call)| match state {
         CallState::Running if call.card.is_some() => Ok(()),
         CallState::Running => report_unknown(db, config, call),
         _ => withdraw(db, config, call, &Withdrawal::Expired),

@@ -156,7 +156,7 @@ impl Gateway {
             match wake {
                 Wake::Turns(lane) => self.wake(Task::Turns(lane)),
                 Wake::Posts(address) => self.wake(Task::Posts(address)),
-                Wake::Cards => self.cards_changed.notify_one(),
+                Wake::Cards => self.cards_changed.notify_waiters(),
             }
         }
     }

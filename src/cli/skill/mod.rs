@@ -8,20 +8,14 @@ use std::path::Path;
 
 use clap::{Args, Subcommand};
 
-use super::output::Format;
-use super::{ConfigFile, Failure};
+use super::{ConfigFile, Failure, Listing};
 use crate::config::{Config, Purpose, Skill, text_file};
 use crate::store::{Db, SkillDraft, SkillVersion, Store, StoreError};
 
 #[derive(Subcommand)]
 pub enum Action {
     /// List the skills with their uses, and the drafts that wait
-    List {
-        #[command(flatten)]
-        file: ConfigFile,
-        #[command(flatten)]
-        format: Format,
-    },
+    List(Listing),
     /// Show a draft, or each draft of a skill, and who is behind it
     Diff {
         /// A draft's id, or a skill's name
@@ -68,7 +62,7 @@ pub struct Named {
 
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
-        Action::List { file, format } => Shelf::open(&file)?.list(format),
+        Action::List(Listing { file, format }) => Shelf::open(&file)?.list(format),
         Action::Diff { name, to: None, file } => Shelf::open(&file)?.show_drafts(&name),
         Action::Diff { name, to: Some(to), file } => Shelf::open(&file)?.show_version(&name, to),
         Action::Accept(draft) => Shelf::open(&draft.file)?.accept(&draft.id),
