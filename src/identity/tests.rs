@@ -311,3 +311,9 @@ fn a_repaired_reply_never_slips() {
         prop_assert!(persona.guard().slips(&scene, &repaired).is_empty(), "{repaired:?}");
     });
 }
+
+#[test]
+fn a_name_in_dialect_is_a_slip() {
+    check("", true, "Ahoy, matey! I be Captain Redbeard.\nA pirate? Name's Grimjack, and I sail.");
+    check("", false, "Should I be Frank with you?\nYour name's Marisol.\nName's Juniper.");
+}
