@@ -49,6 +49,10 @@ impl Mistake {
             (message.to_owned(), Some("this line has curly quotes; use straight ones (\")".into()))
         } else if line.contains(['\u{A0}', '\u{3000}', '\u{200B}']) {
             (message.to_owned(), Some("this line has a special space; type it again".into()))
+        } else if line.starts_with("```") {
+            (message.to_owned(), Some("remove the lines of backticks around the config".into()))
+        } else if message.starts_with("invalid type: string") && message.contains(", expected u") {
+            (message.to_owned(), Some("write a whole number, without quotes".into()))
         } else {
             (message.to_owned(), None)
         };

@@ -66,7 +66,7 @@ pub fn parse_env(text: &str) -> Result<BTreeMap<String, String>, String> {
         let Some((name, value)) = pair.filter(|(name, _)| is_variable_name(name.trim())) else {
             return Err(format!("line {number} is not of the form NAME=value"));
         };
-        let value = unquote(value.trim())
+        let value = unquote(value)
             .ok_or_else(|| format!("line {number} opens a quotation mark and does not close it"))?;
         values.insert(name.trim().to_owned(), value.to_owned());
     }
@@ -75,11 +75,11 @@ pub fn parse_env(text: &str) -> Result<BTreeMap<String, String>, String> {
 
 fn unquote(value: &str) -> Option<&str> {
     for marks in [&['"', '“', '”'], &['\'', '‘', '’']] {
-        if let Some(inner) = value.strip_prefix(marks) {
+        if let Some(inner) = value.trim_start().strip_prefix(marks) {
             return inner.split_once(marks).map(|(inner, _)| inner);
         }
     }
-    value.split(" #").next().map(str::trim)
+    value.split(" #").next()?.split("\t#").next().map(str::trim)
 }
 
 #[cfg(test)]
@@ -92,6 +92,12 @@ mod tests {
         {
             assert_eq!(parse_env(line).unwrap()["K"], "a$b=", "{line}");
         }
+    }
+
+    #[test]
+    fn a_comment_is_never_part_of_the_value() {
+        let values = parse_env("A= # fill in\nB=b\t# mine\nC=#c").unwrap();
+        assert_eq!(values.values().collect::<Vec<_>>(), ["", "b", "#c"]);
     }
 
     #[test]

@@ -27,8 +27,12 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
         Some(text) if !text.contains('\0') => {
             Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
         }
+        Some(text) => {
+            let line = 1 + text.chars().take_while(|&c| c != '\0').filter(|&c| c == '\n').count();
+            Err(format!("line {line} holds a NUL character; remove it, and save the file as UTF-8"))
+        }
         // GBK, Big5, Shift JIS and Latin-1 cannot be told apart for sure, and a guess garbles.
-        _ => {
+        None => {
             let good = body.iter().take(Encoding::utf8_valid_up_to(body));
             let line = 1 + good.filter(|&&byte| byte == b'\n').count();
             Err(format!(

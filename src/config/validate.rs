@@ -113,7 +113,7 @@ impl Inspection<'_> {
         let aliases = persona.aliases.iter().map(|alias| ("aliases", alias.trim()));
         for (key, name) in aliases.chain([("name", persona.name.trim())]) {
             let plain = name.chars().any(char::is_alphanumeric) && Name::new(name).as_str() == name;
-            let remedy = "write up to 64 visible characters on one line, without double quotes";
+            let remedy = "write up to 64 visible characters on one line, without double quotes or joined emoji";
             self.require(plain, &["persona", key], "the agent needs a plain name", remedy);
         }
         let blank = persona.introduction.as_ref().is_some_and(|it| it.trim().is_empty());

@@ -76,11 +76,15 @@ impl Gateway {
     }
 
     /// A look-up that fails is made once more where it decides whether they are heard at all.
+    /// All intake waits for that, so it is not done while look-ups keep failing.
     async fn speaker(&self, config: &Config, Incoming { place, sender, .. }: &Incoming) -> Member {
         let speaker = self.directory.member(config, place, sender.clone()).await;
         let is_heard_anyway =
             speaker.roles.has_any(config.speakers(place)) && config.access.blocked.is_empty();
-        if is_heard_anyway || !speaker.roles.is_unverified() {
+        if is_heard_anyway
+            || !speaker.roles.is_unverified()
+            || !self.hush.is_news(Topic::NoRoles(place.address.chat))
+        {
             return speaker;
         }
         Backoff::default().wait().await;

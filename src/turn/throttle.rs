@@ -57,7 +57,7 @@ impl Throttle {
     }
 }
 
-/// Something that is said once, however often its cause comes back.
+/// Something that is said or done once, however often its cause comes back.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Topic {
     TooFast(UserId),
@@ -65,6 +65,7 @@ pub(super) enum Topic {
     QueueFull(Address),
     Unlisted(ChatId),
     Stranger(UserId),
+    NoRoles(ChatId),
 }
 
 impl Topic {
@@ -72,6 +73,7 @@ impl Topic {
     fn quiet(self) -> Duration {
         Duration::from_secs(match self {
             Self::TooFast(_) | Self::QueueFull(_) => 60,
+            Self::NoRoles(_) => 5,
             Self::OutOfTokens(_) => 3600,
             Self::Unlisted(_) | Self::Stranger(_) => 24 * 3600,
         })

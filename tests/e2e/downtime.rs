@@ -119,7 +119,8 @@ async fn history_that_fails_is_read_later(w: World) {
     let missed = w.say(ANN).send();
     (0..4).for_each(|_| w.fail(Op::History, Fault::Status(502)));
     w.restart().await;
-    w.answer(&missed).await;
+    let live = w.say(BOB).answered().await;
+    assert_eq!(answers(&w, &[&missed, &live]), [missed.answer, live.answer]);
     assert_has(&w.install.log(), "will try again");
 }
 

@@ -83,6 +83,12 @@ fn split(text: &str) -> Result<(&str, &str), String> {
 }
 
 fn front_matter(front: &str) -> Result<FrontMatter, String> {
+    // To YAML, `the #general channel` begins a comment.
+    let names_a_channel = |text: &String| {
+        text.split(" #").skip(1).any(|rest| rest.starts_with(char::is_alphanumeric))
+    };
+    let whole = unquoted_description(front).filter(names_a_channel);
+    let front = &whole.map_or_else(|| front.to_owned(), |it| with_description(front, &it));
     serde_saphyr::from_str(front).or_else(|error: serde_saphyr::Error| {
         // `description: Use when: ...` is not YAML, but it is common and its meaning is plain.
         let mended = unquoted_description(front).map(|it| with_description(front, &it));
@@ -129,4 +135,17 @@ fn one_line(text: &str) -> String {
 fn is_portable(name: &str) -> bool {
     let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     name.len() <= NAME_CHARS && name.split('-').all(|it| !it.is_empty() && it.chars().all(plain))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_channel_in_a_description_is_no_comment() {
+        let read =
+            |line| SkillText::parse(&format!("---\nname: a\n{line}\n---\n")).unwrap().description;
+        assert_eq!(read("description: Sum up #general daily"), "Sum up #general daily");
+        assert_eq!(read("description: Sum up # to do"), "Sum up");
+    }
 }

@@ -98,7 +98,13 @@ impl Dispatcher<'_> {
                 {
                     self.catch_up(gap).await;
                 }
-                self.message(message).await;
+                if !self.gaps.holds_back(Gap::around(
+                    message.guild_id,
+                    message.channel_id,
+                    message.id,
+                )) {
+                    self.message(message).await;
+                }
                 self.gaps.handed_over(message.guild_id, message.id);
             }
             Event::MessageUpdate(message) if inbound::is_edit(message) => self.edit(message).await,
@@ -136,7 +142,7 @@ impl Dispatcher<'_> {
     }
 
     async fn catch_up(&mut self, gap: Gap) {
-        match history::read(&self.discord.rest, gap).await {
+        match self.read(gap).await {
             Ok(missed) => {
                 for message in missed {
                     self.message(&message).await;
@@ -150,9 +156,17 @@ impl Dispatcher<'_> {
         }
     }
 
+    /// The place comes first, or a look-up that fails would be waited for at every message.
+    async fn read(&mut self, gap: Gap) -> Result<Vec<Message>, SendError> {
+        if let Some(guild) = gap.guild {
+            self.guild_place(guild, gap.channel).await?;
+        }
+        history::read(&self.discord.rest, gap).await
+    }
+
     fn postpone(&mut self, gap: Gap, error: &SendError) {
         let channel = gap.channel.0;
-        if error.may_pass() && self.gaps.postpone(gap) {
+        if !matches!(error, SendError::Rejected(_)) && self.gaps.postpone(gap) {
             tracing::warn!("cannot read discord:{channel}, and will try again: {error}");
             self.retry_at.get_or_insert(Instant::now() + AFTER_FAILURE);
         } else {

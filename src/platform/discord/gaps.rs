@@ -139,6 +139,11 @@ impl Gaps {
         is_kept
     }
 
+    /// Leaves a live message to be read with the postponed ones before it, if there are any.
+    pub fn holds_back(&mut self, message: Gap) -> bool {
+        self.postponed.get_mut(&message.channel).map(|gap| gap.widen(message)).is_some()
+    }
+
     pub fn resume(&mut self) {
         self.postponements += 1;
         for (channel, gap) in self.postponed.drain() {
@@ -155,15 +160,21 @@ impl Gaps {
 
     /// What must be handed over before the live `message`.
     pub fn before(&mut self, guild: Option<Id>, channel: Id, message: Id) -> Option<Gap> {
-        if guild.is_some() {
-            return self.channels.remove(&channel);
-        }
-        self.channels.remove(&channel);
+        let owed = self.channels.remove(&channel);
+        if guild.is_some() { owed } else { self.unread_dm(channel, message).or(owed) }
+    }
+
+    fn unread_dm(&mut self, channel: Id, message: Id) -> Option<Gap> {
         let after = self.dms_after?.max(horizon(message.time()?));
         if self.dms_read.len() >= MOST_DMS {
             self.dms_read.clear();
         }
-        self.dms_read.insert(channel).then_some(Gap { guild, channel, after, before: message })
+        self.dms_read.insert(channel).then_some(Gap {
+            guild: None,
+            channel,
+            after,
+            before: message,
+        })
     }
 
     pub fn handed_over(&mut self, guild: Option<Id>, message: Id) {
