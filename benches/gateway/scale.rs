@@ -24,7 +24,7 @@ pub async fn run() -> Result<()> {
         "CPU a message",
         "Requests to Telegram a message",
         "Memory after",
-        "Memory at rest",
+        "After a rest and as many new ones",
         "A quiet chat waits",
         "The flood takes",
     ]);
@@ -45,7 +45,8 @@ async fn measure(sessions: u32) -> Result<()> {
     let requests = peers.requests.load(Relaxed) as f64 / f64::from(sessions);
     let after = gateway.memory_mib()?;
     tokio::time::sleep(REST).await;
-    let rested = gateway.memory_mib()?;
+    try_join_all((1..=sessions).map(|group| peers.ask(sessions + group, "Hello"))).await?;
+    let again = gateway.memory_mib()?;
 
     let flood = (0..BUSY_CHATS * FLOOD).map(|it| peers.ask(1 + it % BUSY_CHATS, "Well?"));
     let quiet = async {
@@ -55,7 +56,7 @@ async fn measure(sessions: u32) -> Result<()> {
     let (flood, quiet) = tokio::try_join!(try_join_all(flood), quiet)?;
     let flood = flood.into_iter().max().unwrap_or_default();
     println!(
-        "| {sessions} | {cpu:.2?} | {requests:.1} | {after:.1} MiB | {rested:.1} MiB | {quiet:.1?} | {flood:.1?} |"
+        "| {sessions} | {cpu:.2?} | {requests:.1} | {after:.1} MiB | {again:.1} MiB | {quiet:.1?} | {flood:.1?} |"
     );
     Ok(())
 }

@@ -34,7 +34,7 @@ pub struct Gateway {
     /// Told whenever a call on a card changes its state.
     pub(super) cards_changed: Notify,
     /// No new work is begun. What is queued waits for the next start.
-    pub(super) draining: CancellationToken,
+    draining: CancellationToken,
     setup: RwLock<Arc<Setup>>,
     tasks: TaskTracker,
     stopped: CancellationToken,

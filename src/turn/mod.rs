@@ -40,6 +40,7 @@ mod review;
 mod send_message;
 mod session;
 mod setup;
+mod slots;
 mod throttle;
 mod tool_calls;
 mod tool_watch;

@@ -29,7 +29,7 @@ impl Gateway {
         let author = Author::from(&asker.sender);
         let entry = Entry::Said(Said::addressed(author.clone(), Untrusted::new(question)));
         let voices = vec![Voice::from(asker)];
-        let _slot = setup.slots.acquire().await;
+        let _slot = setup.slots.running.acquire().await;
         let transcript = self.store.write(|db| {
             let transcript = db.side_transcript(place, &author, &setup.config.persona)?;
             db.append((transcript, TurnId::NONE), None, &entry, &voices).map(|_| transcript)

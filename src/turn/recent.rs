@@ -65,7 +65,8 @@ impl Recent {
     }
 
     pub fn put_back(&self, transcript: TranscriptId, basis: Basis, lines: Vec<Rendered>) {
-        let (mut shelf, bytes) = (self.0.lock(), lines.iter().map(Rendered::bytes).sum());
+        let (mut shelf, bytes) =
+            (self.0.lock(), size_of::<Kept>() + lines.iter().map(Rendered::bytes).sum::<usize>());
         let kept = Kept { basis, lines, bytes, used: Instant::now() };
         shelf.bytes += bytes;
         shelf.bytes -= shelf.transcripts.insert(transcript, kept).map_or(0, |old| old.bytes);

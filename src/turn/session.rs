@@ -21,7 +21,8 @@ const TYPING_EVERY: Duration = Duration::from_millis(4500);
 impl Gateway {
     /// Returns whether there was one.
     pub(super) async fn take_next_turn(&self, lane: &Lane) -> Result<bool> {
-        let Some(turn) = self.store.read(|db| db.next_turn(lane))? else { return Ok(false) };
+        let next = self.store.read(|db| db.next_turn(lane))?;
+        let Some(turn) = next.filter(|_| !self.is_draining()) else { return Ok(false) };
         let (setup, id) = (self.setup(), turn.id);
         let Some(_hold) = self.workers.hold(id) else {
             self.workers.rested.notified().await;
@@ -53,7 +54,7 @@ impl Gateway {
                 Box::pin(self.move_to_thread(config, turn)).await
             }
             Work::Answer(_) => {
-                let _slot = setup.slots.acquire().await;
+                let _slot = setup.slots.running.acquire().await;
                 tokio::select! {
                     biased;
                     answered = Box::pin(self.answer(setup, turn)) => answered,
@@ -66,7 +67,7 @@ impl Gateway {
             }
             Work::TestIdentity => Box::pin(self.test_identity(setup, turn)).await,
             Work::Run(line) => {
-                let _slot = setup.slots.acquire().await;
+                let _slot = setup.slots.running.acquire().await;
                 Box::pin(self.run_directly(setup, turn, line)).await
             }
         }

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use secrecy::ExposeSecret;
-use tokio::sync::Semaphore;
 
 use super::Gateway;
 use super::delegate::Delegate;
 use super::recent::Recent;
 use super::send_message::SendMessage;
+use super::slots::Slots;
 use super::throttle::Throttle;
 use crate::backend::{Model, ModelError, Models, Transcriber};
 use crate::chat::Address;
@@ -37,8 +37,7 @@ pub struct Setup {
     pub(super) gateway: Arc<OnceLock<Weak<Gateway>>>,
     pub(super) recent: Recent,
     pub(super) throttle: Arc<Throttle>,
-    /// One for each turn that may run at once, handed out in order of arrival.
-    pub(super) slots: Arc<Semaphore>,
+    pub(super) slots: Arc<Slots>,
 }
 
 impl Setup {
@@ -76,7 +75,7 @@ impl Setup {
             transcriber.map(|it| Transcriber::new(it, &config.secrets)).transpose()?;
         let (throttle, slots) = match old.filter(|old| old.config.limits == config.limits) {
             Some(old) => (old.throttle.clone(), old.slots.clone()),
-            None => (Arc::new(Throttle::new(&config.limits)), Arc::new(slots(&config))),
+            None => (Arc::new(Throttle::new(&config.limits)), Arc::new(Slots::new(&config.limits))),
         };
         let mut built_in = file_tools(workspaces.clone());
         built_in.extend(shell_tool(&config, workspaces));
@@ -104,7 +103,8 @@ impl Setup {
 
     #[cfg(test)]
     pub fn scripted(config: Config, models: Models, tools: Registry) -> Self {
-        let (throttle, slots) = (Throttle::new(&config.limits).into(), slots(&config).into());
+        let (throttle, slots) =
+            (Throttle::new(&config.limits).into(), Slots::new(&config.limits).into());
         let (config, gateway) = (config.into(), Arc::default());
         Self {
             config,
@@ -121,11 +121,6 @@ impl Setup {
     pub fn model_for(&self, at: Address) -> &Model {
         self.models.get(self.config.chat(at, |it| it.model.as_deref()))
     }
-}
-
-fn slots(config: &Config) -> Semaphore {
-    let most = config.limits.concurrent_turns.get().map_or(usize::MAX, |most| most.get() as usize);
-    Semaphore::new(most.min(Semaphore::MAX_PERMITS))
 }
 
 fn servers(old: Option<&Setup>, config: &Config) -> Vec<Arc<McpServer>> {

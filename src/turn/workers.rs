@@ -82,8 +82,12 @@ impl Shift {
         // Boxed, so that a waiting courier does not hold the memory of a whole turn.
         match &self.task {
             Task::Posts(address) => Box::pin(gateway.deliver_next(*address)).await,
-            _ if gateway.draining.is_cancelled() => Ok(false),
-            Task::Turns(lane) => Box::pin(gateway.take_next_turn(lane)).await,
+            Task::Turns(lane) => {
+                let slots = gateway.setup().slots.clone();
+                let _slot = slots.in_memory.acquire().await;
+                Box::pin(gateway.take_next_turn(lane)).await
+            }
+            Task::Call(_) if gateway.is_draining() => Ok(false),
             Task::Call(id) => Box::pin(gateway.run_approved(id)).await.map(|()| false),
         }
     }
