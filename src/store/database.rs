@@ -204,10 +204,11 @@ fn connect(file: &Path) -> Result<Connection> {
     // Or a statement with `LIMIT ?` is compiled anew each time that it runs.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     format_of(&connection, file)?;
+    // The limit is just what a checkpoint lets the log reach, so one large commit leaves no mark.
     connection
         .execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-             PRAGMA journal_size_limit = 8388608; PRAGMA secure_delete = ON;",
+             PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = ON;",
         )
         .map_err(|it| failed(&it))?;
     let migrations = Migrations::new(MIGRATIONS.iter().map(|sql| M::up(sql)).collect());
