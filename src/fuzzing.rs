@@ -1,7 +1,7 @@
 //! What the fuzzer runs: each parser and check of ours, with what must hold of its result.
 //!
 //! An input is the name of a subject, a line break, and the bytes for it. The tests replay
-//! `fuzz/inputs`, which holds the seeds and every input that has found a fault.
+//! `tests/fuzzed`, which holds the seeds and every input that has found a fault.
 
 use std::sync::LazyLock;
 
@@ -132,7 +132,7 @@ fn config(bytes: &[u8]) {
 
 #[test]
 fn every_kept_input_passes() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/inputs");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzzed");
     for file in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         println!("{}", file.display());
         assert_eq!(fuzz(&std::fs::read(file).unwrap()), Some(()));
