@@ -286,3 +286,21 @@ impl Drop for Db<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_log_shrinks_again_after_a_large_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, _) = Store::open(folder.path()).unwrap();
+        let mib = || folder.path().join("doorkeep.db-wal").metadata().unwrap().len() >> 20;
+        store
+            .write(|db| db.run("INSERT INTO images VALUES (0, 0, zeroblob(6 << 20))", []))
+            .unwrap();
+        assert_eq!(mib(), 6);
+        store.write(|db| db.touch()).unwrap();
+        assert_eq!(mib(), 4);
+    }
+}
