@@ -36,7 +36,7 @@ impl Gateway {
             }
             let reply = NewPost::notice(at, Some(id));
             if costs_a_turn && !*within_rate {
-                return self.say_once(db, config, Topic::TooFast(person), Phrase::TooFast, reply);
+                return self.say_too_fast(db, config, person, reply);
             }
             if costs_a_turn && !self.has_room(db, config, person, reply)? {
                 return Ok(());
@@ -130,6 +130,16 @@ impl Gateway {
         let reply = NewPost::notice(reply.to, skipped);
         self.say_once(db, config, Topic::QueueFull(reply.to), Phrase::QueueFull, reply)?;
         evicted.map_or(Ok(false), |turn| db.end_turn(turn.id).map(|()| true))
+    }
+
+    pub(super) fn say_too_fast(
+        &self,
+        db: &Db<'_>,
+        config: &Config,
+        person: UserId,
+        reply: NewPost,
+    ) -> Result<()> {
+        self.say_once(db, config, Topic::TooFast(person), Phrase::TooFast, reply)
     }
 
     pub(super) fn say_once(

@@ -23,13 +23,16 @@ const WARNINGS: usize = 3;
 pub(super) struct Failures(Vec<Proposal>);
 
 impl Failures {
+    fn count(&self, call: &Proposal) -> usize {
+        self.0.iter().filter(|failed| *failed == call).count()
+    }
+
     fn are_too_many(&self, call: &Proposal) -> bool {
-        self.0.iter().filter(|failed| *failed == call).count() >= ATTEMPTS
+        self.count(call) >= ATTEMPTS
     }
 
     pub fn is_stuck(&self) -> bool {
-        let times = |call| self.0.iter().filter(|failed| *failed == call).count();
-        self.0.last().is_some_and(|call| times(call) >= ATTEMPTS + WARNINGS)
+        self.0.last().is_some_and(|call| self.count(call) >= ATTEMPTS + WARNINGS)
     }
 
     fn add(&mut self, call: &Proposal, times: usize) {

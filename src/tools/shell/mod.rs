@@ -7,7 +7,7 @@ mod sandbox;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub use sandbox::Sandbox;
 
@@ -15,6 +15,7 @@ use super::{Output, Tool, ToolError, Workspaces};
 use crate::config::Config;
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit};
+use crate::json::Fields;
 use crate::policy::{Action, SHELL_ARGUMENT, SHELL_TOOL};
 
 const COMMAND_CHARS: usize = 16_000;
@@ -67,7 +68,7 @@ impl Tool for Shell {
 }
 
 fn line_in(arguments: &Arguments) -> Result<&str, ToolError> {
-    let line = arguments.get(SHELL_ARGUMENT).and_then(Value::as_str);
+    let line = arguments.text(SHELL_ARGUMENT);
     line.filter(|line| !line.trim().is_empty() && !line.contains('\0')).ok_or_else(|| {
         ToolError::new("check", "the command is empty or holds a NUL", "give a line of bash")
     })

@@ -1,10 +1,10 @@
 //! `/run`, `/solo` and `/identity`: a turn beside the session's, with no voice in it but the caller's.
 
 use super::Invocation;
-use crate::chat::{Answer, Phrase, Untrusted};
+use crate::chat::{Answer, Untrusted};
 use crate::context::{Author, Entry, Said};
 use crate::store::{Lane, Request, Result, Work};
-use crate::turn::throttle::{Bucket, Topic};
+use crate::turn::throttle::Bucket;
 
 pub(super) fn run(invocation: &Invocation<'_>) -> Result<Answer> {
     enqueue(invocation, Work::Run(Untrusted::new(invocation.argument())))
@@ -32,8 +32,7 @@ fn enqueue(invocation: &Invocation<'_>, work: Work) -> Result<Answer> {
             let transcript = db.side_transcript(&command.place, &opener, &config.persona)?;
             db.enqueue(Lane::beside(invocation.session(), caller.id()), transcript, &request)?;
         } else {
-            let topic = Topic::TooFast(caller.id());
-            gateway.say_once(db, config, topic, Phrase::TooFast, invocation.reply())?;
+            gateway.say_too_fast(db, config, caller.id(), invocation.reply())?;
         }
         Ok(Answer::Accepted)
     })

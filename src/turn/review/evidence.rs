@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use regex::Regex;
-use serde_json::Value;
 
 use super::texts;
 use crate::chat::Untrusted;
 use crate::chat::text::{fold, shorten};
+use crate::json::Fields;
 use crate::store::{Source, StoredCall};
 
 /// In bytes of letters: about four English words or seven Chinese characters. Anything shorter in
@@ -33,7 +33,7 @@ pub(in crate::turn) fn source_of(call: &StoredCall, text: &Untrusted) -> Source 
         lines.find_map(|line| line.strip_prefix(name)).map(str::to_owned)
     };
     Source {
-        url: call.arguments.get("url").and_then(Value::as_str).map(str::to_owned),
+        url: call.arguments.text("url").map(str::to_owned),
         title: header("Title: ").unwrap_or_else(|| call.tool.clone()),
         at: Timestamp::now(),
         text: text.clone(),
