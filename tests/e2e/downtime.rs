@@ -11,6 +11,7 @@ on!([discord] a_dm_catches_up_when_it_next_speaks);
 on!([discord] a_dm_in_recent_use_catches_up_by_itself);
 on!([discord] roles_are_looked_up_for_a_message_from_history);
 on!([discord] a_channel_whose_history_is_refused_still_works);
+on!([discord] the_history_of_a_server_that_is_not_served_is_left_unread);
 on!([discord] history_that_fails_is_read_later);
 on!([discord] a_failed_look_up_is_made_again_before_someone_is_ignored);
 on!([telegram] a_backlog_is_limited_as_it_was_written);
@@ -154,4 +155,17 @@ async fn a_reply_waits_for_a_new_token(w: World) {
     w.chat.ledger().lock().faults.clear();
     w.restart().await;
     w.answer(&question).await;
+}
+
+async fn the_history_of_a_server_that_is_not_served_is_left_unread(w: World) {
+    go_down(&w, "").await;
+    let [_, served] = [UNLISTED, YARD].map(|room| w.say(ANN).at(room).send());
+    w.restart().await;
+    w.answer(&served).await;
+    w.settle().await;
+    let is_read = |room| {
+        let channel = format!("/{}/", w.chat.chat_id(room));
+        w.calls(Op::History).iter().any(|call| call.name.contains(&channel))
+    };
+    assert_eq!([UNLISTED, YARD].map(is_read), [false, true]);
 }
