@@ -17,7 +17,12 @@ pub fn client_for(peer: &Url) -> ClientBuilder {
     let builder = reqwest::Client::builder()
         .user_agent(concat!("doorkeep/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(10))
-        .tcp_nodelay(true);
+        .tcp_nodelay(true)
+        // A compressor may hold a stream back, and only web pages come compressed unasked.
+        .no_gzip()
+        .no_deflate()
+        .no_brotli()
+        .no_zstd();
     if peer.scheme() == "http" { builder.tls_certs_only([]) } else { builder }
 }
 

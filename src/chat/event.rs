@@ -21,6 +21,9 @@ pub struct Incoming {
     pub attachments: Vec<Attachment>,
     /// The bot opened the thread that it is in.
     pub in_own_thread: bool,
+    /// The message that its thread was opened on. It joins a transcript once, at its start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread_starter: Option<Quote>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +56,8 @@ pub struct Quote {
     pub text: Untrusted,
     /// The author passed the text on and did not write it.
     pub forwarded: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
 }
 
 #[derive(Clone, Debug)]

@@ -71,7 +71,7 @@ impl Config {
     /// Whether the MCP server `name` would be started just as it was under `other`.
     pub fn has_same_server(&self, other: &Self, name: &str) -> bool {
         let Some(server) = self.mcp.get(name) else { return false };
-        let mut variables = server.secret_env.iter().chain(&server.key_env);
+        let mut variables = server.variables().map(|(_, name)| name);
         other.mcp.get(name) == Some(server)
             && variables.all(|it| self.secrets.digest(it) == other.secrets.digest(it))
     }

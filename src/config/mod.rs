@@ -1,11 +1,14 @@
 //! The operator's files, parsed and validated once.
 
 mod amend;
+mod console;
 mod fallback;
 mod jobs;
 mod load;
+mod mcp;
 mod mistake;
-mod peers;
+mod model;
+mod platforms;
 mod policy_test;
 mod questions;
 mod schedule;
@@ -19,12 +22,13 @@ mod validate_jobs;
 mod validators;
 mod values;
 
+pub use console::ConsoleConfig;
 pub use jobs::{JobConfig, Rubric};
 pub use load::{Config, Purpose};
+pub use mcp::McpConfig;
 pub use mistake::ConfigError;
-pub use peers::{
-    Api, ConsoleConfig, DiscordConfig, McpConfig, ModelConfig, TelegramConfig, TranscriptionConfig,
-};
+pub use model::{Api, ModelConfig, TranscriptionConfig};
+pub use platforms::{DiscordConfig, TelegramConfig};
 pub use policy_test::{Expectation, FailedTest, PolicyTest, Situation};
 pub use schedule::{Schedule, Zone};
 pub use secrets::{Secrets, parse_env};

@@ -2,7 +2,7 @@
 
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
-use super::{Api, McpConfig, ModelConfig, Settings, fallback};
+use super::{Api, ModelConfig, Settings, fallback};
 use crate::chat::{Address, Name, Network};
 use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
 
@@ -71,8 +71,7 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
         add(name, vec!["transcription", "key_env"]);
     }
     for (server, it) in &settings.mcp {
-        it.key_env.iter().for_each(|name| add(name, vec!["mcp", server, "key_env"]));
-        it.secret_env.iter().for_each(|name| add(name, vec!["mcp", server, "secret_env"]));
+        it.variables().for_each(|(key, name)| add(name, vec!["mcp", server, key]));
     }
     found
 }
@@ -211,18 +210,6 @@ impl Inspection<'_> {
         };
         let cause = format!("{to} is on a platform that is turned off");
         self.require(on, keys, &cause, "add that platform's table, or name another chat");
-    }
-
-    fn mcp(&mut self, name: &str, server: &McpConfig) {
-        let keys = ["mcp", name];
-        let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let fits =
-            plain && (1..=32).contains(&name.len()) && !name.contains("__") && !name.ends_with('_');
-        let remedy = "use up to 32 letters, digits, `-` and single `_` between them";
-        self.require(fits, &keys, &format!("`{name}` cannot begin a tool's name"), remedy);
-        let remedy = "give either command = [\"program\", \"argument\"] or url = \"https://...\"";
-        let one = server.command.is_empty() == server.url.is_some();
-        self.require(one, &keys, "an MCP server needs one way to reach it", remedy);
     }
 
     fn rule(&mut self, index: &str, rule: &Rule) {

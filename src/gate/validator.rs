@@ -72,8 +72,8 @@ pub fn schema_errors(schema: &jsonschema::Validator, value: &Value) -> Option<St
 }
 
 async fn objection(mut command: Command, input: &Value) -> std::io::Result<Option<String>> {
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = crate::child::Group::spawn(&mut command)?;
     let (stdin, input) = (child.stdin.take(), input.to_string());
     let feed = async {
         if let Some(mut stdin) = stdin {

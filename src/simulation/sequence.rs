@@ -98,6 +98,7 @@ impl Player<'_> {
             author: Some(stage::person(quoted)),
             text: Untrusted::new(format!("quoted-{quoted}")),
             forwarded: false,
+            attachments: Vec::new(),
         });
         self.gateway.message(message).await.unwrap();
     }

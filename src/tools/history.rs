@@ -136,5 +136,5 @@ fn show<'a>(
     }
     voices.sort();
     voices.dedup();
-    Ok(Output { text: Untrusted::new(parts.join("\n\n")), voices })
+    Ok(Output { voices, ..Output::own(parts.join("\n\n")) })
 }

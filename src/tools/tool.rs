@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use crate::chat::{Address, Untrusted};
-use crate::context::ToolSpec;
+use crate::context::{Image, ToolSpec};
 use crate::gate::{Arguments, Permit};
 use crate::policy::Voice;
 use crate::store::StoreError;
@@ -37,6 +37,8 @@ pub struct Output {
     pub text: Untrusted,
     /// Whoever's words are in the text.
     pub voices: Vec<Voice>,
+    /// Shown to a model that takes images.
+    pub images: Vec<Image>,
 }
 
 impl Output {
@@ -45,6 +47,7 @@ impl Output {
         Self {
             text: Untrusted::new(text),
             voices: outside.then(Voice::outside).into_iter().collect(),
+            images: Vec::new(),
         }
     }
 

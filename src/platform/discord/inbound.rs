@@ -83,6 +83,7 @@ fn read(
         author: (!directory.is_me(parent.author.id)).then(|| author(parent, message.guild_id)),
         text: Untrusted::new(words(parent, directory).0),
         forwarded: !parent.message_snapshots.is_empty(),
+        attachments: attachments(parent),
     });
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
     let incoming = Incoming {
@@ -93,6 +94,7 @@ fn read(
         forwarded: !message.message_snapshots.is_empty(),
         attachments: attachments(message),
         in_own_thread: directory.is_own_thread(message.channel_id),
+        thread_starter: None,
         place,
         sender,
         quote,

@@ -66,6 +66,7 @@ impl Local {
             forwarded: false,
             attachments: Vec::new(),
             in_own_thread: false,
+            thread_starter: None,
         };
         let command =
             |typed: Typed<'_>| Some(typed.command(CommandName::parse(typed.name)?, &message));

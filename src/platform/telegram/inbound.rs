@@ -63,6 +63,7 @@ fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
         text: credited(real_author(message), &text),
         forwarded: is_forwarded(message),
         in_own_thread: false,
+        thread_starter: None,
         place,
         sender,
         quote,
@@ -164,6 +165,7 @@ fn quote(message: &Message, me: &Me) -> Option<Quote> {
         author: Some(sender(parent)?).filter(|author| author.id.id != me.id),
         text: credited(real_author(parent), picked.unwrap_or(whole)),
         forwarded: is_forwarded(parent),
+        attachments: Vec::new(),
     })
 }
 
@@ -175,6 +177,7 @@ fn quote_from_elsewhere(message: &Message, sender: &Sender) -> Option<Quote> {
         author: Some(sender.clone()),
         text: credited(author_at(origin), &message.quote.as_ref()?.text),
         forwarded: true,
+        attachments: Vec::new(),
     })
 }
 

@@ -1,0 +1,19 @@
+//! The `[console]` table.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConsoleConfig {
+    pub listen: std::net::SocketAddr,
+    /// Left out, the usual variable is read if it is set.
+    pub(super) token_env: Option<String>,
+    #[serde(default)]
+    pub hosts: Vec<String>,
+}
+
+impl ConsoleConfig {
+    pub fn token_variable(&self) -> &str {
+        self.token_env.as_deref().unwrap_or("DOORKEEP_CONSOLE_TOKEN")
+    }
+}

@@ -1,0 +1,47 @@
+//! The `[telegram]` and `[discord]` tables.
+
+use serde::Deserialize;
+
+use super::values::{Listed, WebUrl, literal_url};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct TelegramConfig {
+    pub token_env: String,
+    pub api_url: WebUrl,
+    pub chats: Listed,
+    pub pace: bool,
+}
+
+impl Default for TelegramConfig {
+    fn default() -> Self {
+        Self {
+            token_env: "TELEGRAM_BOT_TOKEN".into(),
+            api_url: literal_url("https://api.telegram.org"),
+            chats: Listed::default(),
+            pace: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct DiscordConfig {
+    pub token_env: String,
+    pub api_url: WebUrl,
+    pub guilds: Listed,
+    pub auto_thread: bool,
+    pub pace: bool,
+}
+
+impl Default for DiscordConfig {
+    fn default() -> Self {
+        Self {
+            token_env: "DISCORD_BOT_TOKEN".into(),
+            api_url: literal_url("https://discord.com/api/v10"),
+            guilds: Listed::default(),
+            auto_thread: false,
+            pace: true,
+        }
+    }
+}

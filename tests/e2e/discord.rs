@@ -1,0 +1,1 @@
+//! What the real Discord sends and demands.

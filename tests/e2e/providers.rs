@@ -1,0 +1,1 @@
+//! What real model servers demand, and what their faults mean.

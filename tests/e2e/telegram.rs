@@ -1,0 +1,1 @@
+//! What the real Telegram sends and demands.
