@@ -2,6 +2,7 @@
 
 mod backend;
 mod backoff;
+mod bisect;
 mod chat;
 mod child;
 mod cli;
@@ -17,6 +18,7 @@ mod json;
 mod net;
 mod platform;
 mod policy;
+mod schema;
 #[cfg(test)]
 mod simulation;
 mod store;

@@ -6,11 +6,12 @@ use futures_util::FutureExt;
 use tokio_util::bytes::Bytes;
 
 use super::http::{Reader, read};
-use super::{anthropic, openai};
+use super::{anthropic, openai, responses};
 
 /// In each wire format, the text is the same however the network cuts the bytes up.
 pub fn stream(bytes: &[u8]) {
     in_any_pieces::<openai::Answer>(bytes);
+    in_any_pieces::<responses::Answer>(bytes);
     in_any_pieces::<anthropic::Answer>(bytes);
 }
 
@@ -19,7 +20,7 @@ fn in_any_pieces<R: Reader>(bytes: &[u8]) {
         let pieces = bytes.chunks(size).map(|piece| Ok(Bytes::copy_from_slice(piece)));
         let body = futures_util::stream::iter(pieces);
         let answer = read::<R>(body, Duration::MAX, &mut |_| ()).now_or_never()?;
-        let completion = answer.and_then(|it| it.finish("")).map_err(|it| it.explain(None));
+        let completion = answer.and_then(|it| it.finish("")).map_err(|it| it.explain(&[]));
         Some(completion.ok()?.text)
     };
     if let (Some(whole), Some(cut)) = (text(usize::MAX), text(7)) {

@@ -4,6 +4,7 @@ mod acp;
 mod anthropic;
 #[cfg(feature = "builtin-model")]
 mod builtin;
+mod calibration;
 mod calls;
 mod candidate;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -12,7 +13,10 @@ mod habit;
 mod http;
 mod model;
 mod models;
+mod offer;
 mod openai;
+mod quirks;
+mod responses;
 #[cfg(test)]
 mod tests;
 mod transcriber;
@@ -20,13 +24,14 @@ mod transcriber;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use tokio_util::sync::CancellationToken;
 
+use crate::config::{ModelConfig, WebUrl};
 use crate::context::{Image, Opaque, Prompt, ToolCall};
 
-pub use model::Model;
+pub use model::{Model, Room};
 pub use models::Models;
+pub use offer::{LeftOut, plain_tool};
 pub use transcriber::Transcriber;
 
 /// Told the whole text so far each time that it grows. After a retry it starts again from nothing.
@@ -49,21 +54,22 @@ pub trait Backend: Send + Sync {
 /// An attempt that failed.
 pub struct Miss {
     error: ModelError,
-    /// Set if the prompt's images may be to blame.
-    images: Option<ImageFault>,
+    /// What the server's complaint points to, if another request could get round it.
+    hint: Option<Hint>,
 }
 
 impl From<ModelError> for Miss {
     fn from(error: ModelError) -> Self {
-        Self { error, images: None }
+        Self { error, hint: None }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum ImageFault {
-    NoneTaken,
-    /// One may be broken or too large, or there may be too many.
-    TheseRefused,
+enum Hint {
+    /// The model takes no images at all.
+    NoImages,
+    /// The server takes no more tools than this.
+    MostTools(usize),
 }
 
 /// What a model said, which nobody may see before the reply checks.
@@ -77,6 +83,8 @@ pub struct Completion {
     pub opaque: Option<Opaque>,
     /// `None` if the server did not say.
     pub usage: Option<Usage>,
+    /// What an earlier answer to the same prompt used, if one was thrown away.
+    pub discarded: Option<Usage>,
     /// It ran into the output limit.
     pub cut_short: bool,
     /// Set by an agent that waits for the result of its call, and cancelled when it stops waiting.
@@ -99,9 +107,14 @@ pub enum ModelError {
     /// The prompt does not fit the model's window.
     #[error("the prompt is too long for the model: {0}")]
     Overflow(String),
-    /// The server takes issue with what the prompt says, as a content filter does.
+    /// A content filter, or the model itself, refuses what the prompt says.
     #[error("{0}")]
     Refused(String),
+    /// The server turns the request down for a reason that is not known. Only further requests can
+    /// show whether the set-up, a tool or something in the conversation is at fault.
+    #[error("{0}")]
+    Rejected(String),
+    /// A fault of the set-up or the account, which only the operator can mend.
     #[error("{0}")]
     Permanent(String),
 }
@@ -112,6 +125,15 @@ impl ModelError {
     }
 }
 
-fn encoded(image: &Image) -> String {
-    BASE64_STANDARD.encode(&image.bytes)
+fn base_url(config: &ModelConfig) -> Result<&WebUrl, ModelError> {
+    config.url.as_ref().ok_or_else(|| {
+        ModelError::Permanent(
+            "the model has no `url`; set one, such as \"http://127.0.0.1:8080/v1\"".into(),
+        )
+    })
+}
+
+/// A picture as OpenAI's formats take it.
+fn data_url(image: &Image) -> String {
+    format!("data:{};base64,{}", image.media_type, image.to_base64())
 }

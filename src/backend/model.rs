@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::candidate::Candidate;
-use super::{Completion, ModelError, Progress};
+use super::{Completion, LeftOut, ModelError, Progress};
 use crate::context::Prompt;
 
 const PAUSES: [Duration; 3] =
@@ -12,6 +12,15 @@ const PAUSES: [Duration; 3] =
 /// A session waits for its turn, so a server may not hold it for longer than this at a time.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
+/// The sizes that a prompt must keep to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub window: usize,
+    /// The most that the prompt may take, so that the answer has room.
+    pub prompt: usize,
+}
+
+/// A model and its fallbacks.
 pub struct Model {
     first: Arc<Candidate>,
     fallbacks: Vec<Arc<Candidate>>,
@@ -28,13 +37,37 @@ impl Model {
 
     /// The smallest window among it and its fallbacks, since some servers cut a prompt silently.
     pub fn context_tokens(&self) -> u32 {
-        self.fallbacks.iter().map(|it| it.context_tokens).fold(self.first.context_tokens, u32::min)
+        self.candidates().map(|it| it.context_tokens()).min().unwrap_or_default()
     }
 
     /// The most that a prompt may take, so that the answer has room whichever model gives it.
     pub fn prompt_budget(&self) -> usize {
-        let budgets = self.fallbacks.iter().map(|it| it.prompt_budget);
-        budgets.fold(self.first.prompt_budget, u32::min) as usize
+        self.candidates().map(|it| it.prompt_budget()).min().unwrap_or_default() as usize
+    }
+
+    /// The room in `conversation`, in estimated tokens, whichever model answers. It shrinks where a
+    /// server has counted more tokens than the estimate did.
+    pub fn room(&self, conversation: i64) -> Room {
+        let least = |size: fn(&Candidate) -> u32| {
+            let sizes =
+                self.candidates().map(|it| f64::from(size(it)) / it.undercount(conversation));
+            sizes.fold(f64::MAX, f64::min) as usize
+        };
+        Room { window: least(Candidate::context_tokens), prompt: least(Candidate::prompt_budget) }
+    }
+
+    /// Whether it may be sent prompts only to see if it takes them.
+    pub fn takes_trials(&self) -> bool {
+        self.candidates().all(|it| !it.is_agent)
+    }
+
+    /// The tools that it has not been offered so far, and why.
+    pub fn tools_left_out(&self) -> Vec<LeftOut> {
+        self.first.tools_left_out()
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
+        std::iter::once(&self.first).chain(&self.fallbacks)
     }
 
     /// It turns false during the call in which the server first says that it takes no images.
@@ -53,9 +86,7 @@ impl Model {
     }
 
     pub fn end_turn(&self, conversation: i64) {
-        std::iter::once(&self.first)
-            .chain(&self.fallbacks)
-            .for_each(|it| it.end_turn(conversation));
+        self.candidates().for_each(|it| it.end_turn(conversation));
     }
 
     /// Asks each candidate in turn, and those whose failure may pass up to three times more.
@@ -64,9 +95,11 @@ impl Model {
         prompt: &Prompt,
         progress: Progress<'_>,
     ) -> Result<Completion, ModelError> {
-        let mut waiting: Vec<_> = std::iter::once(&self.first).chain(&self.fallbacks).collect();
+        let mut waiting: Vec<_> = self.candidates().collect();
         waiting.sort_by_cached_key(|candidate| candidate.failed_lately());
         let mut pauses = PAUSES.into_iter();
+        // It outranks a fallback's fault, since the caller can do something about it.
+        let mut refusal = None;
         loop {
             let usual = pauses.next();
             let mut round = std::mem::take(&mut waiting).into_iter().peekable();
@@ -82,10 +115,13 @@ impl Model {
                 }
                 let next = match round.peek() {
                     Some(other) => format!("asking {} instead", other.name),
-                    None if waiting.is_empty() => return Err(error),
+                    None if waiting.is_empty() => return Err(refusal.unwrap_or(error)),
                     None => format!("trying again in {pause:?}"),
                 };
                 tracing::warn!(model = candidate.name, "{error}; {next}");
+                if matches!(error, ModelError::Refused(_) | ModelError::Rejected(_)) {
+                    refusal.get_or_insert(error);
+                }
             }
             tokio::time::sleep(pause).await;
         }

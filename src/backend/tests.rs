@@ -62,8 +62,8 @@ fn busy() -> Outcome {
     Err(ModelError::Transient { reason: "busy".into(), retry_after: Some(Duration::ZERO) }.into())
 }
 
-fn refuses(images: Option<ImageFault>) -> Outcome {
-    Err(Miss { error: ModelError::Permanent("no".into()), images })
+fn refuses(hint: Option<Hint>) -> Outcome {
+    Err(Miss { error: ModelError::Permanent("no".into()), hint })
 }
 
 async fn ask(model: &Model) -> Result<Completion, ModelError> {
@@ -85,7 +85,7 @@ async fn an_overflow_goes_back_to_the_caller() {
     let second = Scripted::new([]);
     let model = Model::new(first.candidate(""), vec![second.candidate("context_tokens = 8000")]);
     assert!(matches!(ask(&model).await, Err(ModelError::Overflow(_))));
-    assert_eq!((second.asked(), model.context_tokens(), model.prompt_budget()), (0, 8000, 7000));
+    assert_eq!((second.asked(), model.context_tokens(), model.room(0).prompt), (0, 8000, 7000));
 }
 
 #[tokio::test]
@@ -99,7 +99,7 @@ async fn a_model_that_was_down_is_asked_last() {
 
 #[tokio::test]
 async fn a_server_that_takes_no_images_is_sent_no_more() {
-    let server = Scripted::new([refuses(Some(ImageFault::NoneTaken))]);
+    let server = Scripted::new([refuses(Some(Hint::NoImages))]);
     let model = server.model("");
     assert!(model.sees_images());
     ask(&model).await.unwrap();
@@ -110,19 +110,8 @@ async fn a_server_that_takes_no_images_is_sent_no_more() {
 }
 
 #[tokio::test]
-async fn a_bad_picture_costs_only_that_request_its_images() {
-    for config in ["", "vision = true"] {
-        let server = Scripted::new([refuses(Some(ImageFault::TheseRefused))]);
-        let model = server.model(config);
-        ask(&model).await.unwrap();
-        ask(&model).await.unwrap();
-        assert_eq!(server.got_images(), [true, false, true]);
-    }
-}
-
-#[tokio::test]
 async fn what_the_config_says_of_vision_stands() {
-    let server = Scripted::new([refuses(Some(ImageFault::NoneTaken))]);
+    let server = Scripted::new([refuses(Some(Hint::NoImages))]);
     let error = ask(&server.model("vision = true")).await.unwrap_err();
     assert!(error.to_string().contains("remove `vision = true`"));
     ask(&server.model("vision = false")).await.unwrap();

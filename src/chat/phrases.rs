@@ -116,6 +116,14 @@ phrases! {
     ModelFailed "I could not get an answer from the model. Please try again in a moment." "模型暂时没有回应，请稍后再试。" "模型暫時沒有回應，請稍後再試。"
     ModelOverflow "That is more than the model can read at once. Send less, or start afresh with /new."
         "内容超出了模型一次能读的长度。请缩短，或用 /new 重新开始。" "內容超出了模型一次能讀的長度。請縮短，或用 /new 重新開始。"
+    ModelMisconfigured "I cannot use my model until whoever runs me mends its set-up. The cause is in my log, and it is nothing that you said."
+        "在管理者修好模型的设置之前，我无法使用它。原因记录在日志中，与你说的话无关。" "在管理者修好模型的設定之前，我無法使用它。原因記錄在日誌中，與你說的話無關。"
+    ModelRefused "The model's provider refused to answer that. If it refuses everything here, /new starts afresh."
+        "模型的提供方拒绝回答这条消息。如果这里的消息都被拒绝，可用 /new 重新开始。" "模型的提供者拒絕回答這則訊息。如果這裡的訊息都被拒絕，可用 /new 重新開始。"
+    ModelOutOfRoom "The model used up its length limit before it had an answer. Whoever runs me can raise that limit."
+        "模型还没给出回答就用完了长度上限。管理者可以调高这个上限。" "模型還沒給出回答就用完了長度上限。管理者可以調高這個上限。"
+    CallUnparsed "(The model tried to use a tool, but the call was garbled, so nothing ran.)"
+        "（模型尝试使用工具，但调用格式有误，因此没有执行。）" "（模型嘗試使用工具，但呼叫格式有誤，因此沒有執行。）"
     ModelSaidNothing "The model gave no answer. Please try again." "模型没有给出回答，请重试。" "模型沒有給出回答，請重試。"
     OwnFault "Something went wrong on my side. Please try again." "我这边出了点问题，请重试。" "我這邊出了點問題，請重試。"
     NewIdentity "My persona has changed, so this conversation starts clean." "我的人设已更新，对话将重新开始。" "我的人設已更新，對話將重新開始。"
@@ -146,16 +154,16 @@ phrases! {
     // The room of `doorkeep try`
     TryWelcome "This room is shared with {} (model: {}). Nothing in it is kept.\n\
                 /as NAME changes the speaker, and /as admin is an admin. /approve or /deny decides the newest card.\n\
-                /help lists the other commands. Ctrl-D leaves."
+                /help lists the other commands. /quit leaves."
         "这个房间里还有 {}（模型：{}）。这里的内容不会保留。\n\
          /as NAME 切换发言人，/as admin 即管理员。/approve 或 /deny 处理最新的卡片。\n\
-         /help 列出其他命令。按 Ctrl-D 退出。"
+         /help 列出其他命令。/quit 退出。"
         "這個房間裡還有 {}（模型：{}）。這裡的內容不會保留。\n\
          /as NAME 切換發言人，/as admin 即管理員。/approve 或 /deny 處理最新的卡片。\n\
-         /help 列出其他指令。按 Ctrl-D 離開。"
-    TryBuiltin "This small model is for trying only. Where it fails to call a tool, /run shows the gate:\n/run file_write path=note.txt text=hello"
-        "这个小模型仅供试用。若它没能调用工具，可用 /run 查看审批流程：\n/run file_write path=note.txt text=hello"
-        "這個小模型僅供試用。若它沒能呼叫工具，可用 /run 查看核准流程：\n/run file_write path=note.txt text=hello"
+         /help 列出其他指令。/quit 離開。"
+    TryBuiltin "This small model is for trying only. Ask it to save a file, for example:\nPlease save \"buy milk\" in note.txt"
+        "这个小模型仅供试用，而且只擅长英文。可以请它保存文件，例如：\nPlease save \"buy milk\" in note.txt"
+        "這個小模型僅供試用，而且只擅長英文。可以請它儲存檔案，例如：\nPlease save \"buy milk\" in note.txt"
     TryNoCommand "There is no command /{}. See /help." "没有 /{} 这个命令，请查看 /help。" "沒有 /{} 這個指令，請查看 /help。"
     TryNotText "A line was skipped, since it is not UTF-8 text." "有一行不是 UTF-8 文本，已跳过。" "有一行不是 UTF-8 文字，已略過。"
 

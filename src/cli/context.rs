@@ -36,7 +36,7 @@ pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
     };
     let setup = Setup::new(config, &store).map_err(Failure::mistake)?;
     let mut layers = setup.layers(&store, found.transcript).await?;
-    layers.fit(setup.model_for(found.session).prompt_budget());
+    layers.fit(setup.model_for(found.session).room(found.transcript.into()).prompt);
     for fault in setup.tools.faults() {
         eprintln!("warning: some tools are missing: {}", setup.config.masker.mask(&fault));
     }

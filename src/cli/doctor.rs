@@ -3,11 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::run::platforms;
 use super::{Failure, Listing};
-use crate::backend::Model;
+use crate::backend::{Model, plain_tool};
 use crate::chat::{Finding, Health, Platform};
 use crate::config::{Config, Purpose};
 use crate::context::{Message, Prompt, ToolSpec};
@@ -31,9 +29,15 @@ pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
     for platform in &platforms {
         findings.extend(examine(&setup.config, platform.as_ref()).await);
     }
+    let offered = setup.tools.named_by(&setup.config.rules).await;
     for name in std::iter::once(None).chain(setup.config.models.keys().map(|it| Some(it.as_str())))
     {
-        findings.push(try_model(setup.models.get(name)).await);
+        let model = setup.models.get(name);
+        findings.push(try_with_tools(model, &offered).await);
+        findings.extend(model.tools_left_out().into_iter().map(|it| {
+            let detail = format!("{} is not offered it: {}", model.name(), it.why);
+            Finding::new(format!("Tool {}", it.tool), Health::Warning, detail)
+        }));
     }
     findings.extend(tools(&setup).await);
 
@@ -90,18 +94,19 @@ pub async fn examine(config: &Config, platform: &dyn Platform) -> Vec<Finding> {
     examined.unwrap_or_else(|cause| vec![Finding::new(subject, Health::Failed, cause)])
 }
 
-/// Many servers drop `tools` without a word, so only a real call shows that they work.
+/// Asks `model` one question that calls for a tool.
 pub async fn try_model(model: &Model) -> Finding {
-    let tool = ToolSpec {
-        name: "get_time".into(),
-        description: "Tells the current time.".into(),
-        schema: json!({"type": "object", "properties": {}}),
-    };
+    try_with_tools(model, &[]).await
+}
+
+/// Many servers drop `tools` without a word, so only a real call shows that they work. The
+/// `offered` tools go along, since one of them may be what the server refuses. None is run.
+async fn try_with_tools(model: &Model, offered: &[Arc<ToolSpec>]) -> Finding {
+    let tools = [&[plain_tool()], offered].concat();
     let question = Message::user("What time is it? Call the tool get_time to find out.".into());
-    let prompt =
-        Prompt { tools: vec![Arc::new(tool)], messages: vec![question], ..Prompt::default() };
+    let prompt = Prompt { tools, messages: vec![question], ..Prompt::default() };
     let (health, detail) = match model.complete(&prompt, &mut |_| ()).await {
-        Err(error) => (Health::Failed, format!("{error}; check its `url`, `name` and key")),
+        Err(error) => (Health::Failed, error.to_string()),
         Ok(answer) if answer.model != model.name() => (
             Health::Failed,
             format!("only its fallback {} answers; check its `url`, `name` and key", answer.model),

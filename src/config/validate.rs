@@ -2,7 +2,7 @@
 
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
-use super::{Api, ModelConfig, Settings, fallback};
+use super::{Settings, fallback};
 use crate::chat::{Address, Name, Network};
 use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
 
@@ -66,6 +66,9 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
     for (table, model) in settings.all_models() {
         model.key_env.iter().for_each(|name| add(name, [&table[..], &["key_env"]].concat()));
         model.secret_env.iter().for_each(|name| add(name, [&table[..], &["secret_env"]].concat()));
+        for name in model.secret_headers.values() {
+            add(name, [&table[..], &["secret_headers"]].concat());
+        }
     }
     if let Some(name) = settings.transcription.as_ref().and_then(|it| it.key_env.as_ref()) {
         add(name, vec!["transcription", "key_env"]);
@@ -118,39 +121,6 @@ impl Inspection<'_> {
         let blank = persona.introduction.as_ref().is_some_and(|it| it.trim().is_empty());
         let remedy = "write one sentence that gives the agent's name, or remove the key";
         self.require(!blank, &["persona", "introduction"], "the introduction is empty", remedy);
-    }
-
-    fn model(&mut self, table: &[&str], model: &ModelConfig) {
-        let key = |key| [table, &[key]].concat();
-        if model.api == Api::Openai {
-            let remedy = "add the server's address, such as url = \"http://127.0.0.1:8080/v1\"";
-            self.require(model.url.is_some(), table, "the model has no `url`", remedy);
-        }
-        if model.api == Api::Anthropic && model.url.is_none() {
-            let remedy = "name the variable that holds it, such as key_env = \"ANTHROPIC_API_KEY\"";
-            self.require(model.key_env.is_some(), table, "Anthropic needs a key", remedy);
-        }
-        if model.api == Api::Acp {
-            let remedy = "add its program, such as command = [\"hermes\", \"acp\"]";
-            self.require(!model.command.is_empty(), table, "the agent has no `command`", remedy);
-            let cause = "an agent runs tools of its own that the gate never sees, and may share its memory between chats";
-            let remedy = "read docs/agents.md, and then add ungated_tools = true";
-            self.require(model.ungated_tools, &key("api"), cause, remedy);
-        }
-        if matches!(model.api, Api::Openai | Api::Anthropic) {
-            let remedy = "add the name that the server knows it by, such as name = \"qwen3\"";
-            self.require(!model.name.trim().is_empty(), table, "the model has no `name`", remedy);
-        }
-        let remedy = "give the size of the model's window, 1024 or more";
-        self.require(
-            model.context_tokens >= 1024,
-            &key("context_tokens"),
-            "the window is too small",
-            remedy,
-        );
-        let fits = model.max_tokens.is_none_or(|most| most > 0 && most <= model.context_tokens / 2);
-        let remedy = "set it between 1 and half of `context_tokens`, so that the prompt has room";
-        self.require(fits, &key("max_tokens"), "`max_tokens` does not fit the window", remedy);
     }
 
     fn roles(&mut self) {

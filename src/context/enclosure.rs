@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::escape::{self, NOTE, quoted};
@@ -21,16 +22,20 @@ pub enum Content {
     /// Its bytes are stored apart from the transcript, and only for a while.
     Image,
     Unread,
+    /// A picture that the model's server would not take.
+    Refused,
 }
 
 impl Enclosure {
-    pub(super) fn render(&self) -> String {
-        let opening = format!("{NOTE}: the next message comes with {}", escape::name(&self.name));
+    /// `message` says which message it came with.
+    pub(super) fn render(&self, message: &str) -> String {
+        let opening = format!("{NOTE}: {message} comes with {}", escape::name(&self.name));
         match &self.content {
             Content::Text(text) => format!("{opening}, a file that reads:\n{}", quoted(text)),
             Content::Speech(text) => format!("{opening}, a recording that says:\n{}", quoted(text)),
             Content::Image => format!("{opening}, a picture."),
             Content::Unread => format!("{opening}, which you cannot open."),
+            Content::Refused => format!("{opening}, a picture that your server refused."),
         }
     }
 }
@@ -43,6 +48,14 @@ pub struct Image {
 }
 
 impl Image {
+    pub fn to_base64(&self) -> String {
+        BASE64_STANDARD.encode(&self.bytes)
+    }
+
+    pub fn from_base64(text: &str) -> Option<Self> {
+        Self::sniff(&BASE64_STANDARD.decode(text).ok()?)
+    }
+
     /// By its first bytes, since providers refuse a picture whose stated type is wrong.
     pub fn sniff(bytes: &[u8]) -> Option<Self> {
         let media_type = match bytes {

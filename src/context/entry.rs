@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::escape::{NOTE, SENDER, defused, quoted};
 use super::{Content, Enclosure, Message, Opaque, SILENT, ToolCall};
+use crate::chat::text::shorten;
 use crate::chat::{MessageId, Name, Sender, SenderKind, Untrusted, UserId};
 
 /// How much of a quoted message is kept.
-pub const QUOTE_CHARS: usize = 1000;
+const QUOTE_CHARS: usize = 1000;
+/// A thread is all about its first message, so that is kept whole.
+const STARTER_CHARS: usize = 4000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -64,6 +67,20 @@ pub struct Quoted {
     pub author: Option<Author>,
     pub text: Untrusted,
     pub forwarded: bool,
+    /// It is not replied to: the thread was opened on it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub opens_thread: bool,
+    /// Its files are kept here, so that they go when it does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enclosures: Vec<Enclosure>,
+}
+
+impl Quoted {
+    /// Takes as much of `text` as is kept.
+    pub fn set_text(&mut self, text: &Untrusted) {
+        let most = if self.opens_thread { STARTER_CHARS } else { QUOTE_CHARS };
+        self.text = Untrusted::new(shorten(text.raw(), most));
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,6 +119,11 @@ impl Entry {
         Self::Note { text: text.into(), detail: None }
     }
 
+    /// What stands in place of a message that a provider's filter refuses.
+    pub fn refused_message() -> Self {
+        Self::note("a message here was refused by the model's server, and is left out.")
+    }
+
     /// In a `shared` session each person's message has its sender prefix.
     pub fn render(&self, shared: bool) -> Message {
         match self {
@@ -136,13 +158,18 @@ impl Said {
         }
     }
 
-    pub fn has_pictures(&self) -> bool {
-        self.enclosures.iter().any(|it| it.content == Content::Image)
+    /// The quoted message's, and then its own.
+    pub fn all_enclosures(&self) -> impl Iterator<Item = &Enclosure> {
+        self.quote.iter().flat_map(|quote| &quote.enclosures).chain(&self.enclosures)
+    }
+
+    pub fn all_enclosures_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Enclosure> {
+        self.quote.iter_mut().flat_map(|quote| &mut quote.enclosures).chain(&mut self.enclosures)
     }
 
     /// A recording is the sender's own words. A file or a picture may be anyone's.
     pub fn has_files(&self) -> bool {
-        self.enclosures.iter().any(|it| matches!(it.content, Content::Text(_) | Content::Image))
+        self.all_enclosures().any(|it| matches!(it.content, Content::Text(_) | Content::Image))
     }
 
     fn render(&self, shared: bool) -> String {
@@ -150,10 +177,16 @@ impl Said {
         if let Some(quote) = &self.quote {
             let author = quote.author.as_ref().map_or_else(|| "you".to_owned(), Author::label);
             let verb = if quote.forwarded { "forwarded" } else { "wrote" };
-            lines.push(format!("{NOTE}: the next message replies to what {author} {verb}:"));
+            let link = if quote.opens_thread {
+                "this thread was opened on"
+            } else {
+                "the next message replies to"
+            };
+            lines.push(format!("{NOTE}: {link} what {author} {verb}:"));
             lines.push(quoted(&quote.text));
+            lines.extend(quote.enclosures.iter().map(|it| it.render("that quoted message")));
         }
-        lines.extend(self.enclosures.iter().map(Enclosure::render));
+        lines.extend(self.enclosures.iter().map(|it| it.render("the next message")));
         if self.forwarded {
             lines.push(format!(
                 "{NOTE}: the next message is a forward, not its sender's own words."
@@ -221,7 +254,7 @@ mod tests {
             let id = "local:2".parse().unwrap();
             let author = Author { id, name: Name::new(&name), kind: SenderKind::Person };
             let text = Untrusted::new(body);
-            let quote = Quoted { id: None, author: Some(author.clone()), text: text.clone(), forwarded: false };
+            let quote = Quoted { id: None, author: Some(author.clone()), text: text.clone(), forwarded: false, opens_thread: false, enclosures: Vec::new() };
             let file = Enclosure { name: author.name.clone(), content: Content::Text(text.clone()) };
             let said = Said::addressed(author, text.clone());
             let said = Said { quote: Some(quote), enclosures: vec![file], ..said };

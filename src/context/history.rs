@@ -44,11 +44,11 @@ impl Line {
         match &mut self.entry {
             Entry::Result { text, .. } | Entry::Note { detail: Some(text), .. } => prune(text),
             Entry::Said(said) => {
-                for enclosure in &mut said.enclosures {
+                for enclosure in said.all_enclosures_mut() {
                     match &mut enclosure.content {
                         Content::Text(text) => prune(text),
                         Content::Image => enclosure.content = Content::Unread,
-                        Content::Speech(_) | Content::Unread => {}
+                        Content::Speech(_) | Content::Unread | Content::Refused => {}
                     }
                 }
             }
@@ -59,7 +59,7 @@ impl Line {
     pub fn tokens(&self, shared: bool) -> usize {
         let pictures = match &self.entry {
             Entry::Said(said) => {
-                said.enclosures.iter().filter(|it| it.content == Content::Image).count()
+                said.all_enclosures().filter(|it| it.content == Content::Image).count()
             }
             _ => 0,
         };

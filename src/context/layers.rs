@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::escape::{self, NOTE};
-use super::{Author, Message, Prompt, ToolSpec, cut, estimate_tokens};
+use super::{Author, Image, Message, Prompt, ToolSpec, cut, estimate_tokens};
 use crate::chat::text::first_chars;
 use crate::chat::{Network, Place, PlaceKind};
 use crate::identity::Persona;
@@ -45,6 +45,40 @@ pub fn session_context(place: &Place, opener: &Author) -> String {
         (PlaceKind::PrivateThread, _) => format!("a private thread of {title}{network}"),
     };
     format!("{NOTE}: this is {setting}.")
+}
+
+/// A transcript's messages with their pictures in place.
+#[derive(Default)]
+pub struct Transcribed {
+    messages: Vec<Message>,
+    /// Most servers take no picture in a result, so these follow the last result of their round.
+    returned: Vec<Image>,
+}
+
+impl Transcribed {
+    pub fn push(&mut self, mut message: Message, pictures: Vec<Image>) {
+        match &mut message {
+            Message::Tool { .. } => self.returned.extend(pictures),
+            Message::User { images, .. } => {
+                self.end_round();
+                *images = pictures;
+            }
+            Message::Assistant { .. } => self.end_round(),
+        }
+        self.messages.push(message);
+    }
+
+    pub fn into_messages(mut self) -> Vec<Message> {
+        self.end_round();
+        self.messages
+    }
+
+    fn end_round(&mut self) {
+        if !self.returned.is_empty() {
+            let text = format!("{NOTE}: the tool results above came with pictures.");
+            self.messages.push(Message::User { text, images: std::mem::take(&mut self.returned) });
+        }
+    }
 }
 
 #[derive(Default)]

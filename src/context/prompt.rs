@@ -16,28 +16,47 @@ pub struct Prompt {
     pub messages: Vec<Message>,
     /// A JSON Schema for the answer, which a back end passes on where it can.
     pub answer_schema: Option<Value>,
+    /// A cap on the answer's tokens, for a request whose answer is not needed.
+    pub output_cap: Option<u32>,
     /// The same for every prompt of one transcript, for a back end that keeps state.
     pub conversation: Option<i64>,
 }
 
+/// The least `output_cap` that every server takes.
+const TRIAL_TOKENS: u32 = 16;
+
 impl Prompt {
+    /// A prompt with nobody's words, sent only to see whether a server takes it.
+    pub fn trial(system: &str) -> Self {
+        Self {
+            system: system.to_owned(),
+            messages: vec![Message::user("Say OK.".into())],
+            output_cap: Some(TRIAL_TOKENS),
+            ..Self::default()
+        }
+    }
+
     pub fn has_images(&self) -> bool {
         self.messages
             .iter()
             .any(|it| matches!(it, Message::User { images, .. } if !images.is_empty()))
     }
 
-    /// The model is told, or it would make up what the pictures show.
     pub fn without_images(&self) -> Self {
         let mut prompt = self.clone();
-        for message in &mut prompt.messages {
-            if let Message::User { text, images } = message
-                && !std::mem::take(images).is_empty()
-            {
-                *text = format!("{NOTE}: you cannot see the pictures named below.\n\n{text}");
-            }
-        }
+        prompt.messages.iter_mut().for_each(Message::leave_out_images);
         prompt
+    }
+
+    /// Keeps only the newest message's pictures, or none if there are no others.
+    pub fn leave_out_oldest_images(&mut self) {
+        let has_images =
+            |it: &&mut Message| matches!(it, Message::User { images, .. } if !images.is_empty());
+        let mut with_images: Vec<_> = self.messages.iter_mut().filter(has_images).collect();
+        if with_images.len() > 1 {
+            with_images.pop();
+        }
+        with_images.into_iter().for_each(Message::leave_out_images);
     }
 
     /// Merges adjacent user messages, which strict chat templates refuse.
@@ -71,6 +90,15 @@ pub enum Message {
 impl Message {
     pub fn user(text: String) -> Self {
         Self::User { text, images: Vec::new() }
+    }
+
+    /// The model is told, or it would make up what the pictures show.
+    fn leave_out_images(&mut self) {
+        if let Self::User { text, images } = self
+            && !std::mem::take(images).is_empty()
+        {
+            *text = format!("{NOTE}: you cannot see the pictures named below.\n\n{text}");
+        }
     }
 }
 

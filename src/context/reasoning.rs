@@ -66,7 +66,8 @@ pub fn begins_in_reasoning(text: &str) -> bool {
     first.is_some_and(|found| found.pattern().as_usize() % 2 == 1)
 }
 
-fn ends_in_code(text: &str) -> bool {
+/// Whether a code span or block is open at the end of `text`.
+pub(super) fn ends_in_code(text: &str) -> bool {
     let last_line = text.rsplit('\n').next().unwrap_or_default();
     text.matches("```").count() % 2 == 1
         || last_line.replace("```", "").matches('`').count() % 2 == 1

@@ -17,6 +17,15 @@ pub fn estimate_tokens(text: &str) -> usize {
     (ascii * 2).div_ceil(7) + text.chars().count() - ascii
 }
 
+/// A count that no tokenizer goes under: nearly a token a word, and one for every four characters of
+/// a script without spaces. Runs of one sign count for nothing, since they pack without limit.
+fn least_tokens(text: &str) -> usize {
+    let is_unspaced = |c: char| ('\u{3040}'..='\u{9FFF}').contains(&c);
+    let words = text.split(|c: char| !c.is_alphanumeric() || is_unspaced(c));
+    let words = words.filter(|word| !word.is_empty()).count();
+    words * 9 / 10 + text.chars().filter(|&c| is_unspaced(c)).count() / 4
+}
+
 /// The start of `text`, in about `most_tokens`, with a line that says so if it was cut.
 pub fn cut(text: &str, most_tokens: usize) -> String {
     let tokens = estimate_tokens(text);
@@ -60,6 +69,12 @@ impl ToolSpec {
 }
 
 impl Prompt {
+    /// A server that counts fewer tokens than this has dropped part of the prompt.
+    pub fn least_tokens(&self) -> usize {
+        let texts = self.messages.iter().map(Message::text).chain([self.system.as_str()]);
+        texts.map(least_tokens).sum()
+    }
+
     pub fn tokens(&self) -> usize {
         estimate_tokens(&self.system)
             + self.tools.iter().map(|tool| tool.tokens()).sum::<usize>()

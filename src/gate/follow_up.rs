@@ -1,6 +1,6 @@
 //! Tells a model what became of a call that it left on a card.
 
-use crate::context::Author;
+use crate::context::{Author, Image};
 use crate::policy::Voice;
 use crate::store::{Db, Lane, Request, Result, StoredCall, Work};
 
@@ -12,13 +12,27 @@ impl StoredCall {
 
     /// Queues `work` in the call's own transcript, for the same requester and with the same voices.
     pub fn follow_up(&self, db: &Db<'_>, work: Work, more_voices: &[Voice]) -> Result<()> {
+        self.follow_up_with_pictures(db, work, more_voices, &[])
+    }
+
+    /// As `follow_up`, for a result that came with `images`.
+    pub fn follow_up_with_pictures(
+        &self,
+        db: &Db<'_>,
+        work: Work,
+        more_voices: &[Voice],
+        images: &[Image],
+    ) -> Result<()> {
         let voices = [&self.voices, more_voices].concat();
         // A job's run waits for its calls, and reads on by itself.
         if let (Some(_), Work::Answer(entry) | Work::Record(entry)) = (self.capacity.job(), &work) {
-            return db.append((self.transcript, self.turn), None, entry, &voices).map(drop);
+            let id = db.append((self.transcript, self.turn), None, entry, &voices)?;
+            return images.iter().try_for_each(|image| db.add_image(self.transcript, id, image));
         }
         let (requester, place) = (self.requester.clone(), self.place.clone());
-        let request = Request { voices, ..Request::new(requester, place, self.message, work) };
+        let pictures = images.iter().map(Image::to_base64).collect();
+        let request =
+            Request { voices, pictures, ..Request::new(requester, place, self.message, work) };
         let lane = Lane::of_session(self.place.address);
         db.enqueue(lane, self.transcript, &request)
     }

@@ -31,8 +31,9 @@ impl Db<'_> {
     }
 
     pub fn rewrite(&self, id: EntryId, entry: &Entry) -> Result<()> {
-        if !matches!(entry, Entry::Said(_)) {
-            self.run("DELETE FROM images WHERE entry = ?", [id])?;
+        // A note without detail is all that is left of a message that has gone.
+        if matches!(entry, Entry::Note { detail: None, .. }) {
+            self.remove_images(id)?;
         }
         self.run("UPDATE entries SET entry = ? WHERE id = ?", params![Json(entry), id])?;
         self.reindex(id)
@@ -46,13 +47,15 @@ impl Db<'_> {
                       WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1";
         let openers = "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
                        WHERE opener ->> '$.id' = ?";
+        let quoted_pictures = "DELETE FROM images WHERE entry IN (SELECT id FROM entries
+                               WHERE quoted_author = ? AND entry -> '$.said.quote.enclosures' NOT NULL)";
         let unquote = "UPDATE entries SET entry = json_remove(entry, '$.said.quote'),
                        quoted_author = NULL, quoted_message = NULL WHERE quoted_author = ?";
         let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
                      AND call ->> '$.requester.sender.id' = ?";
         let aside = "DELETE FROM entries WHERE transcript IN
                      (SELECT id FROM transcripts WHERE standing = 'side' AND opener ->> '$.id' = ?)";
-        for sql in [voices, openers, unquote, calls, aside] {
+        for sql in [voices, openers, quoted_pictures, unquote, calls, aside] {
             self.run(sql, [person])?;
         }
         self.unname_in_skill_drafts(person)?;

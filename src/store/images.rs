@@ -1,4 +1,4 @@
-//! The pictures that came with messages. A transcript keeps only its newest few.
+//! The pictures that came with messages and tool results. A transcript keeps only its newest few.
 
 use rusqlite::params;
 
@@ -14,6 +14,19 @@ impl Db<'_> {
         let sql = "DELETE FROM images WHERE transcript = ?1 AND rowid NOT IN
                    (SELECT rowid FROM images WHERE transcript = ?1 ORDER BY rowid DESC LIMIT ?2)";
         self.run(sql, params![transcript, KEPT]).map(drop)
+    }
+
+    pub fn entries_with_images(&self, transcript: TranscriptId) -> Result<Vec<EntryId>> {
+        self.all("SELECT entry FROM images WHERE transcript = ?", [transcript], |row| row.get(0))
+    }
+
+    pub fn remove_image(&self, entry: EntryId, image: &Image) -> Result<()> {
+        self.run("DELETE FROM images WHERE entry = ? AND bytes = ?", params![entry, &*image.bytes])
+            .map(drop)
+    }
+
+    pub fn remove_images(&self, entry: EntryId) -> Result<()> {
+        self.run("DELETE FROM images WHERE entry = ?", [entry]).map(drop)
     }
 
     pub fn images(&self, entry: EntryId) -> Result<Vec<Image>> {

@@ -48,6 +48,12 @@ pub struct Request {
     pub sent_at: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
+    /// Those of the message that it quotes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quoted_attachments: Vec<Attachment>,
+    /// The pictures, in base64, of the approved call whose result `work` holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<String>,
     /// It is to be answered in a thread that is not open yet.
     #[serde(default)]
     pub wants_thread: bool,
@@ -67,6 +73,8 @@ impl Request {
             work,
             sent_at: None,
             attachments,
+            quoted_attachments: Vec::new(),
+            pictures: Vec::new(),
             wants_thread: false,
             capacity: Capacity::Chat,
         }

@@ -6,7 +6,6 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::{Output, Tool, ToolError};
-use crate::chat::Untrusted;
 use crate::chat::text::shorten;
 use crate::context::{Entry, EntryId, ToolSpec};
 use crate::gate::{Permit, clock};

@@ -8,7 +8,8 @@ use super::{McpServer, Output, Tool, ToolError, is_permission};
 use crate::chat::Address;
 use crate::context::ToolSpec;
 use crate::gate::{Arguments, Permit, Proposal, Refusal, schema_errors};
-use crate::policy::Policy;
+use crate::policy::{Action, Policy};
+use crate::schema;
 
 pub struct Registry {
     built_in: Vec<Arc<dyn Tool>>,
@@ -40,6 +41,16 @@ impl Registry {
             .collect()
     }
 
+    /// Those that some rule could permit in some chat.
+    pub async fn named_by(&self, policy: &Policy) -> Vec<Arc<ToolSpec>> {
+        let permits = |name: &str| {
+            policy.rules().iter().any(|rule| rule.action != Action::Deny && rule.names_tool(name))
+        };
+        let tools = self.all().await;
+        let specs = tools.iter().map(|tool| tool.spec());
+        specs.filter(|spec| permits(&spec.name) && !is_permission(&spec.name)).cloned().collect()
+    }
+
     pub fn servers(&self) -> &[Arc<McpServer>] {
         &self.servers
     }
@@ -58,7 +69,7 @@ impl Registry {
         let Some(tool) = self.find(name).await else {
             return Err(Refusal::Invalid("there is no such tool.".into()));
         };
-        fit(&tool.spec().schema, &arguments).map_err(Refusal::Invalid)?;
+        fit(&tool.spec().schema, &mut arguments).map_err(Refusal::Invalid)?;
         tool.normalise(&mut arguments)
             .map_err(|error| Refusal::Invalid(format!("{}. {}", error.cause.raw(), error.hint)))?;
         let server = self.servers.iter().find(|server| server.owns(name));
@@ -78,9 +89,14 @@ impl Registry {
     }
 }
 
-fn fit(schema: &Value, arguments: &Arguments) -> Result<(), String> {
-    let validator = jsonschema::validator_for(schema)
+/// Converts numbers that came as strings, so that rules and cards see what the tool will get.
+fn fit(schema: &Value, arguments: &mut Arguments) -> Result<(), String> {
+    let validator = schema::validator(schema)
         .map_err(|_| "the tool's own schema is not valid, so no arguments can be checked.")?;
+    if validator.is_valid(&arguments.clone().into()) {
+        return Ok(());
+    }
+    schema::coerce(schema, arguments);
     match schema_errors(&validator, &arguments.clone().into()) {
         None => Ok(()),
         Some(errors) => Err(format!("the arguments do not fit the tool's schema: {errors}.")),

@@ -2,13 +2,15 @@
 
 use std::sync::LazyLock;
 
+use super::attachments::unopened;
 use super::backlog::is_stale;
+use super::quotes::Cited;
 use super::throttle::{Bucket, Topic};
 use super::{Gateway, Setup};
 use crate::backoff::Backoff;
 use crate::chat::{Body, Incoming, Network, Phrase, Place, SenderKind, UserId};
 use crate::config::{AnswerMode, Config};
-use crate::context::{Attention, Author, Content, Enclosure, Entry, Quoted, Said};
+use crate::context::{Attention, Author, Entry, Quoted, Said};
 use crate::policy::{Member, Voice};
 use crate::store::{Db, Lane, NewPost, Request, Result, Work};
 
@@ -19,13 +21,18 @@ impl Gateway {
             return Ok(());
         }
         let Some((requester, attention)) = self.hear(config, &message).await else { return Ok(()) };
-        let cited = self.cite(config, &message.place, message.quote.take()).await;
+        let cited = self.cite(config, &mut message).await?;
         let (at, id, sent_at) = (message.place.address, message.id, message.sent_at);
         let costs_a_turn = attention != Attention::Overheard && !is_stale(config, sent_at);
         let wants_thread =
             attention == Attention::Addressed && opens_threads(config, &message.place);
         let quote = cited.clone().map(Quoted::from);
-        let request = Request { wants_thread, ..request(message, requester, attention, quote) };
+        let quoted_attachments = cited.iter().flat_map(Cited::attachments).cloned().collect();
+        let request = Request {
+            wants_thread,
+            quoted_attachments,
+            ..request(message, requester, attention, quote)
+        };
         let person = request.requester.id();
         // Spent once, however often the disk refuses the message.
         let within_rate =
@@ -46,6 +53,9 @@ impl Gateway {
             if let Some(cited) = &cited {
                 let into = Some(transcript).filter(|_| !wants_thread);
                 request.voices.extend(cited.voices(db, &request.place, into)?);
+                if let Some(starter) = cited.thread_starter() {
+                    db.see(at, starter, None)?;
+                }
             }
             db.enqueue(Lane::of_session(at), transcript, &request)
         };
@@ -180,9 +190,7 @@ fn request(
     quote: Option<Quoted>,
 ) -> Request {
     let Incoming { id, place, text, sent_at, forwarded, attachments, .. } = message;
-    // They are opened only if the message gets a turn.
-    let names = attachments.iter().map(|it| it.name.clone());
-    let enclosures = names.map(|name| Enclosure { name, content: Content::Unread }).collect();
+    let enclosures = unopened(&attachments);
     let author = Author::from(&requester.sender);
     let entry = Entry::Said(Said { author, text, attention, quote, forwarded, enclosures });
     let work =

@@ -1,9 +1,8 @@
 //! Edited and deleted messages. They change the context, and never a call that is on a card.
 
 use super::{Gateway, Setup};
-use crate::chat::text::shorten;
 use crate::chat::{ChatId, Incoming, MessageId, Untrusted};
-use crate::context::{Entry, QUOTE_CHARS};
+use crate::context::Entry;
 use crate::policy::Voice;
 use crate::store::{Db, Result, Work};
 
@@ -33,6 +32,9 @@ fn amend(
 ) -> Result<()> {
     let text = change.map(|(text, _)| text);
     for mut trace in db.traces_of(chat, id)? {
+        if trace.is_quote && text.is_none() && quotes_files(&trace.entry) {
+            db.remove_images(trace.id)?;
+        }
         if revise(&mut trace.entry, trace.is_quote, text) {
             db.rewrite(trace.id, &trace.entry)?;
             change.map_or(Ok(()), |(_, voice)| db.add_voice(trace.transcript, trace.id, voice))?;
@@ -52,11 +54,15 @@ fn amend(
     Ok(())
 }
 
+fn quotes_files(entry: &Entry) -> bool {
+    matches!(entry, Entry::Said(said) if said.quote.iter().any(|it| !it.enclosures.is_empty()))
+}
+
 /// Returns whether `entry` changed.
 fn revise(entry: &mut Entry, is_quote: bool, text: Option<&Untrusted>) -> bool {
     let Entry::Said(said) = entry else { return false };
     match (text, said.quote.as_mut().filter(|_| is_quote)) {
-        (Some(text), Some(quote)) => quote.text = Untrusted::new(shorten(text.raw(), QUOTE_CHARS)),
+        (Some(text), Some(quote)) => quote.set_text(text),
         (None, Some(_)) => said.quote = None,
         _ if is_quote || text == Some(&said.text) => return false,
         (Some(text), None) => said.text = text.clone(),

@@ -144,7 +144,7 @@ fn pass_on(db: &Db<'_>, config: &Config, outcome: &Outcome) -> Result<()> {
     let next = if outcome.call.capacity.job().is_some() { "Carry on with" } else { "Tell them" };
     let text = format!("{} was approved and {verb}. {next} its result:", outcome.call.in_words());
     let note = Entry::Note { text, detail: Some(outcome.text.clone()) };
-    outcome.call.follow_up(db, Work::Answer(note), &outcome.voices)
+    outcome.call.follow_up_with_pictures(db, Work::Answer(note), &outcome.voices, &outcome.images)
 }
 
 fn close_as_unknown(db: &Db<'_>, config: &Config, call: &StoredCall) -> Result<()> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::activity::Attended;
 use super::checks::Checked;
-use super::conversation::{Conversation, Ending};
+use super::conversation::{Conversation, Ending, Flaw};
 use super::outcome::report_unknown;
 use super::{Gateway, Setup};
 use crate::backend::Model;
@@ -36,12 +36,17 @@ impl Gateway {
     pub async fn work_aside(&self, setup: &Setup, turn: &Turn) -> Result<Result<Checked, String>> {
         let cause = loop {
             break match Conversation::new(self, setup, turn)?.run(|_, _| Ok(())).await? {
-                Ending::Answered { reply, cut_short: false } => return Ok(Ok(reply)),
+                Ending::Answered { reply, flaw: None } => return Ok(Ok(reply)),
                 Ending::Waiting => {
                     self.cards_settled(turn.id, |_| true).await?;
                     continue;
                 }
-                Ending::Answered { .. } => "the answer hit the model's length limit".into(),
+                Ending::Answered { flaw: Some(Flaw::CutShort), .. } => {
+                    "the answer hit the model's length limit".into()
+                }
+                Ending::Answered { flaw: Some(Flaw::UnparsedCall), .. } => {
+                    "the model's server passed a tool call on as text".into()
+                }
                 Ending::OutOfRounds { rounds, .. } => {
                     format!("it used up its {rounds} rounds of tool calls")
                 }

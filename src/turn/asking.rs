@@ -3,15 +3,18 @@
 use super::checks::{Checked, cleaned};
 use super::draft::Draft;
 use super::prompt::scene;
+use super::refusals::Search;
 use super::{Gateway, Setup};
-use crate::backend::{Completion, Model, ModelError};
-use crate::chat::{Address, Body, Phrase, UserId};
+use crate::backend::{Completion, Model, ModelError, Room, Usage};
+use crate::chat::{Address, Body, MessageId, Phrase, UserId};
 use crate::context::compaction::Window;
 use crate::context::{Entry, Prompt, estimate_tokens};
 use crate::identity::{Persona, Scene};
-use crate::store::{Capacity, Db, NewPost, Request, Result, Tally, TranscriptId};
+use crate::store::{Capacity, Db, NewPost, Request, Result, Tally, TranscriptId, Work};
 
 const REGENERATIONS: usize = 2;
+/// How often the cause of a refusal is looked for before one answer is given up.
+const SEARCHES: usize = 3;
 /// Slips are recurring once there are this many, in at least one answer of `ONE_IN`.
 const RECURRING: u64 = 5;
 const ONE_IN: u64 = 50;
@@ -21,8 +24,10 @@ pub(super) struct Asking<'a> {
     pub setup: &'a Setup,
     pub model: &'a Model,
     pub transcript: TranscriptId,
+    /// The message that is being answered, if a person wrote one.
+    pub message: Option<MessageId>,
     pub scene: Scene,
-    chat: Address,
+    pub chat: Address,
     pub requester: UserId,
     capacity: Capacity,
     /// False once a summary has failed, which is not waited for twice in one turn.
@@ -60,6 +65,9 @@ impl<'a> Asking<'a> {
             setup,
             model: setup.model_for(chat),
             transcript,
+            message: request
+                .message
+                .filter(|_| matches!(request.work, Work::Answer(Entry::Said(_)))),
             chat,
             requester: sender.id,
             scene,
@@ -76,24 +84,44 @@ impl<'a> Asking<'a> {
         &mut self,
         draft: Option<&Draft<'_>>,
     ) -> Result<Result<Answer, ModelError>> {
-        let (window, budget) =
-            (Window(self.model.context_tokens() as usize), self.model.prompt_budget());
-        let mut prompt = self.prompt(window, budget).await?;
-        let mut completion = self.complete(&prompt, draft).await;
-        // The estimate or the configured window was wrong, so take the window to be a smaller one.
-        if matches!(completion, Err(ModelError::Overflow(_))) {
-            let smaller = prompt.tokens() / 4 * 3;
-            let shorter = self.prompt(Window(smaller), smaller).await?;
-            // A lone message that nothing could be taken from would only overflow again.
-            if shorter.tokens() < prompt.tokens() || prompt.messages.len() > 1 {
-                prompt = shorter;
-                completion = self.complete(&prompt, draft).await;
+        let mut room = self.room();
+        let mut prompt = self.prompt(room).await?;
+        let mut has_shrunk = false;
+        let mut searches = 0;
+        loop {
+            let error = match self.complete(&prompt, draft).await {
+                Ok(completion) => return Ok(Ok(self.guard(prompt, completion, draft).await)),
+                Err(error) => error,
+            };
+            match error {
+                // The estimate or the configured window was wrong, so take the window to be a smaller one.
+                ModelError::Overflow(_) if !has_shrunk => {
+                    has_shrunk = true;
+                    let smaller = (prompt.tokens() / 4 * 3).min(self.room().prompt);
+                    room = Room { window: smaller, prompt: smaller };
+                    let shorter = self.prompt(room).await?;
+                    // A lone message that nothing could be taken from would only overflow again.
+                    if shorter.tokens() >= prompt.tokens() && prompt.messages.len() <= 1 {
+                        return Ok(Err(error));
+                    }
+                    prompt = shorter;
+                }
+                ModelError::Refused(_) | ModelError::Rejected(_) if searches < SEARCHES => {
+                    searches += 1;
+                    // Boxed, since few turns need it and every turn would carry its size.
+                    match Box::pin(self.set_aside_refused(&prompt, error)).await? {
+                        Search::SetAside => prompt = self.prompt(room).await?,
+                        Search::TooManyPictures => prompt.leave_out_oldest_images(),
+                        Search::Ended(error) => return Ok(Err(error)),
+                    }
+                }
+                error => return Ok(Err(error)),
             }
         }
-        Ok(match completion {
-            Ok(completion) => Ok(self.guard(prompt, completion, draft).await),
-            Err(error) => Err(error),
-        })
+    }
+
+    fn room(&self) -> Room {
+        self.model.room(self.transcript.into())
     }
 
     /// Neither a slip nor the correction is stored: one slip in a transcript breeds more.
@@ -143,7 +171,9 @@ impl<'a> Asking<'a> {
         None
     }
 
-    async fn prompt(&mut self, window: Window, budget: usize) -> Result<Prompt> {
+    async fn prompt(&mut self, room: Room) -> Result<Prompt> {
+        let window = Window(room.window);
+        let budget = room.prompt;
         let (setup, store) = (self.setup, &self.gateway.store);
         let mut layers = setup.layers(store, self.transcript).await?;
         if self.may_compact && layers.tokens() >= window.threshold().min(budget) {
@@ -171,6 +201,11 @@ impl<'a> Asking<'a> {
         self.tally.add(&tally(prompt, &completion));
         self.answered_by.clone_from(&completion.model);
         Ok(completion)
+    }
+
+    /// Counts the tokens of a trial, which is paid for but is no answer.
+    pub(super) fn count_trial(&mut self, trial: &Prompt, completion: &Completion) {
+        self.tally.add(&Tally { answers: 0, ..tally(trial, completion) });
     }
 
     /// Stores what came of the answers so far, in one transaction with their cost.
@@ -218,5 +253,9 @@ pub(super) fn tally(prompt: &Prompt, completion: &Completion) -> Tally {
         Some(usage) => (usage.input, usage.cached, usage.output),
         None => (prompt.tokens() as u64, 0, estimate_tokens(&completion.text) as u64),
     };
-    Tally { answers: 1, input, cached, output, slips: 0 }
+    let mut tally = Tally { answers: 1, input, cached, output, slips: 0 };
+    if let Some(Usage { input, cached, output }) = completion.discarded {
+        tally.add(&Tally { input, cached, output, ..Tally::default() });
+    }
+    tally
 }

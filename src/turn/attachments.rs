@@ -14,21 +14,37 @@ const VOICE_BYTES: usize = 20 << 20;
 /// The files of one message may take this share of the model's window.
 const SHARE_OF_WINDOW: usize = 2;
 
+/// What came of a message's files, and of those of the message that it quotes.
 #[derive(Default)]
 pub(super) struct Opened {
     pub enclosures: Vec<Enclosure>,
+    pub quoted_enclosures: Vec<Enclosure>,
     pub images: Vec<Image>,
-    /// One line for each that could not be read.
+    pub quoted_images: Vec<Image>,
+    /// One line for each of its own that could not be read.
     pub notices: Vec<String>,
+}
+
+/// Only their names, since files are opened only if a message gets a turn.
+pub(super) fn unopened(attachments: &[Attachment]) -> Vec<Enclosure> {
+    let unread = |it: &Attachment| Enclosure { name: it.name.clone(), content: Content::Unread };
+    attachments.iter().map(unread).collect()
 }
 
 impl Gateway {
     pub(super) async fn open_attachments(&self, setup: &Setup, request: &Request) -> Opened {
-        let (language, mut opened) = (setup.config.language, Opened::default());
+        let language = setup.config.language;
+        let mut opened = Opened::default();
         let window = setup.model_for(request.place.address).context_tokens() as usize;
         let mut room = window / SHARE_OF_WINDOW;
-        for attachment in request.attachments.iter().take(MOST_FILES) {
-            let read = self.read(setup, request, attachment, &mut opened.images).await;
+        let all = request.attachments.iter().chain(&request.quoted_attachments);
+        for (index, attachment) in all.take(MOST_FILES).enumerate() {
+            let is_own = index < request.attachments.len();
+            let (enclosures, images) = match is_own {
+                true => (&mut opened.enclosures, &mut opened.images),
+                false => (&mut opened.quoted_enclosures, &mut opened.quoted_images),
+            };
+            let read = self.read(setup, request, attachment, images).await;
             let fitting = read.and_then(|content| {
                 if let Content::Text(text) | Content::Speech(text) = &content {
                     room = room
@@ -38,10 +54,13 @@ impl Gateway {
                 Ok(content)
             });
             let content = fitting.unwrap_or_else(|why| {
-                opened.notices.push(language.fill(why, &[attachment.name.as_str()]));
+                // Replying to a sticker is no request to read it, so only the model is told of that.
+                opened
+                    .notices
+                    .extend(is_own.then(|| language.fill(why, &[attachment.name.as_str()])));
                 Content::Unread
             });
-            opened.enclosures.push(Enclosure { name: attachment.name.clone(), content });
+            enclosures.push(Enclosure { name: attachment.name.clone(), content });
         }
         if request.attachments.len() > MOST_FILES {
             opened.notices.push(language.fill(Phrase::TooManyFiles, &[&MOST_FILES.to_string()]));

@@ -2,7 +2,7 @@
 
 use crate::chat::{Body, Span};
 use crate::config::Config;
-use crate::context::{SILENT, without_echoes, without_reasoning};
+use crate::context::{without_echoes, without_markup, without_reasoning, without_silence};
 use crate::identity::Scene;
 
 /// A model's words with no reasoning, echoed label, misnaming or secret. Platforms see to pings.
@@ -12,12 +12,12 @@ pub struct Checked(String);
 /// Words that passed every check but the guard.
 pub struct Slip(String);
 
-/// The first step: `raw` without reasoning, echoed labels, or the word for silence.
+/// The first step: `raw` without reasoning, markup for its server, echoed labels, or the word for silence.
 pub(super) fn cleaned(raw: &str) -> String {
     let spoken = without_reasoning(raw);
-    let own = without_echoes(&spoken);
-    let text = own.trim();
-    text.strip_prefix(SILENT).or(text.strip_suffix(SILENT)).unwrap_or(text).trim().to_owned()
+    let for_people = without_markup(&spoken);
+    let own = without_echoes(&for_people);
+    without_silence(&own).trim().to_owned()
 }
 
 impl Checked {

@@ -9,7 +9,9 @@ use super::session::is_out_of_tokens;
 use super::tool_calls::Failures;
 use super::{Gateway, Setup};
 use crate::backend::{Completion, ModelError};
-use crate::context::{Entry, ToolCall};
+use crate::context::{
+    Entry, Opaque, ToolCall, has_unparsed_call, is_bare_silence, without_reasoning,
+};
 use crate::store::{Db, Result, Turn};
 
 pub(super) struct Conversation<'a> {
@@ -20,12 +22,23 @@ pub(super) struct Conversation<'a> {
     pub draft: Option<Draft<'a>>,
     pub failures: Failures,
     asking: Asking<'a>,
+    /// What the server wants back with the final answer.
+    opaque: Option<Opaque>,
+}
+
+/// What keeps an answer from being the whole of what the model meant.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Flaw {
+    /// It ran into the output limit.
+    CutShort,
+    /// It holds a call that its server passed on as text, and that did not run.
+    UnparsedCall,
 }
 
 pub(super) enum Ending {
     Answered {
         reply: Checked,
-        cut_short: bool,
+        flaw: Option<Flaw>,
     },
     /// A call is on a card.
     Waiting,
@@ -45,7 +58,15 @@ impl<'a> Conversation<'a> {
             gateway.directory.platform(at).map_or(Duration::MAX, |it| it.edit_interval(at));
         let draft = Draft { store: &gateway.store, config: &setup.config, turn, edit_interval };
         let draft = turn.request.capacity.speaks().then_some(draft);
-        Ok(Self { gateway, setup, turn, draft, failures: Failures::default(), asking })
+        Ok(Self {
+            gateway,
+            setup,
+            turn,
+            draft,
+            failures: Failures::default(),
+            asking,
+            opaque: None,
+        })
     }
 
     /// `close` runs in the transaction that stores the last reply, so that a crash leaves the turn
@@ -60,7 +81,7 @@ impl<'a> Conversation<'a> {
                 db.append(
                     page,
                     None,
-                    &Entry::Reply { text, calls: Vec::new(), opaque: None },
+                    &Entry::Reply { text, calls: Vec::new(), opaque: self.opaque.clone() },
                     &[],
                 )?;
             }
@@ -87,7 +108,11 @@ impl<'a> Conversation<'a> {
                 }
             };
             if completion.calls.is_empty() {
-                return Ok(Ending::Answered { reply, cut_short: completion.cut_short });
+                let stays_out = request.is_optional() && is_bare_silence(reply.as_str());
+                let reply = if stays_out { Checked::default() } else { reply };
+                let flaw = flaw_in(&completion, &reply);
+                self.opaque = completion.opaque;
+                return Ok(Ending::Answered { reply, flaw });
             }
             if config.limits.tool_rounds.is_reached_by(rounds) {
                 return Ok(Ending::OutOfRounds { reply, rounds });
@@ -125,4 +150,22 @@ impl<'a> Conversation<'a> {
         };
         self.asking.settle(work).await;
     }
+}
+
+/// It also tells the operator, who alone can mend the cause.
+fn flaw_in(completion: &Completion, reply: &Checked) -> Option<Flaw> {
+    let model = &completion.model;
+    if completion.cut_short {
+        if reply.is_empty() {
+            tracing::warn!(
+                model,
+                "the model used up its output limit before it had answered, probably by thinking; raise `max_tokens`, or lower `reasoning_effort`"
+            );
+        }
+        return Some(Flaw::CutShort);
+    }
+    has_unparsed_call(&without_reasoning(&completion.text)).then(|| {
+        tracing::warn!(model, "the model wrote a tool call that its server passed on as text, so nothing ran; check the server's chat template and tool-call parser");
+        Flaw::UnparsedCall
+    })
 }

@@ -35,6 +35,7 @@ mod probe;
 mod prompt;
 mod quotes;
 mod recent;
+mod refusals;
 mod reload;
 mod review;
 mod send_message;

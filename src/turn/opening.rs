@@ -15,7 +15,7 @@ impl Gateway {
     /// `None` if the turn has ended instead.
     pub(super) async fn open_turn(&self, setup: &Setup, queued: &Turn) -> Result<Option<Turn>> {
         let config = &setup.config;
-        let Opened { enclosures, images, notices } = match queued.started {
+        let opened = match queued.started {
             false => self.open_attachments(setup, &queued.request).await,
             true => Opened::default(),
         };
@@ -23,16 +23,23 @@ impl Gateway {
             // Its message may have been edited or deleted while it waited.
             let Some(mut turn) = db.turn(queued.id)? else { return Ok(None) };
             let Work::Answer(mut entry) = turn.request.work.clone() else { return Ok(None) };
+            let mut images: Vec<_> =
+                turn.request.pictures.iter().filter_map(|it| Image::from_base64(it)).collect();
             // A call's result is kept whatever has been spent, or the model would never learn of it.
             if let Entry::Said(said) = &mut entry {
                 if self.end_if_out_of_tokens(db, config, &turn)? {
                     return Ok(None);
                 }
-                said.enclosures = enclosures;
+                if let Some(quote) = &mut said.quote {
+                    quote.enclosures = opened.quoted_enclosures;
+                    images.extend(opened.quoted_images);
+                }
+                said.enclosures = opened.enclosures;
+                images.extend(opened.images);
                 turn.request.voices.extend(said.has_files().then(Voice::outside));
             }
-            if !notices.is_empty() && !turn.request.is_optional() {
-                db.post(turn.reply(), &Body::text(notices.join("\n")))?;
+            if !opened.notices.is_empty() && !turn.request.is_optional() {
+                db.post(turn.reply(), &Body::text(opened.notices.join("\n")))?;
             }
             let begun = begin(db, config, &turn, &entry, &images)?;
             if !turn.started || begun.transcript != turn.transcript {

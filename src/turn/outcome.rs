@@ -4,7 +4,7 @@ use super::review::source_of;
 use super::{Setup, delegate};
 use crate::chat::{Body, Phrase, Span, Untrusted};
 use crate::config::Config;
-use crate::context::cut;
+use crate::context::{Image, cut};
 use crate::gate::{Event, Permit, finish};
 use crate::policy::Voice;
 use crate::store::{Db, NewPost, Result, StoredCall, TranscriptId};
@@ -22,6 +22,7 @@ pub(super) struct Outcome {
     pub text: Untrusted,
     /// Those that the text brings in.
     pub voices: Vec<Voice>,
+    pub images: Vec<Image>,
     event: Event,
 }
 
@@ -38,7 +39,7 @@ impl Outcome {
         // Masked first, or the cut could leave half of a secret that no pattern finds.
         let most = setup.model_for(call.place.address).context_tokens() as usize / SHARE_OF_WINDOW;
         let text = Untrusted::new(cut(&setup.config.masker.mask(output.text.raw()), most));
-        Self { call, text, voices: output.voices, event }
+        Self { call, text, voices: output.voices, images: output.images, event }
     }
 
     pub fn failed(&self) -> bool {

@@ -6,7 +6,8 @@ use crate::chat::Name;
 use crate::config::SKILL_VIEW;
 use crate::context::compaction::{Window, head};
 use crate::context::{
-    EntryId, Layers, Line, Message, Summary, memory_block, session_context, system_prompt,
+    EntryId, Layers, Line, Message, Summary, Transcribed, memory_block, session_context,
+    system_prompt,
 };
 use crate::identity::Scene;
 use crate::store::{Db, Result, Store, Transcript, TranscriptId};
@@ -58,21 +59,33 @@ impl Setup {
             let head = head(&opening, self.window(about), shared);
             kept.extend(head.iter().map(|line| Rendered::of(line, shared)));
         }
-        let sees = self.model_for(at).sees_images();
-        let mut transcript = Vec::with_capacity(kept.len() + lines.len());
+        let mut with_pictures = self.entries_with_pictures(db, about)?;
+        // The head is kept whole, however far the rest is pruned.
+        with_pictures.retain(|&id| id > about.pruned_through || kept.iter().any(|it| it.id == id));
+        let mut transcript = Transcribed::default();
         for line in kept.iter().chain(&lines) {
-            transcript.extend(notes_before(Some(line.id)).map(Message::user));
-            transcript.push(match line.message.clone() {
-                Message::User { text, .. } if sees && line.has_pictures => {
-                    Message::User { text, images: db.images(line.id)? }
-                }
-                message => message,
-            });
+            if let Some(notes) = notes_before(Some(line.id)) {
+                transcript.push(Message::user(notes), Vec::new());
+            }
+            let pictures =
+                if with_pictures.contains(&line.id) { db.images(line.id)? } else { Vec::new() };
+            transcript.push(line.message.clone(), pictures);
         }
+        let transcript = transcript.into_messages();
         self.recent.put_back(about.id, basis, lines);
         let system =
             system_prompt(&config.persona) + &self.skill_index(about) + &config.chat_prompt(at);
         Ok(Layers { tools: Vec::new(), system, session, transcript })
+    }
+
+    /// None for a model that takes no pictures.
+    pub(super) fn entries_with_pictures(
+        &self,
+        db: &Db<'_>,
+        about: &Transcript,
+    ) -> Result<Vec<EntryId>> {
+        let sees = self.model_for(about.place.address).sees_images();
+        if sees { db.entries_with_images(about.id) } else { Ok(Vec::new()) }
     }
 
     /// The lines of `history`. Those of the last turn are used again, if they still hold.

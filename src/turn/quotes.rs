@@ -1,10 +1,9 @@
 //! The message that another replies to, and the voices that come in with it.
 
 use super::Gateway;
-use crate::chat::text::shorten;
-use crate::chat::{Place, Quote, Untrusted};
+use crate::chat::{Attachment, Incoming, MessageId, Place, Quote, Untrusted};
 use crate::config::Config;
-use crate::context::{Author, QUOTE_CHARS, Quoted};
+use crate::context::{Author, Quoted};
 use crate::policy::{Member, Voice};
 use crate::store::{Db, Result, TranscriptId};
 
@@ -13,24 +12,54 @@ pub(super) struct Cited {
     quote: Quote,
     /// `None` for the bot itself.
     author: Option<Member>,
+    opens_thread: bool,
 }
 
 impl Gateway {
-    /// A blocked person is not heard at second hand either.
+    /// Takes from `message` what it replies to, or else what its thread was opened on, if that is
+    /// new here. A blocked person is not heard at second hand either.
     pub(super) async fn cite(
         &self,
         config: &Config,
-        place: &Place,
-        quote: Option<Quote>,
-    ) -> Option<Cited> {
-        let quote = quote.filter(|quote| !quote.text.raw().trim().is_empty())?;
-        let Some(sender) = quote.author.clone() else { return Some(Cited { quote, author: None }) };
-        let author = self.directory.member(config, place, sender).await;
-        (!config.blocks(&author)).then_some(Cited { quote, author: Some(author) })
+        message: &mut Incoming,
+    ) -> Result<Option<Cited>> {
+        let opens_thread = message.quote.is_none();
+        let Some(mut quote) = message.quote.take().or(message.thread_starter.take()) else {
+            return Ok(None);
+        };
+        let at = message.place.address;
+        // The bot opens a thread on a message that it then answers there.
+        let is_known = || match message.in_own_thread || quote.id == message.id {
+            true => Ok(true),
+            false => self.store.read(|db| db.has_seen(at, quote.id)),
+        };
+        if opens_thread && is_known()? {
+            return Ok(None);
+        }
+        let author = match quote.author.clone() {
+            Some(sender) => Some(self.directory.member(config, &message.place, sender).await),
+            None => {
+                // Its own file is only the rest of a long answer.
+                quote.attachments.clear();
+                None
+            }
+        };
+        let is_empty = quote.text.raw().trim().is_empty() && quote.attachments.is_empty();
+        let is_blocked = author.as_ref().is_some_and(|author| config.blocks(author));
+        Ok((!is_empty && !is_blocked).then_some(Cited { quote, author, opens_thread }))
     }
 }
 
 impl Cited {
+    /// Its id, if it is what a thread was opened on.
+    pub fn thread_starter(&self) -> Option<MessageId> {
+        self.opens_thread.then_some(self.quote.id)
+    }
+
+    pub fn attachments(&self) -> &[Attachment] {
+        &self.quote.attachments
+    }
+
     /// The bot's own words carry the voices of the transcript that they came from.
     pub fn voices(
         &self,
@@ -52,12 +81,16 @@ impl Cited {
 }
 
 impl From<Cited> for Quoted {
-    fn from(Cited { quote, .. }: Cited) -> Self {
-        Self {
+    fn from(Cited { quote, opens_thread, .. }: Cited) -> Self {
+        let mut quoted = Self {
             id: Some(quote.id),
             author: quote.author.as_ref().map(Author::from),
-            text: Untrusted::new(shorten(quote.text.raw(), QUOTE_CHARS)),
+            text: Untrusted::new(""),
             forwarded: quote.forwarded,
-        }
+            opens_thread,
+            enclosures: super::attachments::unopened(&quote.attachments),
+        };
+        quoted.set_text(&quote.text);
+        quoted
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use hashlink::LinkedHashMap;
 use parking_lot::Mutex;
 
-use crate::context::{Entry, EntryId, Line, Message};
+use crate::context::{EntryId, Line, Message};
 use crate::store::TranscriptId;
 
 /// How long a transcript stays after its last turn.
@@ -24,13 +24,11 @@ pub(super) struct Rendered {
     pub id: EntryId,
     /// Without its pictures.
     pub message: Message,
-    pub has_pictures: bool,
 }
 
 impl Rendered {
     pub fn of(Line { id, entry }: &Line, shared: bool) -> Self {
-        let has_pictures = matches!(entry, Entry::Said(said) if said.has_pictures());
-        Self { id: *id, message: entry.render(shared), has_pictures }
+        Self { id: *id, message: entry.render(shared) }
     }
 
     fn bytes(&self) -> usize {
@@ -91,6 +89,7 @@ impl Shelf {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::context::Entry;
 
     fn put(recent: &Recent, id: u8) -> TranscriptId {
         let line = Line { id: EntryId(1), entry: Entry::note("a".repeat(MOST_BYTES / 3)) };

@@ -172,7 +172,9 @@ impl Conversation<'_> {
         };
         self.draft.as_ref().map_or(Ok(()), |_| db.finish_draft(self.turn, &Body::default()))?;
         let entry = Entry::Result { call_id: call.id.clone(), text, failed: fate.failures() > 0 };
-        db.append(self.turn.page(), None, &entry, voices).map(drop)
+        let id = db.append(self.turn.page(), None, &entry, voices)?;
+        let Fate::Ran(outcome) = fate else { return Ok(()) };
+        outcome.images.iter().try_for_each(|image| db.add_image(self.turn.transcript, id, image))
     }
 }
 

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-const FOLDERS: [&str; 14] = [
-    "chat", "policy", "identity", "context", "config", "store", "gate", "tools", "backend", "turn",
-    "platform", "jobs", "console", "cli",
+const FOLDERS: [&str; 15] = [
+    "schema", "chat", "policy", "identity", "context", "config", "store", "gate", "tools",
+    "backend", "turn", "platform", "jobs", "console", "cli",
 ];
 
 /// Files at the root that any folder may use.
-const HELPERS: [&str; 5] = ["backoff.rs", "child.rs", "json.rs", "net.rs", "token.rs"];
+const HELPERS: [&str; 6] = ["backoff.rs", "bisect.rs", "child.rs", "json.rs", "net.rs", "token.rs"];
 /// The wiring and its tests, which no folder uses.
 const ON_TOP: [&str; 4] = ["fuzzing.rs", "lib.rs", "main.rs", "simulation"];
 

@@ -54,7 +54,8 @@ async fn a_garbled_stream_leaves_the_session_usable(w: World) {
 
 async fn a_refused_message_does_not_stay_in_the_prompt(w: World) {
     w.start("").await;
-    let refused = w.say(ANN).model([Reply::Status(400)]).send();
+    w.model.refuse_when("No.", |body| body.to_string().contains("hemlock"));
+    let refused = w.say(ANN).text("hemlock").send();
     w.notice(&refused).await;
     assert_lacks(&w.request(&w.say(BOB).answered().await).text(), &refused.tag);
 }

@@ -143,8 +143,11 @@ impl Reader for Answer {
         let (usage, Self { text, blocks, stop_reason, .. }) = (self.usage(), self);
         let cut_short = match stop_reason.as_deref() {
             None => return Err(Failure::Broken("it ended without a stop reason".into())),
-            Some("refusal") if text.is_empty() => return Err(Failure::Filtered),
-            Some("max_tokens" | "model_context_window_exceeded" | "refusal" | "pause_turn") => true,
+            Some("refusal") => return Err(Failure::Filtered),
+            Some("schema_enforcement_failed") => {
+                return Err(Failure::Broken("it did not keep to its schema".into()));
+            }
+            Some("max_tokens" | "model_context_window_exceeded" | "pause_turn") => true,
             Some(_) => false,
         };
         let (mut calls, mut thinking) = (Vec::new(), Vec::new());
@@ -169,6 +172,13 @@ impl Reader for Answer {
 }
 
 impl Answer {
+    pub fn has_thinking(&self) -> bool {
+        let thinks = |block: &Block| {
+            matches!(block, Block::Thinking { .. } | Block::RedactedThinking { .. })
+        };
+        self.blocks.iter().any(|(_, block)| thinks(block))
+    }
+
     fn open(&mut self, index: u64, block: Block) -> Result<(), Failure> {
         match &block {
             Block::Text { text } => self.allowance.append(&mut self.text, text)?,

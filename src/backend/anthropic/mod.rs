@@ -5,11 +5,14 @@ mod request;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use async_trait::async_trait;
 
 pub(super) use self::answer::Answer;
-use self::request::{Request, Settings, Thinking};
+use self::request::{Attempt, Request, Settings, Thinking};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};
+use super::quirks::{Complaints, Dialect, Quirk, Quirks};
 use super::{Backend, Completion, Miss, ModelError, Progress};
 use crate::config::{ModelConfig, Secrets, WebUrl};
 use crate::context::Prompt;
@@ -21,9 +24,23 @@ const VERSION: &str = "2023-06-01";
 const THINKING: &str = "thinking";
 const BOUND_TO: &str = "bound_to";
 
+const COMPLAINTS: Complaints = &[
+    (Quirk::NoTemperature, &["temperature", "deprecated"]),
+    (Quirk::NoTemperature, &["temperature", "support"]),
+];
+
+/// The cap for a model that has shown that it thinks, where the operator set none. Thinking
+/// counts against it, and every model that thinks allows this much.
+const THINKING_CAP: u32 = 32_000;
+
+/// A model behind `/v1/messages`.
 pub struct Anthropic {
     endpoint: Endpoint,
     settings: Settings,
+    dialect: Dialect,
+    /// The `max_tokens` that is sent, since this API must have one.
+    cap: AtomicU32,
+    may_raise_cap: bool,
 }
 
 impl Anthropic {
@@ -35,36 +52,72 @@ impl Anthropic {
         let url = base.join(if versioned { "messages" } else { "v1/messages" });
         let endpoint = Endpoint::new(url, config.timeout)
             .with_header("anthropic-version", VERSION)
-            .with_key(KeyStyle::Header("x-api-key"), config.key_env.as_deref(), secrets)?;
-        Ok(Self { settings: Settings::new(config, endpoint.origin(&config.name)), endpoint })
+            .configured(KeyStyle::Header("x-api-key"), config, secrets)?;
+        Ok(Self {
+            settings: Settings::new(config, endpoint.origin(&config.name)),
+            endpoint,
+            dialect: Dialect::new(COMPLAINTS, Quirks::default()),
+            cap: config.answer_tokens().into(),
+            may_raise_cap: config.max_tokens.is_none(),
+        })
     }
 
-    async fn ask(
-        &self,
-        prompt: &Prompt,
-        thinking: Thinking,
-        progress: Progress<'_>,
-    ) -> Result<Completion, Failure> {
-        let request = Request::new(&self.settings, prompt, thinking);
-        let answer: Answer = self.endpoint.ask(&request, progress).await?;
-        let mut completion = answer.finish(&self.settings.origin)?;
-        if let Some(opaque) = &mut completion.opaque {
-            opaque.fields.insert(BOUND_TO.into(), request.digest.into());
+    /// Asks once more, with more room, if thinking used up a cap that doorkeep chose.
+    async fn ask(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Failure> {
+        let cap = prompt.output_cap.unwrap_or(self.cap.load(Relaxed));
+        let (first, has_thought) = self.ask_within(cap, prompt, progress).await?;
+        let may_raise = self.may_raise_cap && prompt.output_cap.is_none() && cap < THINKING_CAP;
+        if !(may_raise && has_thought && first.cut_short) {
+            return Ok(first);
         }
-        Ok(completion)
+        tracing::info!(
+            model = self.settings.origin,
+            "thinking used up the default `max_tokens` of {cap}; asking again with {THINKING_CAP}"
+        );
+        let Ok((mut second, _)) = self.ask_within(THINKING_CAP, prompt, progress).await else {
+            return Ok(first);
+        };
+        self.cap.store(THINKING_CAP, Relaxed);
+        second.discarded = first.usage;
+        Ok(second)
+    }
+
+    /// The answer, and whether the model thought before it.
+    async fn ask_within(
+        &self,
+        cap: u32,
+        prompt: &Prompt,
+        progress: Progress<'_>,
+    ) -> Result<(Completion, bool), Failure> {
+        let mut thinking = Thinking::WhereValid;
+        loop {
+            let quirks = self.dialect.quirks();
+            let request = Request::new(&self.settings, prompt, Attempt { cap, quirks, thinking });
+            match self.endpoint.ask::<Answer>(&request, progress).await {
+                Ok(answer) => {
+                    let has_thought = answer.has_thinking();
+                    let mut completion = answer.finish(&self.settings.origin)?;
+                    if let Some(opaque) = &mut completion.opaque {
+                        opaque.fields.insert(BOUND_TO.into(), request.digest.into());
+                    }
+                    return Ok((completion, has_thought));
+                }
+                // A signature can fail for reasons that no digest shows, such as another account's key.
+                Err(failure)
+                    if thinking == Thinking::WhereValid
+                        && failure.complains_of(&["thinking", "block"]) =>
+                {
+                    thinking = Thinking::LeftOut;
+                }
+                Err(failure) => self.dialect.adapt(&self.settings.origin, quirks, failure)?,
+            }
+        }
     }
 }
 
 #[async_trait]
 impl Backend for Anthropic {
     async fn complete(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Miss> {
-        let outcome = match self.ask(prompt, Thinking::WhereValid, progress).await {
-            // A signature can fail for reasons that no digest shows, such as another account's key.
-            Err(failure) if failure.complains_of(&["thinking", "block"]) => {
-                self.ask(prompt, Thinking::LeftOut, progress).await
-            }
-            settled => settled,
-        };
-        outcome.map_err(|failure| self.endpoint.miss(failure, prompt))
+        self.ask(prompt, progress).await.map_err(|failure| self.endpoint.miss(failure, prompt))
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{BOUND_TO, THINKING};
 use crate::backend::calls::{sound_arguments, sound_name};
-use crate::backend::encoded;
+use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
 use crate::context::{Message, Opaque, Prompt, ToolSpec};
 use crate::token::digest;
@@ -13,15 +13,27 @@ use crate::token::digest;
 pub struct Settings {
     pub origin: String,
     model: String,
-    max_tokens: u32,
     temperature: Option<f64>,
+    effort: Option<String>,
 }
 
 impl Settings {
     pub fn new(config: &ModelConfig, origin: String) -> Self {
-        let (model, max_tokens) = (config.name.clone(), config.answer_tokens());
-        Self { origin, model, max_tokens, temperature: config.temperature }
+        Self {
+            origin,
+            model: config.name.clone(),
+            temperature: config.temperature,
+            effort: config.reasoning_effort.clone(),
+        }
     }
+}
+
+/// What may differ between two requests for one prompt.
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    pub cap: u32,
+    pub quirks: Quirks,
+    pub thinking: Thinking,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +49,8 @@ pub struct Request<'a> {
     max_tokens: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     temperature: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_config: Option<Value>,
     stream: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<Value>,
@@ -55,12 +69,14 @@ struct Turn {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(settings: &'a Settings, prompt: &Prompt, thinking: Thinking) -> Self {
+    pub fn new(settings: &'a Settings, prompt: &Prompt, attempt: Attempt) -> Self {
+        let Attempt { cap, quirks, thinking } = attempt;
         let tools: Vec<_> = prompt.tools.iter().map(|spec| offer(spec)).collect();
         let mut request = Self {
             model: &settings.model,
-            max_tokens: settings.max_tokens,
-            temperature: settings.temperature,
+            max_tokens: cap,
+            temperature: settings.temperature.filter(|_| !quirks.has(Quirk::NoTemperature)),
+            output_config: settings.effort.as_ref().map(|effort| json!({"effort": effort})),
             stream: true,
             digest: digest(&[&json!(tools).to_string(), &prompt.system]),
             tools,
@@ -101,12 +117,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// One schema that is not a plain object at the top would fail every request. The gate still
-/// checks arguments against the whole of it.
 fn offer(ToolSpec { name, description, schema }: &ToolSpec) -> Value {
-    let mut schema = schema.as_object().cloned().unwrap_or_default();
-    schema.retain(|key, _| !matches!(key.as_str(), "oneOf" | "anyOf" | "allOf"));
-    schema.insert("type".into(), "object".into());
     json!({"name": name, "description": description, "input_schema": schema})
 }
 
@@ -114,7 +125,7 @@ fn turn(message: &Message, still_valid: impl Fn(&Opaque) -> bool) -> Turn {
     match message {
         Message::User { text, images } => {
             let images = images.iter().map(|image| {
-                let (kind, data) = (image.media_type, encoded(image));
+                let (kind, data) = (image.media_type, image.to_base64());
                 json!({"type": "image", "source": {"type": "base64", "media_type": kind, "data": data}})
             });
             Turn { role: "user", content: text_block(text).into_iter().chain(images).collect() }

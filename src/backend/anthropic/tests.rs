@@ -58,6 +58,10 @@ fn user(text: &str) -> Message {
     Message::User { text: text.into(), images: Vec::new() }
 }
 
+fn attempt() -> Attempt {
+    Attempt { cap: 4096, quirks: Quirks::default(), thinking: Thinking::WhereValid }
+}
+
 fn settings(origin: &str) -> Settings {
     Settings::new(&ModelConfig { name: "m".into(), ..Default::default() }, origin.into())
 }
@@ -144,7 +148,8 @@ fn what_is_past_a_limit_is_refused_early() {
 #[test]
 fn a_request_has_the_shape_that_the_api_demands() {
     let garbled = ToolCall { id: "i".into(), name: "no such".into(), arguments: "{".into() };
-    let spec = ToolSpec { name: "a".into(), description: "d".into(), schema: json!({"anyOf": []}) };
+    let spec =
+        ToolSpec { name: "a".into(), description: "d".into(), schema: json!({"type": "object"}) };
     let image = Image { media_type: "image/png", bytes: Arc::new(*b"abc") };
     let messages = vec![
         user("one"),
@@ -172,18 +177,18 @@ fn a_request_has_the_shape_that_the_api_demands() {
             ]},
         ],
     });
-    assert_eq!(json!(Request::new(&settings(ORIGIN), &prompt, Thinking::WhereValid)), expected);
+    assert_eq!(json!(Request::new(&settings(ORIGIN), &prompt, attempt())), expected);
 }
 
 #[test]
 fn thinking_goes_back_only_to_its_origin_and_after_the_same_prefix() {
     let mut prompt = Prompt { messages: vec![user("one")], ..Prompt::default() };
     let Completion { text, calls, mut opaque, .. } = one_call("tool_use").unwrap();
-    let digest = Request::new(&settings(ORIGIN), &prompt, Thinking::WhereValid).digest;
+    let digest = Request::new(&settings(ORIGIN), &prompt, attempt()).digest;
     opaque.as_mut().unwrap().fields.insert(BOUND_TO.into(), digest.into());
     prompt.messages.extend([Message::Assistant { text, calls, opaque }, user("two")]);
     let sent = |origin, prompt: &Prompt| {
-        let request = json!(Request::new(&settings(origin), prompt, Thinking::WhereValid));
+        let request = json!(Request::new(&settings(origin), prompt, attempt()));
         request["messages"][1]["content"].as_array().unwrap().clone()
     };
 

@@ -14,10 +14,17 @@ pub struct Turn {
     pub text: String,
 }
 
-/// The first is always the system's.
-pub fn turns(prompt: &Prompt) -> Vec<Turn> {
-    let system = Turn { role: "system", text: system_text(prompt) };
-    std::iter::once(system).chain(prompt.messages.iter().map(turn)).collect()
+/// A prompt's turns.
+pub struct Turns {
+    /// The system's and the examples, which are the same for every prompt with these tools.
+    pub opening: Vec<Turn>,
+    pub conversation: Vec<Turn>,
+}
+
+pub fn turns(prompt: &Prompt) -> Turns {
+    let mut opening = vec![Turn { role: "system", text: system_text(prompt) }];
+    opening.extend(super::examples::messages(&prompt.tools).iter().map(turn));
+    Turns { opening, conversation: prompt.messages.iter().map(turn).collect() }
 }
 
 fn system_text(Prompt { system, tools, .. }: &Prompt) -> String {

@@ -11,7 +11,7 @@ use candle_transformers::models::llama::{Cache, Llama, LlamaConfig};
 use tokenizers::Tokenizer;
 use tokio::sync::watch;
 
-use super::chatml::Turn;
+use super::chatml::{Turn, Turns};
 use super::failed;
 use crate::backend::{ModelError, Usage};
 
@@ -51,8 +51,8 @@ pub struct Engine {
     turn_end: u32,
     blank: State,
     /// A cache cannot be wound back, so it is kept at the points where later prompts branch off:
-    /// after the system turn, and after the last prompt.
-    after_system: State,
+    /// after the opening turns, and after the last prompt.
+    after_opening: State,
     after_prompt: State,
 }
 
@@ -71,63 +71,64 @@ impl Engine {
         let network = Llama::load(weights, &config)?;
         let cache = Cache::new(true, DType::F32, &config, &Device::Cpu)?;
         let blank = State { tokens: Vec::new(), cache };
-        let (after_system, after_prompt) = (blank.clone(), blank.clone());
-        Ok(Self { network, tokenizer, turn_start, turn_end, blank, after_system, after_prompt })
+        let (after_opening, after_prompt) = (blank.clone(), blank.clone());
+        Ok(Self { network, tokenizer, turn_start, turn_end, blank, after_opening, after_prompt })
     }
 
     /// Stops early when nobody listens to `so_far` any more.
     pub fn generate(
         &mut self,
-        turns: &[Turn],
+        turns: &Turns,
         limits: Limits,
         so_far: &watch::Sender<String>,
     ) -> Result<Generated, ModelError> {
-        let (prompt, system_length) = self.encode(turns).map_err(failed)?;
+        let (prompt, opening_length) = self.encode(turns).map_err(failed)?;
         let room = limits.window - limits.answer;
         if prompt.len() > room {
             return Err(ModelError::Overflow(format!("{} tokens, where {room} fit", prompt.len())));
         }
-        self.answer(&prompt, system_length, limits, so_far).map_err(failed)
+        self.answer(&prompt, opening_length, limits, so_far).map_err(failed)
     }
 
-    /// The tokens, and how many of them are the first turn's.
-    fn encode(&self, turns: &[Turn]) -> anyhow::Result<(Vec<u32>, usize)> {
+    /// The tokens, and how many of them are the opening's.
+    fn encode(&self, turns: &Turns) -> anyhow::Result<(Vec<u32>, usize)> {
         let plain = |text: &str| {
             self.tokenizer
                 .encode_fast(text, false)
                 .map(|it| it.get_ids().to_vec())
                 .map_err(Error::msg)
         };
-        let mut tokens = Vec::new();
-        let mut first_length = None;
-        for Turn { role, text } in turns {
+        let add = |tokens: &mut Vec<u32>, Turn { role, text }: &Turn| {
             tokens.push(self.turn_start);
             tokens.extend(plain(&format!("{role}\n{text}"))?);
             tokens.push(self.turn_end);
-            tokens.extend(plain("\n")?);
-            first_length.get_or_insert(tokens.len());
-        }
+            plain("\n").map(|line_break| tokens.extend(line_break))
+        };
+        let mut tokens = Vec::new();
+        turns.opening.iter().try_for_each(|turn| add(&mut tokens, turn))?;
+        let opening_length = tokens.len();
+        turns.conversation.iter().try_for_each(|turn| add(&mut tokens, turn))?;
         tokens.push(self.turn_start);
         tokens.extend(plain("assistant\n")?);
-        Ok((tokens, first_length.unwrap_or(0)))
+        Ok((tokens, opening_length))
     }
 
     fn answer(
         &mut self,
         prompt: &[u32],
-        system_length: usize,
+        opening_length: usize,
         limits: Limits,
         so_far: &watch::Sender<String>,
     ) -> anyhow::Result<Generated> {
         // The last token is always read afresh, since it is what yields the first choice.
         let (&last, known) = prompt.split_last().context("the prompt is empty")?;
-        let kept = [&self.after_prompt, &self.after_system];
+        let kept = [&self.after_prompt, &self.after_opening];
         let fitting = kept.into_iter().filter(|state| known.starts_with(&state.tokens));
         let mut state = fitting.max_by_key(|it| it.tokens.len()).unwrap_or(&self.blank).clone();
         let cached = state.tokens.len();
-        if cached < system_length {
-            self.catch_up(&mut state, &known[..system_length], so_far)?;
-            self.after_system = state.clone();
+        if cached < opening_length {
+            self.catch_up(&mut state, &known[..opening_length], so_far)?;
+            self.after_opening = state.clone();
         }
         self.catch_up(&mut state, known, so_far)?;
         self.after_prompt = state.clone();

@@ -3,6 +3,7 @@
 mod chatml;
 mod download;
 mod engine;
+mod examples;
 
 use std::sync::Arc;
 
@@ -60,7 +61,8 @@ impl Backend for Builtin {
 
     async fn complete(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Miss> {
         let mut engine = self.engine().await?.clone().lock_owned().await;
-        let (turns, limits) = (chatml::turns(prompt), self.limits);
+        let turns = chatml::turns(prompt);
+        let limits = self.limits;
         // Dropping this future drops the receiver, which stops the thread.
         let (sender, mut so_far) = watch::channel(String::new());
         let work = spawn_blocking(move || engine.generate(&turns, limits, &sender));

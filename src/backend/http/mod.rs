@@ -1,6 +1,7 @@
 //! What all model servers share: a connection with a key, streamed answers, and ways to fail.
 
 mod allowance;
+mod complaints;
 mod failure;
 mod stream;
 #[cfg(test)]
@@ -9,20 +10,21 @@ pub mod tests;
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, RequestBuilder, Response, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
+use serde_json::{Map, Value};
 use tokio::sync::OnceCell;
 use url::Url;
 
 use super::{Miss, ModelError, Progress};
-use crate::config::Secrets;
+use crate::config::{ModelConfig, Secrets};
 use crate::context::Prompt;
 use crate::net;
 
 pub use allowance::{Allowance, MOST_CALLS};
-pub use failure::Failure;
+pub use failure::{Advice, Failure};
 pub use stream::{Reader, read};
 
 const ERROR_BYTES: usize = 16 * 1024;
@@ -38,8 +40,10 @@ pub enum KeyStyle {
 
 pub struct Endpoint {
     url: Url,
-    key: Option<SecretString>,
+    /// The key and the secret headers, to be struck out of what the server says.
+    secrets: Vec<SecretString>,
     headers: HeaderMap,
+    extra: Map<String, Value>,
     silence: Duration,
     /// Made on first use, since loading certificates would slow every start.
     client: OnceCell<Client>,
@@ -47,12 +51,36 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(url: Url, silence: Duration) -> Self {
-        Self { url, key: None, headers: HeaderMap::new(), silence, client: OnceCell::new() }
+        Self {
+            url,
+            secrets: Vec::new(),
+            headers: HeaderMap::new(),
+            extra: Map::new(),
+            silence,
+            client: OnceCell::new(),
+        }
     }
 
     pub fn with_header(mut self, name: &'static str, value: &'static str) -> Self {
         self.headers.insert(name, HeaderValue::from_static(value));
         self
+    }
+
+    /// Adds the model's key, `headers` and `extra`.
+    pub fn configured(
+        self,
+        style: KeyStyle,
+        config: &ModelConfig,
+        secrets: &Secrets,
+    ) -> Result<Self, ModelError> {
+        let mut endpoint = self.with_key(style, config.key_env.as_deref(), secrets)?;
+        for (name, value) in &config.headers {
+            endpoint.set_header(name, value)?;
+        }
+        for (name, variable) in &config.secret_headers {
+            endpoint.set_secret_header(name, "", variable, secrets)?;
+        }
+        Ok(Self { extra: config.extra.clone(), ..endpoint })
     }
 
     pub fn with_key(
@@ -61,21 +89,42 @@ impl Endpoint {
         variable: Option<&str>,
         secrets: &Secrets,
     ) -> Result<Self, ModelError> {
-        let Some(variable) = variable else { return Ok(self) };
+        let (name, scheme) = match style {
+            KeyStyle::Bearer => ("authorization", "Bearer "),
+            KeyStyle::Header(name) => (name, ""),
+        };
+        if let Some(variable) = variable {
+            self.set_secret_header(name, scheme, variable, secrets)?;
+        }
+        Ok(self)
+    }
+
+    fn set_secret_header(
+        &mut self,
+        name: &str,
+        scheme: &str,
+        variable: &str,
+        secrets: &Secrets,
+    ) -> Result<(), ModelError> {
         let unusable =
             |why| ModelError::Permanent(format!("{variable} {why}; put the model's key in it"));
         let key = secrets.get(variable).ok_or_else(|| unusable("is not set"))?;
         let key = key.expose_secret().trim();
-        let (name, value) = match style {
-            KeyStyle::Bearer => (AUTHORIZATION, format!("Bearer {key}")),
-            KeyStyle::Header(name) => (HeaderName::from_static(name), key.to_owned()),
-        };
-        let mut value = HeaderValue::try_from(value)
+        self.set_header(name, &format!("{scheme}{key}"))
             .map_err(|_| unusable("holds a line break or another control character"))?;
+        self.secrets.push(key.into());
+        Ok(())
+    }
+
+    fn set_header(&mut self, name: &str, value: &str) -> Result<(), ModelError> {
+        let (Ok(header), Ok(mut value)) =
+            (HeaderName::try_from(name), HeaderValue::try_from(value))
+        else {
+            return Err(ModelError::Permanent(format!("the header {name} cannot be sent")));
+        };
         value.set_sensitive(true);
-        self.headers.insert(name, value);
-        self.key = Some(key.into());
-        Ok(self)
+        self.headers.insert(header, value);
+        Ok(())
     }
 
     /// Names `model` at this server, for `Opaque`.
@@ -98,18 +147,31 @@ impl Endpoint {
         body: &(impl Serialize + Sync),
         progress: Progress<'_>,
     ) -> Result<R, Failure> {
-        let response = self.post(|request| request.json(body)).await?;
+        let response = if self.extra.is_empty() {
+            self.post(|request| request.json(body)).await?
+        } else {
+            let mut body = serde_json::to_value(body)?;
+            merge(&mut body, &self.extra);
+            self.post(|request| request.json(&body)).await?
+        };
         read(response.bytes_stream().err_into(), self.silence.saturating_mul(SILENCES), progress)
             .await
     }
 
     pub fn explain(&self, failure: Failure) -> ModelError {
-        failure.explain(self.key.as_ref().map(ExposeSecret::expose_secret))
+        let secrets: Vec<_> = self.secrets.iter().map(ExposeSecret::expose_secret).collect();
+        failure.explain(&secrets)
     }
 
     pub fn miss(&self, failure: Failure, prompt: &Prompt) -> Miss {
-        let images = failure.image_fault().filter(|_| prompt.has_images());
-        Miss { error: self.explain(failure), images }
+        let hint = failure.hint(prompt);
+        let may_be_a_picture = prompt.has_images() && failure.may_concern_images();
+        let error = match self.explain(failure) {
+            error @ ModelError::Refused(_) => error,
+            error if may_be_a_picture => ModelError::Rejected(error.to_string()),
+            error => error,
+        };
+        Miss { error, hint }
     }
 
     async fn client(&self) -> Result<&Client, Failure> {
@@ -127,13 +189,27 @@ impl Endpoint {
     }
 }
 
+/// Tables are merged key by key, so that `extra` can add to one that doorkeep writes too.
+fn merge(into: &mut Value, extra: &Map<String, Value>) {
+    for (key, value) in extra {
+        match (&mut into[key], value) {
+            (inner @ Value::Object(_), Value::Object(more)) => merge(inner, more),
+            (slot, value) => *slot = value.clone(),
+        }
+    }
+}
+
 async fn refusal(response: Response) -> Failure {
     let status = response.status().as_u16();
-    let retry_after = response.headers().get(RETRY_AFTER).and_then(|seconds| {
-        Duration::try_from_secs_f64(seconds.to_str().ok()?.trim().parse().ok()?).ok()
-    });
+    let header = |name| response.headers().get(name)?.to_str().ok().map(str::trim);
+    let number = |name| header(name)?.parse::<f64>().ok();
+    let seconds = number("retry-after-ms").map(|ms| ms / 1000.0).or(number("retry-after"));
+    let advice = Advice {
+        retry: header("x-should-retry").and_then(|it| it.parse().ok()),
+        after: seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()),
+    };
     // The status says enough if the body cannot be read.
     let (body, _) = net::read_up_to(response, ERROR_BYTES).await.unwrap_or_default();
     let body = String::from_utf8_lossy(&body).into_owned();
-    Failure::Refused { status: Some(status), body, retry_after }
+    Failure::Refused { status: Some(status), body, advice }
 }

@@ -22,11 +22,16 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 pub trait Reader: Default {
     /// The event after which a server has nothing more to say.
     const LAST_EVENT: Option<&str> = None;
+    /// Whether the usage may still follow once the model has said why it stopped.
+    const HAS_TRAILER: bool = true;
 
     fn take(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure>;
 
     /// Takes the answer of a server that did not stream.
     fn take_whole(&mut self, json: &str, progress: Progress<'_>) -> Result<(), Failure>;
+
+    /// Takes the `[DONE]` with which a server says that it has sent everything.
+    fn take_done(&mut self) {}
 
     /// Whether the model has said why it stopped.
     fn is_finished(&self) -> bool;
@@ -104,7 +109,10 @@ async fn read_events<R: Reader>(
             Err(other) => return Err(Failure::Broken(other.to_string())),
         };
         match (event.event.as_deref(), event.data.as_deref().unwrap_or_default().trim()) {
-            (_, "[DONE]") => break,
+            (_, "[DONE]") => {
+                answer.take_done();
+                break;
+            }
             (name @ Some(_), _) if name == R::LAST_EVENT => break,
             (Some("error"), data) => {
                 let error = serde_json::from_str(data).unwrap_or_else(|_| data.into());
@@ -115,6 +123,9 @@ async fn read_events<R: Reader>(
                 Err(Failure::Broken(_)) if answer.is_finished() => break,
                 taken => taken?,
             },
+        }
+        if !R::HAS_TRAILER && answer.is_finished() {
+            break;
         }
         *last_news.lock() = Instant::now();
     }

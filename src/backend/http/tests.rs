@@ -10,8 +10,9 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tokio_util::bytes::Bytes;
 
-use super::{Failure, Reader, stream};
-use crate::backend::{Completion, ImageFault, ModelError};
+use super::{Advice, Failure, Reader, stream};
+use crate::backend::{Completion, Hint, ModelError};
+use crate::context::{Image, Message, Prompt, ToolSpec};
 
 pub const KEY: &str = "sk-very-secret";
 pub const ORIGIN: &str = "m at home";
@@ -39,7 +40,7 @@ pub fn parse<R: Reader>(body: impl AsRef<[u8]>, piece: usize) -> Result<Completi
     };
     let answer =
         stream::read::<R>(iter(pieces), Duration::MAX, &mut progress).now_or_never().unwrap();
-    let completion = answer.and_then(|it| it.finish(ORIGIN)).map_err(|it| it.explain(Some(KEY)))?;
+    let completion = answer.and_then(|it| it.finish(ORIGIN)).map_err(|it| it.explain(&[KEY]))?;
     assert_eq!(completion.text, shown);
     Ok(completion)
 }
@@ -100,7 +101,7 @@ fn refused(status: u16, error: Value) -> Failure {
     Failure::Refused {
         status: Some(status),
         body: json!({"error": error}).to_string(),
-        retry_after: None,
+        advice: Advice::default(),
     }
 }
 
@@ -117,15 +118,21 @@ fn each_servers_overflow_is_recognised() {
         "Prompt contains 40000 tokens, too large for model with 32768 maximum context length",
     ] {
         let failure = refused(400, json!({"message": words}));
-        assert_eq!(failure.image_fault(), None, "{words}");
-        assert!(matches!(failure.explain(None), ModelError::Overflow(_)), "{words}");
+        assert!(!failure.may_concern_images(), "{words}");
+        assert!(matches!(failure.explain(&[]), ModelError::Overflow(_)), "{words}");
     }
-    assert!(matches!(refused(413, json!("")).explain(None), ModelError::Overflow(_)));
+    assert!(matches!(refused(413, json!("")).explain(&[]), ModelError::Overflow(_)));
 }
 
 #[test]
 fn a_model_without_vision_is_told_from_a_bad_picture() {
-    let fault = |status, words| refused(status, json!({"message": words})).image_fault();
+    let images = vec![Image { media_type: "image/png", bytes: [1].into() }];
+    let messages = vec![Message::User { text: String::new(), images }];
+    let prompt = Prompt { messages, ..Prompt::default() };
+    let fault = |status, words| {
+        let failure = refused(status, json!({"message": words}));
+        (failure.hint(&prompt), failure.may_concern_images())
+    };
     for (status, words) in [
         (400, "this model does not support image input"),
         (400, "qwen3 is not a multimodal model"),
@@ -133,20 +140,49 @@ fn a_model_without_vision_is_told_from_a_bad_picture() {
         (404, "No endpoints found that support image input"),
         (400, "messages[1]: unknown variant `image_url`, expected `text`"),
     ] {
-        assert_eq!(fault(status, words), Some(ImageFault::NoneTaken), "{words}");
+        assert_eq!(fault(status, words).0, Some(Hint::NoImages), "{words}");
     }
     for (status, words) in
         [(400, "Could not process image"), (500, "Failed to load image"), (413, "")]
     {
-        assert_eq!(fault(status, words), Some(ImageFault::TheseRefused), "{words}");
+        assert_eq!(fault(status, words), (None, true), "{words}");
     }
     for status in [401, 429, 503] {
-        assert_eq!(fault(status, "too many images"), None);
+        assert_eq!(fault(status, "too many images"), (None, false));
     }
 }
 
 #[test]
 fn openrouter_is_quoted_for_what_its_provider_said() {
     let error = json!({"message": "Provider returned error", "metadata": {"raw": "bad schema"}});
-    assert!(refused(400, error).explain(None).to_string().contains("(bad schema)"));
+    assert!(refused(400, error).explain(&[]).to_string().contains("(bad schema)"));
+}
+
+#[test]
+fn a_400_is_blamed_on_a_message_only_if_it_has_a_filters_mark() {
+    let blame = |status, words| refused(status, json!({"message": words})).explain(&[]);
+    for (status, words) in [
+        (400, "You have reached your specified workspace API usage limits."),
+        (429, "enforced_spend_limit_reached"),
+        (400, "\"auto\" tool choice requires --enable-auto-tool-choice to be set"),
+    ] {
+        assert!(matches!(blame(status, words), ModelError::Permanent(_)), "{words}");
+    }
+    assert!(matches!(blame(400, "Content Exists Risk"), ModelError::Refused(_)));
+    assert!(matches!(blame(403, "Your input was flagged"), ModelError::Refused(_)));
+    assert!(matches!(blame(400, "Invalid schema for function 'a'"), ModelError::Rejected(_)));
+}
+
+#[test]
+fn a_limit_on_tools_is_read_from_the_complaint() {
+    let spec = ToolSpec { name: "a".into(), description: String::new(), schema: json!({}) };
+    let prompt = Prompt { tools: vec![spec.into(); 300], ..Prompt::default() };
+    for words in [
+        "Invalid 'tools': array too long. Expected an array with maximum length 128, but got an array with length 300 instead.",
+        "'tools' : maximum number of items is 128",
+        "Maximum tools limit reached. You have provided 300 tools but the maximum is 128.",
+    ] {
+        let hint = refused(400, json!({"message": words})).hint(&prompt);
+        assert_eq!(hint, Some(Hint::MostTools(128)), "{words}");
+    }
 }

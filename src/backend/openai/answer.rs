@@ -62,6 +62,8 @@ struct FunctionDelta {
 struct WireUsage {
     prompt_tokens: Option<u64>,
     completion_tokens: Option<u64>,
+    /// Gemini counts thinking only here.
+    total_tokens: Option<u64>,
     prompt_tokens_details: Option<PromptDetails>,
     /// DeepSeek's name for the cached tokens.
     prompt_cache_hit_tokens: Option<u64>,
@@ -116,8 +118,9 @@ impl Reader for Answer {
         {
             let cached = usage.prompt_tokens_details.and_then(|it| it.cached_tokens);
             let cached = cached.or(usage.prompt_cache_hit_tokens).unwrap_or(0);
-            self.usage =
-                Some(Usage { input, cached, output: usage.completion_tokens.unwrap_or(0) });
+            let beyond_input = usage.total_tokens.unwrap_or(0).saturating_sub(input);
+            let output = usage.completion_tokens.unwrap_or(0).max(beyond_input);
+            self.usage = Some(Usage { input, cached, output });
         }
         let Some(choice) = chunk.choices.into_iter().flatten().next() else { return Ok(()) };
         if let Some(error) = &choice.error {
@@ -131,6 +134,14 @@ impl Reader for Answer {
         match choice.delta.or(choice.message.filter(|_| untouched)) {
             Some(delta) => self.take_delta(delta, progress),
             None => Ok(()),
+        }
+    }
+
+    /// Some servers give no finish reason. Without one, a call counts only if it is whole.
+    fn take_done(&mut self) {
+        let has_answer = !self.text.is_empty() || !self.calls.is_empty();
+        if has_answer && self.calls.iter().all(Call::is_whole) {
+            self.finish_reason.get_or_insert_with(|| "stop".into());
         }
     }
 
@@ -154,8 +165,8 @@ impl Reader for Answer {
             Some(reason) if reason.ends_with("malformed_function_call") => {
                 return Err(Failure::Broken("the model garbled a tool call".into()));
             }
-            Some("content_filter") if text.is_empty() => return Err(Failure::Filtered),
-            Some("length" | "model_length" | "max_tokens" | "content_filter" | "abort") => true,
+            Some("content_filter" | "refusal" | "sensitive") => return Err(Failure::Filtered),
+            Some("length" | "model_length" | "max_tokens" | "abort") => true,
             Some(_) => false,
         };
         if cut_short || calls.is_empty() {

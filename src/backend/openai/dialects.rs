@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::http::StatusCode;
 use axum::{Json, Router, routing::post};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::tests::{call, events, parse};
@@ -23,7 +24,8 @@ async fn assert_adapts(status: u16, complaint: &'static str, right: fn(&Value) -
         (StatusCode::from_u16(status).unwrap(), json!({"message": complaint}).to_string())
     };
     let url = serve(Router::new().route("/v1/chat/completions", post(judge))).await;
-    let config = toml::from_str(&format!("url = '{url}'\nmax_tokens = 9")).unwrap();
+    let config =
+        toml::from_str(&format!("url = '{url}'\nmax_tokens = 9\ntemperature = 0.5")).unwrap();
     let backend = OpenAi::new(&config, &Secrets::default()).unwrap();
     let calls = vec![ToolCall { id: "i".into(), name: "a".into(), arguments: "{}".into() }];
     let messages = vec![
@@ -76,11 +78,47 @@ async fn gemini_wants_a_signature_on_another_models_call() {
 
 #[test]
 fn a_complaint_that_a_quirk_does_not_cure_is_final() {
-    let body = "stream_options".into();
-    let failure = Failure::Refused { status: Some(400), body, retry_after: None };
-    let mut quirks = Quirks::default();
-    quirks.add(quirks.missing_for(&failure).unwrap());
-    assert!(quirks.missing_for(&failure).is_none());
+    let failure = || Failure::within_answer(&json!("stream_options"));
+    let dialect = Dialect::new(COMPLAINTS, Quirks::default());
+    assert!(dialect.adapt("m", dialect.quirks(), failure()).is_ok());
+    assert!(dialect.adapt("m", dialect.quirks(), failure()).is_err());
+}
+
+#[tokio::test]
+async fn a_reasoning_model_takes_no_temperature() {
+    let complaint = "Unsupported value: 'temperature' does not support 0.5 with this model.";
+    assert_adapts(400, complaint, |it| it.get("temperature").is_none()).await;
+}
+
+fn request_to(url: &str, name: &str) -> Value {
+    let config = toml::from_str(&format!("url = '{url}'\nname = '{name}'")).unwrap();
+    let prompt = Prompt { system: "s".into(), ..Prompt::default() };
+    json!(Request::new(&Settings::new(&config, String::new()), Quirks::default(), &prompt))
+}
+
+#[test]
+fn openrouter_is_asked_to_cache_claude_and_qwen() {
+    let request = |name| request_to("https://openrouter.ai/api/v1", name);
+    let mark = json!({"type": "ephemeral"});
+    assert_eq!(request("anthropic/claude-sonnet-5-6")["cache_control"], mark);
+    assert_eq!(request("qwen/qwen3-max")["messages"][0]["content"][0]["cache_control"], mark);
+    for plain in [request("openai/gpt-5.6"), request_to("http://127.0.0.1:1234/v1", "qwen/qwen3")] {
+        assert!(!plain.to_string().contains("cache_control"));
+    }
+}
+
+#[test]
+fn only_openai_is_told_to_store_nothing() {
+    assert_eq!(request_to("https://api.openai.com/v1", "m")["store"], false);
+    assert_eq!(request_to("https://api.mistral.ai/v1", "m").get("store"), None);
+}
+
+#[test]
+fn gemini_counts_thinking_only_in_the_total() {
+    let usage =
+        json!({"usage": {"prompt_tokens": 20, "completion_tokens": 10, "total_tokens": 530}});
+    let body = format!("{}data: {usage}\n\n", events(&[], Some("stop")));
+    assert_eq!(parse(&body).unwrap().usage.unwrap().output, 510);
 }
 
 #[test]

@@ -3,56 +3,77 @@
 mod answer;
 #[cfg(test)]
 mod dialects;
-mod quirks;
 mod reasoning;
 mod request;
 #[cfg(test)]
 mod tests;
 
 use async_trait::async_trait;
-use parking_lot::Mutex;
 
 pub(super) use self::answer::Answer;
-use self::quirks::Quirks;
 use self::request::{Request, Settings};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};
-use super::{Backend, Completion, Miss, ModelError, Progress};
+use super::quirks::{Complaints, Dialect, Quirk, Quirks};
+use super::responses::Responses;
+use super::{Backend, Completion, Miss, ModelError, Progress, base_url};
 use crate::config::{ModelConfig, Secrets};
 use crate::context::Prompt;
 
+const COMPLAINTS: Complaints = &[
+    (Quirk::ResponsesOnly, &["v1/responses"]),
+    (Quirk::ResponsesOnly, &["responses api"]),
+    (Quirk::ResponsesOnly, &["not supported in the v1/chat/completions"]),
+    (Quirk::NewerCapField, &["unsupported", "max_completion_tokens"]),
+    (Quirk::AlwaysCap, &["more credits", "max_tokens"]),
+    (Quirk::NoStreamOptions, &["stream_options"]),
+    (Quirk::NoAnswerSchema, &["response_format"]),
+    (Quirk::NoAnswerSchema, &["json_schema"]),
+    (Quirk::NoTemperature, &["temperature", "support"]),
+    (Quirk::NoTemperature, &["temperature", "deprecated"]),
+    (Quirk::NoCacheMark, &["cache_control"]),
+    (Quirk::AnswerAfterTools, &["role 'user' after role 'tool'"]),
+    (Quirk::AnswerAfterTools, &["roles must alternate"]),
+    (Quirk::ReasoningInEveryTurn, &["reasoning_content", "passed back"]),
+    (Quirk::ReasoningInEveryTurn, &["reasoning_content", "missing"]),
+    (Quirk::SignatureOnEveryCall, &["thought_signature", "missing"]),
+];
+
+/// A model behind `/chat/completions`.
 pub struct OpenAi {
     endpoint: Endpoint,
     settings: Settings,
-    quirks: Mutex<Quirks>,
+    dialect: Dialect,
+    /// Takes over once the server demands it.
+    responses: Responses,
 }
 
 impl OpenAi {
     pub fn new(config: &ModelConfig, secrets: &Secrets) -> Result<Self, ModelError> {
-        let base = config.url.as_ref().ok_or_else(|| {
-            ModelError::Permanent(
-                "the model has no `url`; set one, such as \"http://127.0.0.1:8080/v1\"".into(),
-            )
-        })?;
-        let endpoint = Endpoint::new(base.join("chat/completions"), config.timeout);
+        let endpoint = Endpoint::new(base_url(config)?.join("chat/completions"), config.timeout);
+        let settings = Settings::new(config, endpoint.origin(&config.name));
+        let mut known = Quirks::default();
+        if settings.is_openai {
+            known.add(Quirk::NewerCapField);
+        }
         Ok(Self {
-            settings: Settings::new(config, endpoint.origin(&config.name)),
-            endpoint: endpoint.with_key(KeyStyle::Bearer, config.key_env.as_deref(), secrets)?,
-            quirks: Mutex::new(Quirks::known_of(base.as_url())),
+            settings,
+            endpoint: endpoint.configured(KeyStyle::Bearer, config, secrets)?,
+            dialect: Dialect::new(COMPLAINTS, known),
+            responses: Responses::new(config, secrets)?,
         })
     }
 
-    /// Each further request has one more quirk, so they come to an end.
     async fn ask(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Failure> {
         loop {
-            let quirks = *self.quirks.lock();
+            let quirks = self.dialect.quirks();
+            if quirks.has(Quirk::ResponsesOnly) {
+                return self.responses.ask(prompt, progress).await;
+            }
             let request = Request::new(&self.settings, quirks, prompt);
-            let failure = match self.endpoint.ask::<Answer>(&request, progress).await {
+            match self.endpoint.ask::<Answer>(&request, progress).await {
                 Ok(answer) => return answer.finish(&self.settings.origin),
-                Err(failure) => failure,
-            };
-            let Some(quirk) = quirks.missing_for(&failure) else { return Err(failure) };
-            tracing::info!(model = self.settings.origin, ?quirk, "adapting to the server");
-            self.quirks.lock().add(quirk);
+                Err(failure) => self.dialect.adapt(&self.settings.origin, quirks, failure)?,
+            }
         }
     }
 }

@@ -7,9 +7,9 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::answer::CALL_EXTRAS;
-use super::quirks::{Quirk, Quirks};
 use crate::backend::calls::{sound_arguments, sound_name};
-use crate::backend::encoded;
+use crate::backend::data_url;
+use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
 use crate::context::{Image, Message, Prompt, ToolCall, ToolSpec};
 
@@ -19,18 +19,47 @@ const BRIDGE: &str = "Understood.";
 const UNSIGNED: &str = "skip_thought_signature_validator";
 const REASONING: &str = "reasoning_content";
 
+/// What is the same in every request to one model.
 pub struct Settings {
     pub origin: String,
+    /// The server is OpenAI's own, or Azure's.
+    pub is_openai: bool,
     model: String,
     cap: Option<u32>,
+    /// The cap for a server that must have one.
+    answer_tokens: u32,
     temperature: Option<f64>,
+    effort: Option<String>,
+    cache_mark: Option<CacheMark>,
+}
+
+/// Where OpenRouter wants to be asked to cache, for the models that do not by themselves.
+#[derive(Clone, Copy, PartialEq)]
+enum CacheMark {
+    OnRequest,
+    OnSystemPrompt,
 }
 
 impl Settings {
     pub fn new(config: &ModelConfig, origin: String) -> Self {
-        // Servers count the cap against the window, so a large one overflows by itself.
-        let cap = config.max_tokens.map(|cap| cap.min(config.context_tokens / 2));
-        Self { origin, model: config.name.clone(), cap, temperature: config.temperature }
+        let host = config.url.as_ref().and_then(|url| url.as_url().host_str()).unwrap_or_default();
+        let is_within = |domain| host == domain || host.ends_with(&format!(".{domain}"));
+        // Claude under OpenRouter's name for it is taken to be there, also behind a proxy.
+        let cache_mark = match config.name.trim_start_matches('~').split_once('/') {
+            Some(("anthropic", _)) => Some(CacheMark::OnRequest),
+            Some(("qwen", _)) if is_within("openrouter.ai") => Some(CacheMark::OnSystemPrompt),
+            _ => None,
+        };
+        Self {
+            origin,
+            is_openai: is_within("api.openai.com") || is_within("openai.azure.com"),
+            model: config.name.clone(),
+            cap: config.output_cap(),
+            answer_tokens: config.answer_tokens(),
+            temperature: config.temperature,
+            effort: config.reasoning_effort.clone(),
+            cache_mark,
+        }
     }
 }
 
@@ -43,6 +72,13 @@ pub struct Request<'a> {
     max_completion_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     temperature: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_effort: Option<&'a str>,
+    /// Left out, OpenAI may keep the conversation where `/forget` cannot reach it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    store: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cache_control: Option<Value>,
     stream: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     stream_options: Option<Value>,
@@ -55,8 +91,18 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(settings: &'a Settings, quirks: Quirks, prompt: &'a Prompt) -> Self {
-        let system = (!prompt.system.is_empty()).then(|| Turn::System { content: &prompt.system });
-        let mut messages = Vec::from_iter(system);
+        let cache_mark = |place| {
+            let wanted = settings.cache_mark == Some(place) && !quirks.has(Quirk::NoCacheMark);
+            wanted.then(|| json!({"type": "ephemeral"}))
+        };
+        let content = match cache_mark(CacheMark::OnSystemPrompt) {
+            Some(mark) => Content::Parts(vec![
+                json!({"type": "text", "text": prompt.system, "cache_control": mark}),
+            ]),
+            None => Content::Text(&prompt.system),
+        };
+        let mut messages =
+            Vec::from_iter((!prompt.system.is_empty()).then_some(Turn::System { content }));
         for message in &prompt.messages {
             if quirks.has(Quirk::AnswerAfterTools)
                 && let (Some(Turn::Tool { .. }), Message::User { .. }) = (messages.last(), message)
@@ -66,11 +112,16 @@ impl<'a> Request<'a> {
             messages.push(Turn::new(message, &settings.origin, quirks));
         }
         let newer_field = quirks.has(Quirk::NewerCapField);
+        let needed_cap = quirks.has(Quirk::AlwaysCap).then_some(settings.answer_tokens);
+        let cap = prompt.output_cap.or(settings.cap).or(needed_cap);
         Self {
             model: &settings.model,
-            max_tokens: settings.cap.filter(|_| !newer_field),
-            max_completion_tokens: settings.cap.filter(|_| newer_field),
-            temperature: settings.temperature,
+            max_tokens: cap.filter(|_| !newer_field),
+            max_completion_tokens: cap.filter(|_| newer_field),
+            temperature: settings.temperature.filter(|_| !quirks.has(Quirk::NoTemperature)),
+            reasoning_effort: settings.effort.as_deref(),
+            store: settings.is_openai.then_some(false),
+            cache_control: cache_mark(CacheMark::OnRequest),
             stream: true,
             stream_options: (!quirks.has(Quirk::NoStreamOptions))
                 .then(|| json!({"include_usage": true})),
@@ -99,7 +150,7 @@ impl<'a> Offer<'a> {
 #[serde(tag = "role", rename_all = "lowercase")]
 enum Turn<'a> {
     System {
-        content: &'a str,
+        content: Content<'a>,
     },
     User {
         content: Content<'a>,
@@ -167,10 +218,9 @@ impl<'a> Content<'a> {
         if images.is_empty() {
             return Self::Text(text);
         }
-        let images = images.iter().map(|image| {
-            let url = format!("data:{};base64,{}", image.media_type, encoded(image));
-            json!({"type": "image_url", "image_url": {"url": url}})
-        });
+        let images = images
+            .iter()
+            .map(|image| json!({"type": "image_url", "image_url": {"url": data_url(image)}}));
         Self::Parts(std::iter::once(json!({"type": "text", "text": text})).chain(images).collect())
     }
 }

@@ -76,8 +76,23 @@ fn no_call_comes_out_of_an_answer_that_was_cut() {
     let deltas = [call(Some(0), Some("x"), Some("a"), json!("{}"))];
     let cut = parse(&events(&deltas, Some("length"))).unwrap();
     assert!(cut.cut_short && cut.calls.is_empty());
-    let unfinished = parse(&(events(&deltas, None) + "data: [DONE]\n\n"));
-    assert!(matches!(unfinished, Err(ModelError::Transient { .. })));
+    assert!(matches!(parse(&events(&deltas, None)), Err(ModelError::Transient { .. })));
+}
+
+#[test]
+fn done_ends_an_answer_that_has_no_finish_reason() {
+    let ended = |delta| parse(&(events(&[delta], None) + "data: [DONE]\n\n"));
+    assert_eq!(ended(json!({"content": "hi"})).unwrap().text, "hi");
+    assert_eq!(ended(call(None, None, Some("a"), json!("{}"))).unwrap().calls.len(), 1);
+    for unfinished in [json!({"content": ""}), call(None, None, Some("a"), json!("{\"n\""))] {
+        assert!(matches!(ended(unfinished), Err(ModelError::Transient { .. })));
+    }
+}
+
+#[test]
+fn the_start_of_an_answer_that_a_filter_ends_is_discarded() {
+    let body = events(&[json!({"content": "First you"})], Some("content_filter"));
+    assert!(matches!(parse(&body), Err(ModelError::Refused(_))));
 }
 
 #[test]

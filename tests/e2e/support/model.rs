@@ -79,10 +79,14 @@ pub struct Model {
     state: Arc<Mutex<Script>>,
 }
 
+/// Gives the words of a 400 for a request's body, or `None` to take it.
+type Objection = Box<dyn Fn(&Value) -> Option<&'static str> + Send>;
+
 #[derive(Default)]
 struct Script {
     replies: HashMap<u32, VecDeque<Reply>>,
     untagged: Option<Reply>,
+    objection: Option<Objection>,
     /// By the opening of the system prompt.
     roles: HashMap<&'static str, VecDeque<Reply>>,
     requests: Vec<Request>,
@@ -111,6 +115,15 @@ impl Model {
     /// Replaces `Noted.`
     pub fn otherwise(&self, reply: Reply) {
         self.state.lock().untagged = Some(reply);
+    }
+
+    /// Answers 400, with `complaint`, to each request whose body `is_bad`.
+    pub fn refuse_when(
+        &self,
+        complaint: &'static str,
+        is_bad: impl Fn(&Value) -> bool + Send + 'static,
+    ) {
+        self.state.lock().objection = Some(Box::new(move |body| is_bad(body).then_some(complaint)));
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -169,8 +182,14 @@ impl Model {
 impl Request {
     /// A tag in a summariser's or a checker's material is not a question to it.
     fn is_aside(&self) -> bool {
-        self.asks_for_a_summary()
+        self.is_trial()
+            || self.asks_for_a_summary()
             || self.said_by("system").concat().starts_with("You check a draft")
+    }
+
+    /// It is sent only to see whether it is refused.
+    pub fn is_trial(&self) -> bool {
+        self.body["max_tokens"] == 16
     }
 
     fn asks_for_a_summary(&self) -> bool {
@@ -206,6 +225,10 @@ async fn complete(
     if let Err(reason) = check_history(items(&request.body["messages"])) {
         model.state.lock().violations.push(format!("{reason}: {}", request.body["messages"]));
         return error(400, reason);
+    }
+    if let Some(complaint) = model.state.lock().objection.as_ref().and_then(|it| it(&request.body))
+    {
+        return error(400, complaint);
     }
     let words = |text: &str| text.split_inclusive(' ').map(|it| json!({"content": it})).collect();
     loop {
