@@ -1,127 +1,138 @@
 //! What an agent says and asks, in the order that it arrives.
 
 use futures_util::StreamExt;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::io::AsyncRead;
 use tokio::sync::mpsc::Sender;
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::sync::DropGuard;
 
+use super::announced::{Announced, Details};
+use super::question::{Form, Question, Reply};
 use super::rpc::{Frame, Link, frames};
-use crate::context::ToolCall;
-use crate::tools::permission_tool;
 
+/// One thing that the agent did.
 pub enum Event {
-    Words(String),
+    Words {
+        text: String,
+        begins_message: bool,
+    },
     /// It is at work, on something that the chat is not shown.
     Busy,
     Asks(Box<Question>),
-    /// To our one open request.
-    Response(Result<Value, String>),
+    /// The result or the error of our one open request.
+    Response(Result<Value, Value>),
     Gone,
-}
-
-/// A request of the agent's that the gate must decide.
-pub struct Question {
-    pub call: ToolCall,
-    /// Cancelled when the agent no longer waits for the answer.
-    pub given_up: CancellationToken,
-    link: Link,
-    id: Value,
-    /// The choices of a request for permission. `None` for a call to one of our tools.
-    options: Option<Vec<Value>>,
-}
-
-impl Question {
-    pub fn new(
-        link: Link,
-        id: Value,
-        name: String,
-        arguments: &Value,
-        options: Option<Vec<Value>>,
-    ) -> Box<Self> {
-        let call = ToolCall { id: crate::token::random(9), name, arguments: arguments.to_string() };
-        Box::new(Self { call, given_up: CancellationToken::new(), link, id, options })
-    }
-
-    /// Permission is only ever given once, or refused.
-    pub fn answer(&self, text: &str, failed: bool) {
-        let Some(options) = &self.options else {
-            let result = json!({"content": [{"type": "text", "text": text}], "isError": failed});
-            return self.link.respond(&self.id, &result);
-        };
-        let of_kind = |kind| options.iter().find(|option| option["kind"] == kind);
-        let outcome = match of_kind("allow_once").filter(|_| !failed).or(of_kind("reject_once")) {
-            Some(option) => json!({"outcome": "selected", "optionId": option["optionId"]}),
-            None => json!({"outcome": "cancelled"}),
-        };
-        self.link.respond(&self.id, &json!({"outcome": outcome}));
-    }
 }
 
 /// Reads the agent's output until it ends.
 pub async fn read(output: impl AsyncRead + Unpin, link: Link, events: Sender<Event>) {
-    let (mut frames, mut open) = (frames(output), Vec::<(Value, DropGuard)>::new());
-    while let Some(Frame { id, method, params, result, error }) = frames.next().await {
-        let event = match (method.as_deref(), id) {
-            (None, _) => {
-                Event::Response(error.map_or(Ok(result), |error| Err(error["message"].to_string())))
-            }
-            (Some("session/update"), _) => {
-                words(&params["update"]).map_or(Event::Busy, Event::Words)
-            }
-            (Some("session/request_permission"), Some(id)) => {
-                let question = permission(link.clone(), id.clone(), &params);
-                open.push((id, question.given_up.clone().drop_guard()));
-                Event::Asks(question)
-            }
-            (Some("$/cancel_request"), _) => {
-                open.retain(|(id, _)| *id != params["requestId"]);
-                continue;
-            }
-            (Some(_), id) => {
-                id.iter().for_each(|id| link.decline(id));
-                continue;
-            }
-        };
-        match event {
+    let mut frames = frames(output);
+    let mut reader = Reader::new(link);
+    while let Some(frame) = frames.next().await {
+        match reader.take(frame) {
+            None => {}
             // Nobody reads while a card waits, and these must not hold up what comes after them.
-            Event::Busy => drop(events.try_send(event)),
-            _ => {
+            Some(Event::Busy) => drop(events.try_send(Event::Busy)),
+            Some(event) => {
                 // An agent that speaks on, or ends its turn, has stopped waiting.
-                open.retain(|_| matches!(event, Event::Asks(_)));
+                reader.waiting.retain(|_| matches!(event, Event::Asks(_)));
                 let _ = events.send(event).await;
             }
         }
     }
-    drop(open);
+    drop(reader);
     let _ = events.send(Event::Gone).await;
 }
 
-fn words(update: &Value) -> Option<String> {
-    let text = update["content"]["text"]
-        .as_str()
-        .filter(|_| update["sessionUpdate"] == "agent_message_chunk");
-    text.map(str::to_owned)
+/// Turns frames into events, by what came before them.
+struct Reader {
+    link: Link,
+    announced: Announced,
+    waiting: Vec<Waiting>,
+    /// The `messageId` of the last words.
+    message: Option<String>,
+    /// Whether a call was announced since the last words.
+    has_acted: bool,
 }
 
-/// The call holds all that the agent says of it, so that a card shows all and rules can match any of it.
-fn permission(link: Link, id: Value, params: &Value) -> Box<Question> {
-    let call = &params["toolCall"];
-    let mut arguments = match &call["rawInput"] {
-        Value::Object(input) => input.clone(),
-        Value::Null => serde_json::Map::new(),
-        other => serde_json::Map::from_iter([("input".to_owned(), other.clone())]),
-    };
-    for key in ["title", "content", "locations"].into_iter().filter(|key| !call[key].is_null()) {
-        let free = if arguments.contains_key(key) { format!("call_{key}") } else { key.to_owned() };
-        arguments.insert(free, call[key].clone());
+/// A request for permission. Dropping this takes its card down.
+struct Waiting {
+    request: Value,
+    call: Value,
+    shown: Details,
+    _given_up: DropGuard,
+}
+
+impl Reader {
+    fn new(link: Link) -> Self {
+        let announced = Announced::new();
+        Self { link, announced, waiting: Vec::new(), message: None, has_acted: false }
     }
-    let options = params["options"].as_array().cloned().unwrap_or_default();
-    Question::new(
-        link,
-        id,
-        permission_tool(call["kind"].as_str()),
-        &arguments.into(),
-        Some(options),
-    )
+
+    fn take(&mut self, Frame { id, method, params, result, error }: Frame) -> Option<Event> {
+        match (method.as_deref(), id) {
+            // A line of the agent's log, in JSON.
+            (None, None) if error.is_none() => None,
+            (None, _) => {
+                self.announced = Announced::new();
+                Some(Event::Response(error.map_or(Ok(result), Err)))
+            }
+            (Some("session/update"), _) => Some(self.update(&params["update"])),
+            (Some("session/request_permission"), Some(id)) => Some(self.permission(id, &params)),
+            (Some("$/cancel_request"), _) => {
+                self.waiting.retain(|it| it.request != params["requestId"]);
+                None
+            }
+            (Some(_), id) => {
+                id.iter().for_each(|id| self.link.decline(id));
+                None
+            }
+        }
+    }
+
+    fn update(&mut self, update: &Value) -> Event {
+        match (update["sessionUpdate"].as_str(), update["content"]["text"].as_str()) {
+            (Some("agent_message_chunk"), Some(text)) => self.words(text, &update["messageId"]),
+            (Some(kind @ ("tool_call" | "tool_call_update")), _) => {
+                self.has_acted |= kind == "tool_call";
+                let now = self.announced.merge(update);
+                // A card must not approve a call that has changed since it was shown.
+                self.waiting
+                    .retain(|it| it.call != update["toolCallId"] || it.shown.acts_like(&now));
+                Event::Busy
+            }
+            _ => Event::Busy,
+        }
+    }
+
+    /// Where an agent gives its messages no ids, a call is what parts them.
+    fn words(&mut self, text: &str, message: &Value) -> Event {
+        let has_acted = std::mem::take(&mut self.has_acted);
+        let begins_message = match message.as_str() {
+            Some(id) => self.message.replace(id.to_owned()).as_deref() != Some(id),
+            None => has_acted,
+        };
+        Event::Words { text: text.to_owned(), begins_message }
+    }
+
+    fn permission(&mut self, request: Value, params: &Value) -> Event {
+        let options = params["options"].as_array().cloned().unwrap_or_default();
+        let reply = Reply::new(self.link.clone(), request.clone(), Form::Permission(options));
+        let shown = self.announced.merge(&params["toolCall"]);
+        let Some((tool, arguments)) = shown.for_the_gate() else {
+            tracing::warn!(
+                "the agent asked for permission without saying for what, and was refused"
+            );
+            reply.send("", true);
+            return Event::Busy;
+        };
+        let question = Question::new(tool, &arguments, reply);
+        self.waiting.push(Waiting {
+            request,
+            call: params["toolCall"]["toolCallId"].clone(),
+            shown,
+            _given_up: question.given_up.clone().drop_guard(),
+        });
+        Event::Asks(question)
+    }
 }

@@ -3,9 +3,12 @@
 //! When the agent asks for permission or calls one of our tools, its request is left open and handed
 //! up as a tool call. So it passes the same gate as any other, and the next prompt brings its answer.
 
+mod announced;
+mod error;
 mod events;
 mod offer;
 mod process;
+mod question;
 mod rpc;
 mod session;
 
@@ -55,14 +58,13 @@ impl Acp {
 
 #[async_trait]
 impl Backend for Acp {
-    /// A failure is never transient: asked again, an agent would repeat what it did by itself.
     async fn complete(&self, prompt: &Prompt, progress: Progress<'_>) -> Result<Completion, Miss> {
         let resumed = self.take(prompt).and_then(|mut it| it.resume(prompt).then_some(it));
         let mut session = match resumed {
             Some(session) => session,
-            None => Session::open(&self.launcher, prompt).await.map_err(ModelError::Permanent)?,
+            None => Session::open(&self.launcher, prompt).await.map_err(ModelError::from)?,
         };
-        let completion = session.listen(progress).await.map_err(ModelError::Permanent)?;
+        let completion = session.listen(progress).await.map_err(ModelError::from)?;
         if let Some(key) = prompt.conversation {
             self.put_back(key, session);
         }

@@ -9,7 +9,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc::Sender;
 use tokio::task::JoinSet;
 
-use super::events::{Event, Question};
+use super::events::Event;
+use super::question::{Form, Question, Reply};
 use super::rpc::{Frame, Link, frames};
 use crate::context::ToolSpec;
 
@@ -67,8 +68,8 @@ async fn answer(
                 link.respond(&id, &json!({"tools": listed.collect::<Value>()}));
             }
             ("tools/call", Some(tool)) => {
-                let question =
-                    Question::new(link.clone(), id, tool.name.clone(), &params["arguments"], None);
+                let reply = Reply::new(link.clone(), id, Form::ToolResult);
+                let question = Question::new(tool.name.clone(), &params["arguments"], reply);
                 let _ = events.send(Event::Asks(question)).await;
             }
             _ => link.decline(&id),

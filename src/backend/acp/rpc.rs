@@ -56,6 +56,11 @@ impl Link {
             self.0.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
     }
 
+    /// Sends a message that gets no response.
+    pub fn notify(&self, method: &str, params: &Value) {
+        let _ = self.0.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    }
+
     pub fn respond(&self, id: &Value, result: &Value) {
         let _ = self.0.send(json!({"jsonrpc": "2.0", "id": id, "result": result}));
     }

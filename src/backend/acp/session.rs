@@ -1,11 +1,12 @@
 //! One session of an agent, kept in step with one of our transcripts.
 
-use serde_json::json;
-use tempfile::TempDir;
+use serde_json::{Value, json};
 
-use super::events::{Event, Question};
+use super::error::AgentError;
+use super::events::Event;
 use super::offer;
-use super::process::{Launcher, OUT_OF_TURN, Process};
+use super::process::{Launcher, Process, Surroundings};
+use super::question::Question;
 use crate::backend::{Completion, Progress};
 use crate::chat::Untrusted;
 use crate::context::{Message, Prompt, quoted};
@@ -13,37 +14,40 @@ use crate::context::{Message, Prompt, quoted};
 const PROTOCOL_VERSION: u32 = 1;
 const ANSWER_BYTES: usize = 1 << 20;
 
+/// Dropping it stops the agent.
 pub struct Session {
+    /// Before `question`, so that the agent hears of a cancelled turn before a cancelled request.
     process: Process,
-    id: serde_json::Value,
+    id: Value,
+    /// The agent's `authMethods`.
+    sign_ins: Value,
     /// All that the agent has been told, as `told` writes it.
     told: String,
     question: Option<Box<Question>>,
-    _folder: TempDir,
 }
 
 impl Session {
     /// Gives a new agent the whole of `prompt`. The protocol has no system prompt, so that goes first.
-    pub async fn open(launcher: &Launcher, prompt: &Prompt) -> Result<Self, String> {
-        let (mut process, events) = launcher.launch()?;
-        let failed = |error| format!("cannot set up the agent's folder: {error}");
-        let folder = tempfile::tempdir().map_err(failed)?;
-        let work = folder.path().join("work");
-        std::fs::create_dir(&work).map_err(failed)?;
+    pub async fn open(launcher: &Launcher, prompt: &Prompt) -> Result<Self, AgentError> {
+        let mut around = Surroundings::new()?;
+        let work = around.folder.path().join("work");
+        std::fs::create_dir(&work)?;
         let servers = match prompt.tools.as_slice() {
             [] => json!([]),
-            tools => offer::serve(folder.path(), tools.to_vec(), events, &mut process.tasks)
-                .map_err(failed)?,
+            tools => {
+                let events = around.sender.clone();
+                offer::serve(around.folder.path(), tools.to_vec(), events, &mut around.tasks)?
+            }
         };
-        let client = json!({"name": "doorkeep", "version": env!("CARGO_PKG_VERSION")});
-        let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
-        process.call("initialize", &hello).await?;
-        let id = process.call("session/new", &json!({"cwd": work, "mcpServers": servers})).await?["sessionId"].take();
-        let mut session = Self { process, id, told: told(prompt), question: None, _folder: folder };
-        session.tell(&replay(prompt));
-        Ok(session)
+        let mut process = launcher.launch(around)?;
+        let sign_ins = initialize(&mut process).await?;
+        let wanted = json!({"cwd": work, "mcpServers": servers});
+        let id = process.call("session/new", &wanted, &sign_ins).await?["sessionId"].clone();
+        process.prompt(&id, &replay(prompt));
+        Ok(Self { process, id, sign_ins, told: told(prompt), question: None })
     }
 
+    /// Whether the agent stands still in a turn, for the answer to a question.
     pub fn is_waiting(&self) -> bool {
         self.question.is_some()
     }
@@ -65,58 +69,74 @@ impl Session {
                     .strip_prefix(&before)
                     .map(|it| it.trim().to_owned())
                     .filter(|it| !it.is_empty());
-                news.filter(|_| self.clear_the_queue()).inspect(|news| self.tell(news)).is_some()
+                let news = news.filter(|_| self.process.clear_the_queue());
+                news.inspect(|news| self.process.prompt(&self.id, news)).is_some()
             }
-            (Some(_), _) => false,
-        }
-    }
-
-    /// What it asked between turns must not be done in the next speaker's name. False if it has exited.
-    fn clear_the_queue(&mut self) -> bool {
-        while let Ok(event) = self.process.events.try_recv() {
-            match event {
-                Event::Asks(question) => question.answer(OUT_OF_TURN, true),
-                Event::Gone => return false,
-                _ => {}
+            (question, _) => {
+                self.question = question;
+                false
             }
         }
-        true
-    }
-
-    fn tell(&mut self, text: &str) {
-        self.process.request(
-            "session/prompt",
-            &json!({"sessionId": self.id, "prompt": [{"type": "text", "text": text}]}),
-        );
     }
 
     /// Until the agent ends its turn, or asks something.
-    pub async fn listen(&mut self, progress: Progress<'_>) -> Result<Completion, String> {
-        let mut completion = Completion::default();
+    pub async fn listen(&mut self, progress: Progress<'_>) -> Result<Completion, AgentError> {
+        let mut text = String::new();
         loop {
             match self.process.next().await? {
-                Event::Words(_) if completion.text.len() > ANSWER_BYTES => {
-                    return Err("the agent's answer is over 1 MiB".into());
+                Event::Words { .. } if text.len() > ANSWER_BYTES => {
+                    return Err(AgentError::TooLong);
                 }
-                Event::Words(words) => {
-                    completion.text.push_str(&words);
-                    progress(&completion.text);
+                Event::Words { text: words, begins_message } => {
+                    while begins_message && !text.is_empty() && !text.ends_with("\n\n") {
+                        text.push('\n');
+                    }
+                    text.push_str(&words);
+                    progress(&text);
                 }
                 Event::Asks(question) => {
-                    completion.calls.push(question.call.clone());
-                    completion.given_up = Some(question.given_up.clone());
+                    let calls = vec![question.call.clone()];
+                    let given_up = Some(question.given_up.clone());
                     self.question = Some(question);
-                    return Ok(completion);
+                    return Ok(Completion { text, calls, given_up, ..Completion::default() });
                 }
-                Event::Response(result) => {
-                    completion.cut_short = result
-                        .map_err(|error| format!("the agent failed: {error}"))?["stopReason"]
-                        == "max_tokens";
-                    return Ok(completion);
+                Event::Response(Ok(result)) => return finish(text, &result["stopReason"]),
+                Event::Response(Err(error)) => {
+                    return Err(AgentError::from_response(
+                        "session/prompt",
+                        &error,
+                        &self.sign_ins,
+                    ));
                 }
                 Event::Busy | Event::Gone => {}
             }
         }
+    }
+}
+
+/// Agrees on the protocol's version, and returns the ways in which the agent can be signed in.
+async fn initialize(process: &mut Process) -> Result<Value, AgentError> {
+    let client = json!({"name": "doorkeep", "version": env!("CARGO_PKG_VERSION")});
+    let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
+    let agent = process.call("initialize", &hello, &Value::Null).await?;
+    let theirs = agent["protocolVersion"].clone();
+    if theirs != PROTOCOL_VERSION {
+        return Err(AgentError::Version { theirs, ours: PROTOCOL_VERSION });
+    }
+    Ok(agent["authMethods"].clone())
+}
+
+/// What a turn comes to that ended for `reason`, after the agent had said `text`.
+fn finish(text: String, reason: &Value) -> Result<Completion, AgentError> {
+    match reason.as_str() {
+        Some("refusal") => Err(AgentError::Refused),
+        Some(reason @ ("max_tokens" | "max_turn_requests" | "cancelled")) => {
+            if text.trim().is_empty() {
+                return Err(AgentError::Unfinished(reason.into()));
+            }
+            Ok(Completion { text, cut_short: true, ..Completion::default() })
+        }
+        _ => Ok(Completion { text, ..Completion::default() }),
     }
 }
 
@@ -138,4 +158,22 @@ fn replay(prompt: &Prompt) -> String {
             Message::Tool { text, .. } => past("a call of yours returned", text),
         });
     std::iter::once(prompt.system.clone()).chain(messages).collect::<Vec<_>>().join("\n\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::backend::ModelError;
+
+    #[test]
+    fn the_stop_reason_decides_what_becomes_of_the_text() {
+        let end = |text: &str, reason: &str| {
+            finish(text.into(), &reason.into()).map_err(ModelError::from)
+        };
+        assert!(!end("Done", "end_turn").unwrap().cut_short);
+        assert!(end("Half", "max_tokens").unwrap().cut_short);
+        assert!(end("Half", "max_turn_requests").unwrap().cut_short);
+        assert!(matches!(end("", "max_turn_requests"), Err(ModelError::Permanent(_))));
+        assert!(matches!(end("Half", "refusal"), Err(ModelError::Refused(_))));
+    }
 }
