@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::Failure;
-use super::output::print;
+use super::output::{harmless, print};
 use super::policy::run_tests;
 use super::run::{NO_PLATFORM, platforms};
 use crate::backend::{Models, Transcriber};
@@ -12,6 +12,9 @@ use crate::config::{Config, Purpose};
 
 pub async fn check(file: &Path) -> Result<(), Failure> {
     let config = Config::load(file, Purpose::Serve)?;
+    for warning in config.skills.warnings() {
+        print(format_args!("warning: {}", harmless(&warning)));
+    }
     let mistake =
         |cause| Failure::mistake(format!("{}, {cause}", file.display())).masked(&config.masker);
     Models::new(&config).map_err(mistake)?;

@@ -24,6 +24,7 @@ pub async fn run(file: &Path) -> Result<(), Failure> {
     }
     let masker = config.masker.clone();
     logs::start(&masker, Level::INFO);
+    config.skills.log_warnings();
     serve(file, config, &platforms).await.map_err(|failure| failure.masked(&masker))
 }
 

@@ -58,6 +58,7 @@ impl Config {
         paths.extend(self.settings.persona.file.iter().map(|file| self.folder.join(file)));
         paths.push(self.skills.folder.clone());
         paths.extend(self.skills.iter().flat_map(|it| [it.folder.clone(), it.file.clone()]));
+        paths.extend(self.skills.broken.iter().filter_map(|it| Some(it.file.parent()?.into())));
         paths
     }
 
@@ -103,7 +104,7 @@ impl Config {
         let skills = Skills::load(&settings, &folder);
         // `doorkeep skill` must be able to mend them.
         if purpose != Purpose::Inspect {
-            mistakes.extend(skills.mistakes(settings.rules.rules()));
+            mistakes.extend(skills.mistakes(&settings));
             mistakes.extend(validate_jobs::missing_skills(&settings, &skills));
         }
         match read_persona(&settings, &folder) {

@@ -13,6 +13,7 @@ impl Gateway {
             tracing::warn!("the change to {key} takes effect only after a restart");
         }
         let new = self.replace_setup(config)?;
+        new.config.skills.log_warnings();
         let is_new = |server| !old.tools.servers().iter().any(|known| Arc::ptr_eq(known, server));
         new.tools.servers().iter().filter(|it| is_new(it)).for_each(|it| self.watch_tools(it));
         Ok(())

@@ -17,6 +17,9 @@ on!([telegram] a_skill_loaded_through_a_card_counts);
 on!([telegram] a_small_window_shortens_the_index_and_pages_a_skill);
 on!([telegram] skills_are_read_as_people_write_them);
 on!([telegram] check_names_the_file_and_the_cause);
+on!([telegram] a_blemish_is_warned_of_and_the_skill_is_used);
+on!([telegram] a_broken_skill_is_skipped_unless_it_is_needed);
+on!([telegram] a_skill_that_opts_out_is_loaded_only_by_name);
 
 pub const DOORS: &str = "skills/house/doors/SKILL.md";
 pub const VIEW: &str = "[[rules]]\ntools = ['skill_view']\naction = 'allow'\n";
@@ -193,17 +196,63 @@ async fn check_names_the_file_and_the_cause(w: World) {
     assert_has(&complaint("skills_dir = '..'").await, "overlaps the members' workspaces");
     assert_has(&complaint(NEEDS_DOORS).await, "no rule lets the model load");
     assert_has(&complaint(&NEEDS_DOORS.replace("'doors", "'door")).await, "did you mean `doors`");
+}
+
+async fn a_blemish_is_warned_of_and_the_skill_is_used(w: World) {
+    let long = format!("name: long\ndescription: {}", "x".repeat(1025));
+    let cases = [
+        ("long", long.as_str(), "long", "1025 characters"),
+        ("moved", "name: other\ndescription: x", "other", "`other` is not its folder's"),
+        ("colon", "name: colon\ndescription: Use when: x", "colon", "not valid YAML"),
+        ("nameless", "description: x", "nameless", "goes by its folder's"),
+        ("Loud", "name: Loud\ndescription: x", "Loud", "a-z and 0-9"),
+    ];
+    for (folder, front, ..) in cases {
+        w.install.write(&format!("skills/{folder}/SKILL.md"), &format!("---\n{front}\n---\n"));
+    }
+    w.start(VIEW).await;
+    let checked = w.install.check().await;
+    assert_eq!(checked.code, Some(0), "{}", checked.output);
+    let prompt = system_prompt(&w, HALL).await;
+    for (_, _, name, warning) in cases {
+        assert_has(&prompt, &format!("\n- {name}: "));
+        assert_has(&checked.output, warning);
+        assert_has(&w.install.log(), warning);
+    }
+}
+
+async fn a_broken_skill_is_skipped_unless_it_is_needed(w: World) {
+    let check = async |config: &str, code| {
+        w.configure(config);
+        let checked = w.install.check().await;
+        assert_eq!(checked.code, Some(code), "{}", checked.output);
+        checked.output
+    };
+    start(&w, VIEW).await;
+    let rule = format!("{VIEW}{}", NEEDS_DOORS.replace("doors", "stray"));
+    let job = "[[jobs]]\nname = 'a'\nschedule = 'every 1h'\nchat = '$HALL'\nskill = 'stray'";
     for (text, cause) in [
         ("# Just Markdown", "must begin with"),
-        ("---\nname: bad\n", "not closed"),
-        ("---\nname: bad\n---\n", "`description`"),
-        ("---\nname: a/b\ndescription: x\n---\n", "`name`"),
-        ("---\nname: bad\ndescription: [x]\n---\n", "line 3"),
-        (&skill("doors", ""), "both named `doors`"),
+        ("---\nname: stray\n", "not closed"),
+        ("---\nname: stray\n---\n", "`description`"),
+        (&skill("doors", "Kick it in."), "both named `doors`"),
     ] {
-        w.install.write("skills/bad/SKILL.md", text);
-        let output = complaint("").await;
-        assert_has(&output, "skills/bad/SKILL.md");
-        assert_has(&output, cause);
+        w.install.write("skills/stray/SKILL.md", text);
+        for output in [check(&rule, 2).await, check(job, 2).await, check(VIEW, 0).await] {
+            assert_has(&output, "skills/stray/SKILL.md");
+            assert_has(&output, cause);
+        }
     }
+    reload(&w).await;
+    assert_has(&w.install.log(), "both named `doors`");
+    assert_has(&told(&w, [view("doors")]).await, "Knock twice.");
+}
+
+async fn a_skill_that_opts_out_is_loaded_only_by_name(w: World) {
+    let text = skill("doors", "Knock.").replace("license: MIT", "disable-model-invocation: true");
+    w.install.write(DOORS, &text);
+    w.start(&format!("{VIEW}{NEEDS_DOORS}")).await;
+    assert_lacks(&system_prompt(&w, HALL).await, "doors");
+    told(&w, [view("doors"), unlock("front")]).await;
+    assert_eq!(w.door.unlocked(), ["front"]);
 }

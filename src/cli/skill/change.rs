@@ -54,7 +54,7 @@ impl Shelf {
             ))
         })?;
         let wanted = self.version(name, number)?;
-        SkillText::parse(&wanted.text).map_err(|cause| {
+        SkillText::read(&wanted.text, name).map_err(|cause| {
             Failure::fault(format!("version {number} is broken: {cause}; choose another with --to"))
         })?;
         replace(file, &wanted.text).map_err(cannot_write(file))?;

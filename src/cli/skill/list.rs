@@ -58,9 +58,9 @@ impl Shelf {
                 it.note.clone(),
             ]
         });
-        for fault in &skills.faults {
+        for fault in skills.losses() {
             // Without standard error, the table alone has to tell.
-            let _ = writeln!(io::stderr(), "warning: {}", harmless(fault));
+            let _ = writeln!(io::stderr(), "warning: {}", harmless(&fault));
         }
         Ok(())
     }

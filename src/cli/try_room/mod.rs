@@ -53,6 +53,7 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     let cast = Cast::new(&mut config.settings.roles);
     let masker = config.masker.clone();
     logs::start(&masker, Level::WARN);
+    config.skills.log_warnings();
 
     let (local, updates) = Local::new();
     let local = Arc::new(local);

@@ -1,19 +1,11 @@
 //! The text of a `SKILL.md`: YAML front matter between two lines of `---`, then Markdown.
 
-use serde::Deserialize;
-use serde_json::Value;
+use super::front_matter::{self, FrontMatter, one_line};
 
 const NAME_CHARS: usize = 64;
 const DESCRIPTION_CHARS: usize = 1024;
-const DESCRIPTION_KEY: &str = "description:";
 
-/// Other keys belong to other programs.
-#[derive(Deserialize)]
-struct FrontMatter {
-    name: Option<String>,
-    description: Option<String>,
-}
-
+/// What a skill says.
 #[derive(Debug, PartialEq)]
 pub struct SkillText {
     pub name: String,
@@ -22,116 +14,132 @@ pub struct SkillText {
     pub body: String,
 }
 
+/// A `SKILL.md` that can be used.
+pub struct Reading {
+    pub text: SkillText,
+    /// Whether it has `disable-model-invocation`.
+    pub opts_out: bool,
+    pub blemishes: Vec<Blemish>,
+}
+
+/// Why a text cannot be used as a skill.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum FormatError {
+    #[error("it must begin with a line of `---`, then `name:` and `description:`")]
+    NoFrontMatter,
+    #[error("its front matter is not closed by a line of `---`")]
+    Unclosed,
+    #[error("it needs a `name` of letters, digits and `-`")]
+    NoName,
+    #[error("it needs a `description`")]
+    NoDescription,
+    #[error("a name is up to {NAME_CHARS} of a-z and 0-9, with single hyphens between them")]
+    UnportableName,
+    #[error("a `description` is up to {DESCRIPTION_CHARS} characters")]
+    LongDescription,
+    #[error("it would not read back as it was written")]
+    Unfaithful,
+}
+
+/// A departure from the Agent Skills format that leaves the meaning plain.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Blemish {
+    #[error("its front matter is not valid YAML ({0}); put the value in quotation marks")]
+    NotYaml(String),
+    #[error("it has no `name` of letters, digits and `-`, so it goes by its folder's")]
+    NoName,
+    #[error("its name `{0}` is not its folder's; rename one of them")]
+    OtherName(String),
+    #[error(
+        "its name should be up to {NAME_CHARS} of a-z and 0-9, with single hyphens between them"
+    )]
+    UnportableName,
+    #[error("its description has {0} characters; shorten it to {DESCRIPTION_CHARS}")]
+    LongDescription(usize),
+}
+
 impl SkillText {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    /// Reads a text that is in no folder, and so must name itself.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        Self::read(text, "").map(|reading| reading.text)
+    }
+
+    /// Reads the `SKILL.md` of the folder named `folder`.
+    pub fn read(text: &str, folder: &str) -> Result<Reading, FormatError> {
         let (front, body) = split(text)?;
-        let FrontMatter { name, description } = front_matter(front)?;
-        let name = name.unwrap_or_default().trim().to_owned();
-        let description = one_line(&description.unwrap_or_default());
-        // Wider than the format's own rule, as skills in use are.
-        let plain = name.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
-        if !plain || !(1..=NAME_CHARS).contains(&name.chars().count()) {
-            return Err(format!("it needs a `name` of up to {NAME_CHARS} letters, digits and `-`"));
+        let front = FrontMatter::read(front);
+        let own_name = front.name.as_deref().map(str::trim).filter(|it| is_usable(it));
+        let name = own_name.or(is_usable(folder).then_some(folder)).ok_or(FormatError::NoName)?;
+        let description = one_line(front.description.as_deref().unwrap_or_default());
+        let length = description.chars().count();
+        if length == 0 {
+            return Err(FormatError::NoDescription);
         }
-        if !(1..=DESCRIPTION_CHARS).contains(&description.chars().count()) {
-            return Err(format!(
-                "it needs a `description` of up to {DESCRIPTION_CHARS} characters"
-            ));
-        }
-        Ok(Self { name, description, body: body.trim_start_matches('\n').trim_end().to_owned() })
+        let blemishes = [
+            front.yaml_error.clone().map(Blemish::NotYaml),
+            own_name.is_none().then_some(Blemish::NoName),
+            (name != folder).then(|| Blemish::OtherName(name.into())),
+            (!is_portable(name)).then_some(Blemish::UnportableName),
+            (length > DESCRIPTION_CHARS).then_some(Blemish::LongDescription(length)),
+        ];
+        Ok(Reading {
+            text: Self { name: name.into(), description, body: trimmed(body).into() },
+            opts_out: front.opts_out(),
+            blemishes: blemishes.into_iter().flatten().collect(),
+        })
     }
 
     /// The file for this skill. Of an `earlier` one, it keeps all the front matter that it can.
-    pub fn compose(&self, earlier: Option<&str>) -> Result<String, String> {
+    pub fn compose(&self, earlier: Option<&str>) -> Result<String, FormatError> {
+        let read = |text: &str| Self::read(text, &self.name).map(|reading| reading.text);
         let description = one_line(&self.description);
         let front = match earlier {
-            Some(text) if Self::parse(text)?.description == description => split(text)?.0.into(),
-            Some(text) => with_description(split(text)?.0, &description),
-            None if is_portable(&self.name) => {
-                format!("---\nname: {}\n{}", quoted(&self.name), description_line(&description))
+            Some(text) if read(text)?.description == description => split(text)?.0.into(),
+            _ if description.chars().count() > DESCRIPTION_CHARS => {
+                return Err(FormatError::LongDescription);
             }
-            None => {
-                return Err(format!(
-                    "a name is up to {NAME_CHARS} of a-z and 0-9, with single hyphens between them"
-                ));
-            }
+            Some(text) => front_matter::with_description(split(text)?.0, &description),
+            None if is_portable(&self.name) => front_matter::fresh(&self.name, &description),
+            None => return Err(FormatError::UnportableName),
         };
         let body = self.body.replace("\r\n", "\n").replace('\r', "\n");
-        let text = format!("{front}---\n\n{}\n", body.trim_start_matches('\n').trim_end());
-        let read = Self::parse(&text)?;
+        let text = format!("{front}---\n\n{}\n", trimmed(&body));
+        let read = read(&text)?;
         if text.contains('\0') || (&read.name, &read.description) != (&self.name, &description) {
-            return Err("it would not read back as it was written".into());
+            return Err(FormatError::Unfaithful);
         }
         Ok(text)
     }
 }
 
 /// The front matter keeps its first `---`, so that YAML counts lines as the file does.
-fn split(text: &str) -> Result<(&str, &str), String> {
+fn split(text: &str) -> Result<(&str, &str), FormatError> {
     let mut end = 0;
     let mut lines = text.split_inclusive('\n').map(|line| {
         end += line.len();
         (end - line.len(), line.trim_end(), end)
     });
     if lines.find(|(_, line, _)| !line.is_empty()).is_none_or(|(_, line, _)| line != "---") {
-        return Err("it must begin with a line of `---`, then `name:` and `description:`".into());
+        return Err(FormatError::NoFrontMatter);
     }
-    let (start, _, end) = lines
-        .find(|(_, line, _)| *line == "---")
-        .ok_or("its front matter is not closed by a line of `---`")?;
+    let (start, _, end) = lines.find(|(_, line, _)| *line == "---").ok_or(FormatError::Unclosed)?;
     Ok((text.get(..start).unwrap_or_default(), text.get(end..).unwrap_or_default()))
 }
 
-fn front_matter(front: &str) -> Result<FrontMatter, String> {
-    // To YAML, `the #general channel` begins a comment.
-    let names_a_channel = |text: &String| {
-        text.split(" #").skip(1).any(|rest| rest.starts_with(char::is_alphanumeric))
-    };
-    let whole = unquoted_description(front).filter(names_a_channel);
-    let front = &whole.map_or_else(|| front.to_owned(), |it| with_description(front, &it));
-    serde_saphyr::from_str(front).or_else(|error: serde_saphyr::Error| {
-        // `description: Use when: ...` is not YAML, but it is common and its meaning is plain.
-        let mended = unquoted_description(front).map(|it| with_description(front, &it));
-        mended.and_then(|it| serde_saphyr::from_str(&it).ok()).ok_or_else(|| {
-            format!("its front matter cannot be read as YAML: {}", error.without_snippet())
-        })
-    })
+fn trimmed(body: &str) -> &str {
+    body.trim_start_matches('\n').trim_end()
 }
 
-fn unquoted_description(front: &str) -> Option<String> {
-    let written = one_line(around_description(front).1.strip_prefix(DESCRIPTION_KEY)?);
-    written.starts_with(char::is_alphanumeric).then_some(written)
+/// Wider than the format's own rule, as skills in use are, but still safe as a folder's name.
+fn is_usable(name: &str) -> bool {
+    const FILE_NAME_BYTES: usize = 255;
+    (1..=FILE_NAME_BYTES).contains(&name.len())
+        && !name.starts_with('.')
+        && name.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c))
 }
 
-fn with_description(front: &str, description: &str) -> String {
-    let (before, _, after) = around_description(front);
-    format!("{before}{}{after}", description_line(description))
-}
-
-/// The lines before the description, its own, and those after it.
-fn around_description(front: &str) -> (String, String, String) {
-    let mut lines = front.split_inclusive('\n').peekable();
-    let before =
-        std::iter::from_fn(|| lines.next_if(|it| !it.starts_with(DESCRIPTION_KEY))).collect();
-    let mut own = lines.next().unwrap_or_default().to_owned();
-    own.extend(std::iter::from_fn(|| lines.next_if(|it| it.starts_with([' ', '\n']))));
-    (before, own, lines.collect())
-}
-
-fn description_line(description: &str) -> String {
-    format!("{DESCRIPTION_KEY} {}\n", quoted(description))
-}
-
-/// A JSON string is a YAML string too.
-fn quoted(text: &str) -> String {
-    Value::from(text).to_string()
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Whether the Agent Skills format allows `name`, which also makes it safe as a folder's.
+/// Whether the Agent Skills format allows `name`.
 fn is_portable(name: &str) -> bool {
     let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     name.len() <= NAME_CHARS && name.split('-').all(|it| !it.is_empty() && it.chars().all(plain))
@@ -142,10 +150,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_channel_in_a_description_is_no_comment() {
-        let read =
-            |line| SkillText::parse(&format!("---\nname: a\n{line}\n---\n")).unwrap().description;
-        assert_eq!(read("description: Sum up #general daily"), "Sum up #general daily");
-        assert_eq!(read("description: Sum up # to do"), "Sum up");
+    fn a_name_that_could_leave_the_folder_gives_way_to_the_folders() {
+        for name in ["..", "../up", ".hidden"] {
+            let text = format!("---\nname: {name}\ndescription: x\n---\n");
+            assert_eq!(SkillText::read(&text, "safe").unwrap().text.name, "safe");
+            assert_eq!(SkillText::parse(&text), Err(FormatError::NoName));
+        }
+    }
+
+    #[test]
+    fn a_draft_may_keep_a_long_description_but_not_write_one() {
+        let description = "x".repeat(DESCRIPTION_CHARS + 1);
+        let earlier = format!("---\ndescription: {description}\n---\n");
+        let draft = SkillText { name: "a".into(), description, body: "New".into() };
+        assert_eq!(draft.compose(Some(&earlier)), Ok(format!("{earlier}\nNew\n")));
+        assert_eq!(draft.compose(None), Err(FormatError::LongDescription));
     }
 }

@@ -1,6 +1,7 @@
 //! The operator's skills: folders that hold a `SKILL.md`.
 
 mod format;
+mod front_matter;
 mod scan;
 
 use std::collections::BTreeMap;
@@ -34,6 +35,8 @@ pub struct Skill {
     pub text: String,
     pub file: PathBuf,
     pub folder: PathBuf,
+    /// Whether it asks to be left out of the model's index.
+    opts_out: bool,
 }
 
 impl Skill {
@@ -46,7 +49,7 @@ impl Skill {
     }
 }
 
-/// A skill that is on the disk but not in use.
+/// A skill that the operator has taken out of use.
 #[derive(Clone, Debug)]
 pub struct Shelved {
     /// Its folder's, if its own cannot be read.
@@ -54,14 +57,26 @@ pub struct Shelved {
     pub file: PathBuf,
 }
 
+/// A skill that is skipped, since it cannot be read or its name is taken.
+#[derive(Clone, Debug)]
+pub struct Broken {
+    /// Its folder's, if its own cannot be read.
+    pub name: String,
+    pub file: PathBuf,
+    /// It names the file.
+    cause: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Skills {
     pub folder: PathBuf,
     active: BTreeMap<String, Skill>,
     pub archived: Vec<Shelved>,
-    pub broken: Vec<Shelved>,
-    /// Each names a file or a folder, and what is wrong with it.
-    pub faults: Vec<String>,
+    pub broken: Vec<Broken>,
+    /// What is wrong with the folder itself, which stops the gateway.
+    faults: Vec<String>,
+    /// What is wrong within it, but costs no skill that was found.
+    blemishes: Vec<String>,
 }
 
 impl Skills {
@@ -78,9 +93,26 @@ impl Skills {
         self.archived.iter().find(|it| it.name == name)
     }
 
+    /// Why skills are missing, each with its file or folder.
+    pub fn losses(&self) -> impl Iterator<Item = String> {
+        let skipped = self.broken.iter().map(|it| format!("a skill is skipped: {}", it.cause));
+        self.faults.iter().cloned().chain(skipped)
+    }
+
+    /// All that the operator should hear of, though the gateway runs.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.losses().chain(self.blemishes.iter().cloned())
+    }
+
+    /// Puts the warnings in the log.
+    pub fn log_warnings(&self) {
+        self.warnings().for_each(|warning| tracing::warn!("{warning}"));
+    }
+
     /// What follows the system prompt. Descriptions give way in a small `window`; names never do.
     pub fn index(&self, window: usize) -> String {
-        if self.active.is_empty() {
+        let offered = || self.iter().filter(|skill| !skill.opts_out);
+        if offered().next().is_none() {
             return String::new();
         }
         let with = |chars: usize| {
@@ -88,7 +120,7 @@ impl Skills {
                 0 => format!("\n- {}", skill.name),
                 _ => format!("\n- {}: {}", skill.name, shorten(&skill.description, chars)),
             };
-            format!("\n\n{INDEX_HEADING}{}", self.iter().map(line).collect::<String>())
+            format!("\n\n{INDEX_HEADING}{}", offered().map(line).collect::<String>())
         };
         let fits = |index: &String| estimate_tokens(index) <= window / INDEX_SHARE;
         DESCRIPTION_CUTS.into_iter().map(with).find(fits).unwrap_or_else(|| with(0))
@@ -103,14 +135,27 @@ impl Skills {
         scan::scan(folder, &settings.workspaces_dir())
     }
 
-    pub(super) fn mistakes(&self, rules: &[Rule]) -> Vec<Mistake> {
-        let remedy = "mend it or move it away; docs/skills.md has the format";
-        let faults = self.faults.iter().map(|fault| Mistake::at(&["skills_dir"], fault, remedy));
+    /// A broken skill is a mistake only if a rule or a job cannot do without it.
+    pub(super) fn mistakes(&self, settings: &Settings) -> Vec<Mistake> {
+        let rules = settings.rules.rules();
+        let remedy = "mend it; docs/skills.md has the format";
+        let faults = self.faults.iter().chain(self.needed_but_broken(settings).map(|it| &it.cause));
+        let faults = faults.map(|fault| Mistake::at(&["skills_dir"], fault, remedy));
         let of_rules = rules.iter().enumerate().filter_map(|(index, rule)| {
             let (cause, remedy) = self.unmeetable(rule, rules)?;
             Some(Mistake::at(&["rules", &index.to_string(), "skill"], cause, remedy))
         });
         faults.chain(of_rules).collect()
+    }
+
+    /// A broken skill's name may be unknown, so if none has the name that is missing, any may be it.
+    fn needed_but_broken(&self, settings: &Settings) -> impl Iterator<Item = &Broken> {
+        let of_rules = settings.rules.rules().iter().map(|rule| &rule.skill);
+        let needed = of_rules.chain(settings.jobs.iter().map(|job| &job.skill)).flatten();
+        let missing: Vec<_> = needed.filter(|name| self.get(name).is_none()).collect();
+        let is_unexplained = |name: &&String| self.broken.iter().all(|it| it.name != **name);
+        let may_be_any = missing.iter().any(is_unexplained);
+        self.broken.iter().filter(move |it| may_be_any || missing.contains(&&it.name))
     }
 
     /// Why `rule` asks for a skill in vain, and the remedy.

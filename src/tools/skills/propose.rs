@@ -64,7 +64,8 @@ impl Propose {
             description: description.unwrap_or_default().into(),
             body: arguments.text("body").unwrap_or_default().into(),
         };
-        let text = skill.compose(base.map(|it| &*it.text)).map_err(|cause| unfit(&cause))?;
+        let text =
+            skill.compose(base.map(|it| &*it.text)).map_err(|cause| unfit(&cause.to_string()))?;
         Ok((skill.name, text, base))
     }
 }
