@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::placeholder;
 use super::plan::Plan;
 use crate::config::{parse_env, text_file};
 
@@ -15,6 +16,8 @@ pub struct Home {
     env: BTreeMap<String, String>,
     /// The keys and variables that were looked at, so that the rest can be listed.
     used: RefCell<BTreeSet<String>>,
+    /// The variables that a placeholder stood for, and that the `.env` does not hold.
+    unfilled: RefCell<BTreeSet<String>>,
 }
 
 impl Home {
@@ -22,8 +25,13 @@ impl Home {
         let folder = folder
             .canonicalize()
             .map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
-        let mut home =
-            Self { folder, config: Value::Null, env: BTreeMap::new(), used: RefCell::default() };
+        let mut home = Self {
+            folder,
+            config: Value::Null,
+            env: BTreeMap::new(),
+            used: RefCell::default(),
+            unfilled: RefCell::default(),
+        };
         let (yaml, env) = (home.text("config.yaml")?, home.text(".env")?);
         if yaml.is_none() && env.is_none() {
             return Err(format!(
@@ -56,34 +64,40 @@ impl Home {
         path.exists().then(|| text_file::read(&path)).transpose()
     }
 
-    /// Keys match in any case.
+    /// The value at `path`, which thereby counts as carried. Keys match in any case.
     pub fn at(&self, path: &[&str]) -> &Value {
-        self.used.borrow_mut().insert(path.join("."));
-        let step = |value: &'_ Value, key: &&str| {
-            value.as_object()?.keys().find(|it| it.eq_ignore_ascii_case(key)).cloned()
-        };
-        path.iter().fold(&self.config, |value, key| {
-            step(value, key).map_or(&Value::Null, |key| &value[key])
-        })
+        self.mark_used(path);
+        path.iter().fold(&self.config, |value, key| member(value, key))
     }
 
+    /// A top-level value, of which only parts may be carried.
+    pub fn peek(&self, key: &str) -> &Value {
+        member(&self.config, key)
+    }
+
+    /// Keeps `path` off the list of what was left behind.
+    pub fn mark_used(&self, path: &[&str]) {
+        self.used.borrow_mut().insert(path.join(".").to_lowercase());
+    }
+
+    /// A value of the `.env`, which may itself stand for others there.
     pub fn variable(&self, name: &str) -> Option<String> {
-        self.used.borrow_mut().insert(name.to_uppercase());
-        self.env.get(&name.to_uppercase()).filter(|it| !it.is_empty()).cloned()
+        let written = |name: &str| {
+            self.used.borrow_mut().insert(name.to_uppercase());
+            self.env.get(&name.to_uppercase()).filter(|it| !it.is_empty()).cloned()
+        };
+        Some(self.fill(&written(name)?, written))
     }
 
     /// A scalar as text, with each `${NAME}` filled in from the `.env`.
     pub fn string(&self, value: &Value) -> Option<String> {
-        let text = scalar(value)?;
-        let mut pieces = text.split("${");
-        let first = pieces.next().unwrap_or_default().to_owned();
-        let filled = pieces.map(|piece| {
-            match piece.split_once('}').and_then(|(name, rest)| Some(self.variable(name)? + rest)) {
-                Some(filled) => filled,
-                None => format!("${{{piece}"),
-            }
-        });
-        Some(first + &filled.collect::<String>())
+        Some(self.fill(&scalar(value)?, |name| self.variable(name)))
+    }
+
+    fn fill(&self, text: &str, value_of: impl FnMut(&str) -> Option<String>) -> String {
+        let filled = placeholder::fill(text, value_of);
+        self.unfilled.borrow_mut().extend(placeholder::names(&filled));
+        filled
     }
 
     /// Every value given for a platform's `key`, with lists and commas taken apart.
@@ -108,7 +122,14 @@ impl Home {
     }
 
     pub fn note_the_rest(&self, plan: &mut Plan) {
-        let (used, mut keys) = (self.used.borrow(), Vec::new());
+        for name in self.unfilled.borrow().iter() {
+            plan.leave(format!(
+                "${{{name}}}: Hermes's .env does not hold it, and doorkeep fills no placeholders; \
+                 write its value wherever it is needed"
+            ));
+        }
+        let used = self.used.borrow();
+        let mut keys = Vec::new();
         unused("", &self.config, &used, &mut keys);
         let variables =
             self.env.iter().filter(|(name, value)| !used.contains(*name) && !value.is_empty());
@@ -124,6 +145,11 @@ impl Home {
             plan.leave(format!("{}: import each profile by itself", profile.path().display()));
         }
     }
+}
+
+fn member<'a>(table: &'a Value, key: &str) -> &'a Value {
+    let mut members = table.as_object().into_iter().flatten();
+    members.find(|(it, _)| it.eq_ignore_ascii_case(key)).map_or(&Value::Null, |(_, value)| value)
 }
 
 fn unused(path: &str, value: &Value, used: &BTreeSet<String>, found: &mut Vec<String>) {
@@ -146,6 +172,14 @@ pub fn scalar(value: &Value) -> Option<String> {
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
+}
+
+/// The items of a list, or a lone scalar.
+pub fn strings(list: &Value) -> Vec<String> {
+    list.as_array().map_or_else(
+        || Vec::from_iter(scalar(list)),
+        |items| items.iter().filter_map(scalar).collect(),
+    )
 }
 
 pub fn split_list(text: &str) -> Vec<String> {

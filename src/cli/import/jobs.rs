@@ -1,22 +1,25 @@
 //! Carries over `cron/jobs.json`.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 
 use super::home::{Home, scalar};
 use super::plan::Plan;
+use super::skills::Found;
 use super::tools::plain_name;
 use crate::chat::Address;
 use crate::config::{Schedule, Zone};
 
-pub fn carry(home: &Home, skills: &[(String, PathBuf)], plan: &mut Plan) -> Result<(), String> {
+pub fn carry(home: &Home, skills: &[Found], plan: &mut Plan) -> Result<(), String> {
     let Some(text) = home.text("cron/jobs.json")? else { return Ok(()) };
     let file: Value = serde_json::from_str(&text)
         .map_err(|error| format!("cron/jobs.json is not JSON: {error}"))?;
     let local = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
-    let zone =
-        scalar(home.at(&["timezone"])).or(local).filter(|it| Zone::try_from(it.clone()).is_ok());
+    let mut zone = scalar(home.at(&["timezone"])).or(local);
+    if let Some(unknown) = zone.take_if(|it| Zone::try_from(it.clone()).is_err()) {
+        plan.leave(format!(
+            "jobs: the time zone {unknown} is not known here, so they run by UTC; install tzdata, and set `timezone`"
+        ));
+    }
     let mut names = Vec::new();
     for (number, job) in
         (1..).zip(file["jobs"].as_array().or(file.as_array()).into_iter().flatten())
@@ -41,7 +44,7 @@ pub fn carry(home: &Home, skills: &[(String, PathBuf)], plan: &mut Plan) -> Resu
 
 fn table(
     home: &Home,
-    skills: &[(String, PathBuf)],
+    skills: &[Found],
     plan: &mut Plan,
     name: &str,
     job: &Value,
@@ -62,10 +65,10 @@ fn table(
         table["prompt"] = prompt.into();
     }
     for skill in job["skills"].as_array().into_iter().flatten().filter_map(scalar) {
-        match table["skill"].is_null() && skills.iter().any(|(name, _)| *name == skill) {
+        match table["skill"].is_null() && skills.iter().any(|it| it.is_on && it.name == skill) {
             true => table["skill"] = skill.into(),
             false => plan.leave(format!(
-                "job {name}: the skill {skill}; a job has one, of those that were carried"
+                "job {name}: the skill {skill}; a job has one, of those that were carried and are on"
             )),
         }
     }

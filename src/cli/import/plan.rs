@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::placeholder;
 use crate::cli::files::env_line;
+use crate::config::parse_env;
 
 #[derive(Default)]
 pub struct Plan {
@@ -35,10 +37,20 @@ impl Plan {
         !self.config[table].is_null()
     }
 
-    /// Returns false if `variable` holds another value already, or this one cannot be written on a line.
+    /// Returns false if `variable` is no name for one, or holds another value already, or this one
+    /// cannot be written on a line. A value that is empty or has a placeholder is left to be filled in.
     pub fn secret(&mut self, variable: &str, value: &str) -> bool {
-        !value.contains('\n')
+        let value = if placeholder::names(value).is_empty() { value } else { "" };
+        let reads_back = parse_env(&env_line(variable, value))
+            .is_ok_and(|read| read.get(variable).is_some_and(|it| it == value));
+        reads_back
             && self.secrets.entry(variable.to_owned()).or_insert_with(|| value.to_owned()) == value
+    }
+
+    /// The variables that the config names, but whose values were not found.
+    pub fn missing_secrets(&self) -> Vec<&str> {
+        let missing = self.secrets.iter().filter(|(_, value)| value.is_empty());
+        missing.map(|(name, _)| name.as_str()).collect()
     }
 
     pub fn leave(&mut self, note: impl Into<String>) {

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::home::{Home, is_true, scalar};
+use super::home::{Home, is_true, scalar, strings};
+use super::placeholder;
 use super::plan::Plan;
+use super::sensitive::{is_secret, looks_secret};
 use crate::config::WebUrl;
 use crate::policy::ADMIN;
 
@@ -30,13 +32,6 @@ pub fn carry(home: &Home, plan: &mut Plan) {
 
 fn ask(tools: Value) -> Value {
     json!({"tools": tools, "action": "ask", "approvers": [ADMIN]})
-}
-
-fn strings(list: &Value) -> Vec<String> {
-    list.as_array().map_or_else(
-        || Vec::from_iter(scalar(list)),
-        |items| items.iter().filter_map(scalar).collect(),
-    )
 }
 
 /// Letters and digits, with a `-` for each run of anything else.
@@ -67,52 +62,109 @@ fn rules(plan: &mut Plan, server: &str, filter: &Value) {
     }
 }
 
-/// Every value of its environment goes to the `.env`, since any may be a secret.
 fn table(home: &Home, plan: &mut Plan, name: &str, server: &Value) -> Result<Value, String> {
     if scalar(&server["enabled"]).is_some_and(|it| !is_true(&it)) {
         return Err("it is turned off".into());
     }
-    let pairs = |key: &str| {
-        server[key]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(|(key, value)| Some((key, home.string(value)?)))
-    };
     if let Some(url) = home.string(&server["url"]) {
-        url.parse::<WebUrl>()?;
-        let mut table = json!({"url": url});
-        for (header, value) in pairs("headers") {
-            let variable = format!("MCP_{}_TOKEN", name.to_uppercase().replace('-', "_"));
-            match value
-                .strip_prefix("Bearer ")
-                .filter(|_| header.eq_ignore_ascii_case("authorization"))
-            {
-                Some(token) if plan.secret(&variable, token) => table["key_env"] = variable.into(),
-                _ => plan.leave(format!(
-                    "MCP server {name}: the header {header}; only a bearer token can be sent"
-                )),
-            }
-        }
-        return Ok(table);
+        url.parse::<WebUrl>().map_err(|_| "its url is not a web address")?;
+        warn_of_secrets(plan, name, "url", [&url]);
+        return Ok(with_headers(
+            json!({"url": url}),
+            plan,
+            name,
+            settings(home, &server["headers"]),
+        ));
     }
     let program = home.string(&server["command"]).ok_or("it has neither a command nor a url")?;
     let arguments =
         server["args"].as_array().into_iter().flatten().filter_map(|it| home.string(it));
-    let command: Vec<_> =
-        std::iter::once(program).chain(arguments).map(|word| in_home(home, word)).collect();
-    let mut variables = Vec::new();
-    for (variable, value) in pairs("env") {
-        match variable.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && plan.secret(variable, &value)
-        {
-            true => variables.push(variable),
-            false => plan.leave(format!(
-                "MCP server {name}: the variable {variable}; set it under `env` by hand"
+    let words: Vec<_> = std::iter::once(program).chain(arguments).collect();
+    warn_of_secrets(plan, name, "command", &words);
+    let command: Vec<_> = words.into_iter().map(|word| in_home(home, word)).collect();
+    Ok(with_env(json!({"command": command}), plan, name, settings(home, &server["env"])))
+}
+
+/// A header or a variable of a server.
+struct Setting<'a> {
+    name: &'a str,
+    value: String,
+    is_secret: bool,
+}
+
+/// One is a secret also if it is filled from a secret, or if its value is unknown.
+fn settings<'a>(home: &Home, table: &'a Value) -> Vec<Setting<'a>> {
+    let read = |(name, written): (&'a String, &Value)| {
+        let value = home.string(written)?;
+        let sources = placeholder::names(&scalar(written)?);
+        let is_secret = is_secret(name, &value)
+            || sources.iter().any(|source| is_secret(source, &value))
+            || !placeholder::names(&value).is_empty();
+        Some(Setting { name, value, is_secret })
+    };
+    table.as_object().into_iter().flatten().filter_map(read).collect()
+}
+
+fn with_headers(mut table: Value, plan: &mut Plan, server: &str, headers: Vec<Setting>) -> Value {
+    let variable = |what: &str| {
+        format!("MCP_{server}_{}", plain_name(what, 64)).to_uppercase().replace('-', "_")
+    };
+    for Setting { name, value, is_secret } in headers {
+        let token =
+            value.strip_prefix("Bearer ").filter(|_| name.eq_ignore_ascii_case("authorization"));
+        match token {
+            _ if !is_secret => table["headers"][name] = value.into(),
+            Some(token) if plan.secret(&variable("token"), token) => {
+                table["key_env"] = variable("token").into();
+            }
+            None if plan.secret(&variable(name), &value) => {
+                table["secret_headers"][name] = variable(name).into();
+            }
+            _ => plan.leave(format!(
+                "MCP server {server}: the header {name}; set it under `secret_headers` by hand"
             )),
         }
     }
-    Ok(json!({"command": command, "secret_env": variables}))
+    table
+}
+
+fn with_env(mut table: Value, plan: &mut Plan, server: &str, env: Vec<Setting>) -> Value {
+    let mut secrets = Vec::new();
+    for Setting { name, value, is_secret } in env {
+        if !is_secret {
+            table["env"][name] = value.into();
+        } else if plan.secret(name, &value) {
+            secrets.push(name);
+        } else {
+            plan.leave(format!(
+                "MCP server {server}: the variable {name}; set it under `env` by hand"
+            ));
+        }
+    }
+    if !secrets.is_empty() {
+        table["secret_env"] = secrets.into();
+    }
+    if !table["env"].is_null() {
+        plan.leave(format!(
+            "MCP server {server}: what is under `env` was taken for plain settings; move any secret to `secret_env`"
+        ));
+    }
+    table
+}
+
+/// A command and an address can only stand in the config itself.
+fn warn_of_secrets<'a>(
+    plan: &mut Plan,
+    server: &str,
+    key: &str,
+    words: impl IntoIterator<Item = &'a String>,
+) {
+    let is_flag_for_one = |word: &str| word.starts_with("--") && is_secret(word, "");
+    if words.into_iter().any(|word| looks_secret(word) || is_flag_for_one(word)) {
+        plan.leave(format!(
+            "MCP server {server}: its `{key}` seems to hold a secret, so keep the config private"
+        ));
+    }
 }
 
 /// A script beside Hermes's config would not be found from ours.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use self::answers::Answers;
-use self::questions::Questions;
+pub(super) use self::questions::Questions;
 use super::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA};
 use super::output::{harmless, print};
 use super::{Failure, doctor};
