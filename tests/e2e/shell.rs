@@ -10,13 +10,14 @@ use serde_json::json;
 
 use crate::support::*;
 
-on_both!(a_command_runs_in_its_audiences_workspace, every_command_of_a_line_is_judged);
-on!([telegram] the_sandbox_shows_and_keeps_nothing_else);
-on!([telegram] time_output_and_resources_are_capped);
-on!([telegram] nothing_outlives_its_call_or_the_gateway);
-on!([telegram] a_catastrophe_is_refused_whatever_the_rules_say);
-on!([telegram] output_is_outside_text);
-on!([telegram] file_tools_do_not_follow_what_the_shell_made);
+on!([telegram, discord] a_command_runs_in_its_audiences_workspace #[ignore = "needs bubblewrap"]);
+on!([telegram, discord] every_command_of_a_line_is_judged #[ignore = "needs bubblewrap"]);
+on!([telegram] the_sandbox_shows_and_keeps_nothing_else #[ignore = "needs bubblewrap"]);
+on!([telegram] time_output_and_resources_are_capped #[ignore = "needs bubblewrap"]);
+on!([telegram] nothing_outlives_its_call_or_the_gateway #[ignore = "needs bubblewrap"]);
+on!([telegram] a_catastrophe_is_refused_whatever_the_rules_say #[ignore = "needs bubblewrap"]);
+on!([telegram] output_is_outside_text #[ignore = "needs bubblewrap"]);
+on!([telegram] file_tools_do_not_follow_what_the_shell_made #[ignore = "needs bubblewrap"]);
 on!([telegram] without_a_sandbox_the_tool_is_off);
 
 const ALLOW: &str = "[[rules]]\ntools = ['shell', 'file_*']\naction = 'allow'\n";

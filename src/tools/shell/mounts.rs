@@ -53,6 +53,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[ignore = "needs bubblewrap"]
     fn private_paths_under_a_shown_folder_are_covered() {
         let folder = tempfile::tempdir().unwrap();
         let at = |path: &str| folder.path().join(path);

@@ -36,16 +36,17 @@ macro_rules! on_both {
     ($($scenario:ident),+ $(,)?) => { $(on!([telegram, discord] $scenario);)+ };
 }
 
-/// Makes one test of a scenario for each platform named: `on!([discord] resumes)`.
+/// Makes one test of a scenario for each platform named: `on!([discord] resumes)`. One that
+/// needs another program ends in `#[ignore = "needs PROGRAM"]`, by which `.ci/run` finds it.
 macro_rules! on {
-    ([$platform:ident] $scenario:ident #[$attribute:meta]) => {
-        mod $scenario {
+    ([$($platform:ident),+] $scenario:ident #[$attribute:meta]) => {
+        mod $scenario {$(
             #[tokio::test]
             #[$attribute]
             async fn $platform() {
                 super::$scenario($crate::support::World::$platform().await).await;
             }
-        }
+        )+}
     };
     ([$($platform:ident),+] $scenario:ident) => {
         mod $scenario {$(

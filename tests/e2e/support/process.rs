@@ -60,9 +60,14 @@ impl Install {
     }
 
     pub fn start_with(&self, arguments: &[&str]) {
+        self.start_program(&binary(), arguments);
+    }
+
+    /// As `start_with`, for a program that starts doorkeep in its turn.
+    pub fn start_program(&self, program: &Path, arguments: &[&str]) {
         self.kill();
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
-        let mut command = self.command(arguments);
+        let mut command = self.command(program, arguments);
         command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log).process_group(0);
         *self.running.lock() = Some(command.spawn().unwrap());
     }
@@ -84,16 +89,24 @@ impl Install {
 
     /// Writes past 32 KiB of any file fail, which leaves room for the log but none for the WAL.
     pub fn fill_disk(&self) {
-        self.limit_files("32768");
+        self.limit_files(Some(32 << 10));
     }
 
     pub fn free_disk(&self) {
-        self.limit_files("unlimited");
+        self.limit_files(None);
     }
 
-    fn limit_files(&self, bytes: &str) {
-        let arguments = ["--pid", &self.pid(), &format!("--fsize={bytes}:")];
-        assert!(Command::new("prlimit").args(arguments).status().unwrap().success());
+    #[cfg(target_os = "linux")]
+    fn limit_files(&self, bytes: Option<u64>) {
+        use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+        let maximum = getrlimit(Resource::Fsize).maximum;
+        let limit = Rlimit { current: bytes.or(maximum), maximum };
+        prlimit(Pid::from_raw(self.pid().parse().unwrap()), Resource::Fsize, limit).unwrap();
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn limit_files(&self, _: Option<u64>) {
+        panic!("only Linux can change the limits of a running process");
     }
 
     fn pid(&self) -> String {
@@ -119,7 +132,7 @@ impl Install {
 
     /// Runs a subcommand to its end, with `input` piped in.
     pub async fn run(&self, arguments: &[&str], input: &str) -> Finished {
-        let mut command = tokio::process::Command::from(self.command(arguments));
+        let mut command = tokio::process::Command::from(self.command(&binary(), arguments));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.kill_on_drop(true).spawn().unwrap();
         // It may exit without reading.
@@ -134,14 +147,17 @@ impl Install {
         self.run(&["check", "--config", Self::CONFIG], "").await
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
-        let binary = std::env::var_os("DOORKEEP");
-        let mut command = Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_doorkeep").into()));
+    fn command(&self, program: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.folder()).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.env("HOME", self.folder()).env("NO_COLOR", "1").envs(&self.env);
         command
     }
+}
+
+fn binary() -> PathBuf {
+    std::env::var_os("DOORKEEP").unwrap_or(env!("CARGO_BIN_EXE_doorkeep").into()).into()
 }
 
 impl Drop for Install {
