@@ -2,8 +2,8 @@ services:
   doorkeep:
     build: .
     init: true
-    # A wrong token ends it for good, and Discord resets a token that is tried without end.
-    restart: on-failure:5
+    # This outlasts a reboot. The image's entry point spaces out the starts that fail.
+    restart: unless-stopped
     env_file: config/.env
     volumes:
       - ./config/doorkeep.toml:/app/config/doorkeep.toml:ro

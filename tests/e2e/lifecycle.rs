@@ -1,11 +1,14 @@
 //! Starting, refusing to start, stopping, and the log.
 
+use std::path::Path;
+
 use crate::support::*;
 
 on_both!(a_signal_ends_it_cleanly, a_wrong_token_ends_it, no_secret_is_logged_or_shown);
 on!([telegram] a_second_process_on_one_data_folder_is_refused);
 on!([telegram] a_database_from_a_newer_release_is_refused);
 on!([telegram] it_serves_while_one_platform_lives);
+on!([telegram] the_containers_entry_point_passes_signals_on_and_pauses_after_a_failure);
 
 const RUN: &[&str] = &["run", "--config", Install::CONFIG];
 
@@ -85,4 +88,29 @@ async fn a_database_from_a_newer_release_is_refused(w: World) {
     assert_has(&refused.output, "newer");
     let version = database().pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0));
     assert_eq!(version.unwrap(), 9999);
+}
+
+async fn the_containers_entry_point_passes_signals_on_and_pauses_after_a_failure(mut w: World) {
+    let programs = Path::new(env!("CARGO_BIN_EXE_doorkeep")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    w.install.env.insert("PATH".into(), path);
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/container-start");
+    let logged = async |text| w.until(text, || w.install.log().contains(text).then_some(())).await;
+    let stop = async || {
+        w.install.signal("TERM");
+        w.until("the exit", || w.install.exited()).await.code()
+    };
+
+    w.configure("");
+    w.install.start_program("sh".as_ref(), &[script, "run"]);
+    w.say(ANN).answered().await;
+    w.install.signal("HUP");
+    logged("reloaded").await;
+    assert_eq!(stop().await, Some(0));
+
+    w.configure("no_such_key = 1");
+    w.install.start_program("sh".as_ref(), &[script, "run"]);
+    logged("before the next start").await;
+    assert_eq!(w.install.exited(), None);
+    assert_eq!(stop().await, Some(2));
 }
