@@ -30,6 +30,14 @@ async fn people_take_turns_in_one_session() {
 }
 
 #[tokio::test]
+async fn quit_leaves_after_the_last_answer() {
+    let model = Model::start().await;
+    let output = try_room(&model, &[&model.script([]).0, "/quit", "unheard"]).await;
+    assert_has(&output, "answer0001");
+    assert_lacks(&output, "unheard");
+}
+
+#[tokio::test]
 async fn an_admin_approves_a_members_file() {
     let model = Model::start().await;
     let output = try_room(&model, &[&write_a_note(&model), "/as admin", "/approve"]).await;

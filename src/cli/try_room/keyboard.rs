@@ -4,17 +4,25 @@ use std::io::{self, BufRead};
 
 use tokio::sync::mpsc::{Receiver, channel};
 
-/// Each line, trimmed. A read cannot be cancelled, so it has a thread that no exit waits for.
+const QUIT: &str = "/quit";
+
+/// Each line before any `/quit`, trimmed. A read cannot be cancelled, so it has a thread that no exit waits for.
 pub fn lines() -> Receiver<io::Result<String>> {
     let (sender, lines) = channel(1);
     std::thread::spawn(move || {
         for line in io::stdin().lock().split(b'\n') {
-            if sender.blocking_send(line.and_then(decode)).is_err() {
+            let line = line.and_then(decode);
+            if line.as_deref().is_ok_and(is_quit) || sender.blocking_send(line).is_err() {
                 break;
             }
         }
     });
     lines
+}
+
+/// Whether `line` asks to leave the room.
+pub fn is_quit(line: &str) -> bool {
+    line.eq_ignore_ascii_case(QUIT)
 }
 
 fn decode(line: Vec<u8>) -> io::Result<String> {
