@@ -51,6 +51,11 @@ commands! {
 }
 
 impl CommandName {
+    /// Whether it erases something for good, so that no single tap should give it.
+    pub fn is_irreversible(self) -> bool {
+        self == Self::Forget
+    }
+
     /// `name` is without its slash, in any case.
     pub fn parse(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|command| command.as_str().eq_ignore_ascii_case(name))

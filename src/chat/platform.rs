@@ -1,5 +1,6 @@
 //! The two faces between the core and a platform. An adapter translates and decides nothing.
 
+use std::ops::RangeFrom;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -97,6 +98,17 @@ pub trait Inbox: Send + Sync {
 
     /// A group has a new id, as when it becomes a supergroup.
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;
+
+    /// Names the bot's account, before any event. If it was another last time, the core lets go of
+    /// that account's posts, and of the ids of messages in the chats whose ids are in
+    /// `numbered_by_account`, where they start again.
+    fn signed_in(
+        &self,
+        _account: UserId,
+        _numbered_by_account: RangeFrom<i64>,
+    ) -> Result<(), NotStored> {
+        Ok(())
+    }
 
     /// Whether a Discord server is listed now, by the config or by a claim.
     fn serves_guild(&self, guild: i64) -> bool;

@@ -3,6 +3,7 @@
 use crate::chat::{Command, CommandName, Incoming, Untrusted};
 
 /// What a message turns out to be.
+#[expect(clippy::large_enum_variant, reason = "it is matched at once, and most are messages")]
 pub enum Heard {
     Message(Incoming),
     Command(Command),

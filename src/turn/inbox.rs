@@ -1,12 +1,15 @@
 //! The core as the platforms see it.
 
+use std::ops::RangeFrom;
+
 use async_trait::async_trait;
 use jiff::Timestamp;
 
 use super::Gateway;
 use super::throttle::Bucket;
 use crate::chat::{
-    Address, Answer, ChatId, Command, Inbox, Incoming, MessageId, Network, NotStored, Phrase, Press,
+    Address, Answer, ChatId, Command, Inbox, Incoming, MessageId, Network, NotStored, Phrase,
+    Press, UserId,
 };
 use crate::gate::parse_button;
 use crate::store::StoreError;
@@ -48,6 +51,22 @@ impl Inbox for Gateway {
 
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored> {
         Ok(self.move_chat(from, to)?)
+    }
+
+    fn signed_in(
+        &self,
+        account: UserId,
+        numbered_by_account: RangeFrom<i64>,
+    ) -> Result<(), NotStored> {
+        self.store.write(|db| {
+            if let Some(former) = db.replace_account(account)?.filter(|&id| id != account.id) {
+                tracing::info!(%account, former, "the bot's account has changed");
+                db.forget_message_ids(account.network, &numbered_by_account)?;
+                db.show_posts_anew(account.network)?;
+            }
+            Ok(())
+        })?;
+        Ok(())
     }
 
     fn serves_guild(&self, guild: i64) -> bool {

@@ -2,17 +2,17 @@
 
 use crate::chat::text::spell_out;
 use crate::chat::{Body, Part, Span};
+use crate::platform::markup::terminal;
 
 const INDENT: &str = "    ";
 
-/// One part however long, or none for a blank body. Markdown reads well enough as it is written.
+/// One part however long, or none for a blank body.
 pub fn render(body: &Body) -> Option<Part> {
     let mut text = String::new();
     for span in &body.spans {
         match span {
-            Span::Markdown(it) | Span::Text(it) | Span::Bold(it) | Span::Code(it) => {
-                text.push_str(it);
-            }
+            Span::Markdown(it) => text.push_str(&terminal::readable(it)),
+            Span::Text(it) | Span::Bold(it) | Span::Code(it) => text.push_str(it),
             Span::Literal(block) => push_block(&mut text, block),
             // It is there only to notify, which a room in the process cannot do.
             Span::Mention(_) => text.truncate(text.trim_end_matches(' ').len()),

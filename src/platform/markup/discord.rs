@@ -1,9 +1,10 @@
-//! Discord reads Markdown itself. What it needs is tables as code, and whole fences in each part.
+//! Discord reads Markdown itself. What it needs is tables as code, whole fences in each part, and
+//! a backslash before each sign that its own rules would take for emphasis.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::split::{cut, is_blank, reach, slice};
 use super::{escape, is_language, parse, table, with_buttons};
@@ -98,7 +99,7 @@ impl Blocks {
     fn markdown(&mut self, source: &str) {
         let mut done = 0;
         if source.contains('|') {
-            let mut events = parse(source);
+            let mut events = parse(source).into_iter();
             while let Some((event, range)) = events.next() {
                 if let Event::Start(Tag::Table(_)) = event {
                     self.lines(slice(source, done..range.start));
@@ -113,29 +114,88 @@ impl Blocks {
     /// Passes Markdown through, and closes a fence that it leaves open.
     fn lines(&mut self, source: &str) {
         let mut open_fence = None;
+        let mut prose = String::new();
+        // What follows a fence in a list is indented like it, and is no code for all that.
+        let mut margin = "";
         for line in source.split_inclusive('\n') {
-            let info = line.trim().trim_start_matches('`');
+            let sign = if line.trim_start().starts_with('~') { '~' } else { '`' };
+            let info = line.trim().trim_start_matches(sign);
             let ticks = line.trim().len() - info.len();
             match open_fence {
-                Some(opened) if ticks >= opened && info.is_empty() => {
+                Some((same, opened)) if sign == same && ticks >= opened && info.is_empty() => {
                     open_fence = None;
+                    margin = slice(line, 0..line.len() - line.trim_start().len());
                     self.begin(None);
                 }
                 Some(_) => self.push(line),
-                None if ticks >= 3 && !info.contains('`') => {
-                    open_fence = Some(ticks);
+                None if ticks >= 3 && !info.contains(sign) => {
+                    open_fence = Some((sign, ticks));
+                    self.prose(&std::mem::take(&mut prose));
                     let language = Some(info.trim()).filter(|info| is_language(info));
                     self.begin(Some(language.unwrap_or_default()));
                     if language.is_none() && !info.is_empty() {
                         self.push(&format!("{info}\n"));
                     }
                 }
-                None => self.push(&paired_fences_as_inline_code(line)),
+                None => {
+                    if !line.starts_with(margin) && !is_blank(line) {
+                        margin = "";
+                    }
+                    let line = line.strip_prefix(margin).unwrap_or(line);
+                    prose.push_str(&paired_fences_as_inline_code(line));
+                }
             }
         }
+        self.prose(&prose);
         if open_fence.is_some() {
             self.begin(None);
         }
+    }
+
+    /// Writes emphasis in the marks that Discord knows, and escapes the signs that are text.
+    fn prose(&mut self, source: &str) {
+        let underscores_pair = source
+            .split('_')
+            .skip(1)
+            .any(|after| !after.starts_with(|c: char| c.is_ascii_alphanumeric()));
+        let mut done = 0;
+        // The emphasis and code that is open, by where it begins. No cut should enter it.
+        let mut open = Vec::new();
+        let mut events = parse(source).into_iter();
+        while let Some((event, range)) = events.next() {
+            let written = slice(source, range.clone());
+            let text: Cow<'_, str> = match &event {
+                Event::Start(Tag::Link { link_type: LinkType::Autolink, .. }) => {
+                    events.next();
+                    continue;
+                }
+                // A fence inside a quotation, where a backslash would show.
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                    events.find(|(event, _)| *event == Event::End(TagEnd::CodeBlock));
+                    continue;
+                }
+                Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => "*".into(),
+                Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => "**".into(),
+                Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => "~~".into(),
+                Event::Code(_) => written.into(),
+                // Text that differs from its source is escaped already.
+                Event::Text(text) if **text == *written => {
+                    escape::prose(text, underscores_pair).into()
+                }
+                _ => continue,
+            };
+            self.push(slice(source, done..range.start));
+            done = range.end;
+            if matches!(event, Event::Start(_) | Event::Code(_)) {
+                open.push(self.last.text.len());
+            }
+            self.push(&text);
+            if matches!(event, Event::End(_) | Event::Code(_)) {
+                let outermost = open.pop().filter(|_| open.is_empty());
+                self.last.whole.extend(outermost.map(|start| start..self.last.text.len()));
+            }
+        }
+        self.push(slice(source, done..source.len()));
     }
 
     fn code_block(&mut self, text: &str) {

@@ -1,22 +1,20 @@
 //! A `Body` in each platform's own form, split into messages. No I/O.
 
 pub mod discord;
+mod emphasis;
 mod escape;
+mod events;
+mod inline;
 mod split;
 mod styled;
 mod table;
 pub mod telegram;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 
-use pulldown_cmark::{OffsetIter, Options, Parser};
-
+use self::events::parse;
 use crate::chat::{Body, Part};
-
-fn parse(markdown: &str) -> OffsetIter<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-        .into_offset_iter()
-}
 
 /// Whether the words after an opening fence are just the name of a language.
 fn is_language(info: &str) -> bool {

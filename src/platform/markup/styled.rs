@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
-use url::Url;
+use url::{Host, Url};
 
 use super::split::{is_blank, slice};
 use super::{is_language, parse, table};
 use crate::chat::StyleKind;
 
 const DEEPEST_INDENT: usize = 6;
+/// Telegram refuses a message whose links are too long together.
+const LONGEST_LINK: usize = 2048;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Look {
@@ -74,8 +76,8 @@ impl Styled {
     pub fn push_markdown(&mut self, source: &str) {
         let start = self.text.len();
         let mut writer = Writer { out: self, state: State::default() };
-        let mut events = parse(source);
-        while let Some((event, _)) = events.next() {
+        let mut events = parse(source).into_iter();
+        while let Some((event, range)) = events.next() {
             if let Event::Start(Tag::Table(_)) = event {
                 writer.code(
                     &table::aligned(source, &mut events),
@@ -83,7 +85,7 @@ impl Styled {
                 );
                 writer.end_block();
             } else {
-                writer.event(event);
+                writer.event(event, slice(source, range));
             }
         }
         // Markup with nothing in it, such as a lone `#`, is still an answer.
@@ -95,6 +97,19 @@ impl Styled {
     }
 }
 
+/// Whether Telegram takes `url` as the target of a link. One that it refuses fails the message.
+fn is_linkable(url: &Url) -> bool {
+    let Some(Host::Domain(host)) = url.host() else { return false };
+    let is_label = |label: &str| {
+        !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    matches!(url.scheme(), "http" | "https")
+        && host.contains('.')
+        && host.split('.').all(is_label)
+        && url.port() != Some(0)
+        && url.as_str().len() <= LONGEST_LINK
+}
+
 /// Depths are counted, so nesting costs no recursion and repeats no style.
 #[derive(Default)]
 struct State {
@@ -104,8 +119,8 @@ struct State {
     strike: usize,
     block: Option<StyleKind>,
     links: Vec<Link>,
-    /// The next number of each open list.
-    lists: Vec<Option<u64>>,
+    /// The first and the next number of each open list.
+    lists: Vec<Option<(u64, u64)>>,
     /// Line breaks that are due before any further text.
     gap: usize,
 }
@@ -124,11 +139,12 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn event(&mut self, event: Event) {
+    fn event(&mut self, event: Event, written: &str) {
         match event {
+            Event::Start(Tag::Item) => self.item(written.trim_start()),
             Event::Start(tag) => self.open(tag),
             Event::End(tag) => self.close(tag),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
+            Event::Text(text) => self.text(&text),
             Event::Code(text) => self.code(&text, StyleKind::Code),
             Event::SoftBreak | Event::HardBreak => self.text("\n"),
             Event::Rule => {
@@ -149,8 +165,7 @@ impl Writer<'_> {
                 state.quote += 1;
                 state.gap = state.gap.max(usize::from(!state.lists.is_empty()));
             }
-            Tag::List(first) => state.lists.push(first),
-            Tag::Item => self.item(),
+            Tag::List(first) => state.lists.push(first.map(|it| (it, it))),
             Tag::CodeBlock(kind) => {
                 let info = if let CodeBlockKind::Fenced(info) = &kind { info.trim() } else { "" };
                 let language = is_language(info).then(|| info.to_owned());
@@ -162,8 +177,7 @@ impl Writer<'_> {
                 }
             }
             Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
-                let web = Url::parse(&dest_url).ok();
-                let web = web.filter(|url| matches!(url.scheme(), "http" | "https"));
+                let web = Url::parse(&dest_url).ok().filter(is_linkable);
                 state.links.push(Link {
                     start: self.out.text.len(),
                     target: dest_url.into_string(),
@@ -199,11 +213,20 @@ impl Writer<'_> {
         }
     }
 
-    fn item(&mut self) {
+    /// An item keeps its number, unless it repeats the first, as in a list that is all ones.
+    fn item(&mut self, written: &str) {
         let state = &mut self.state;
         let indent = "  ".repeat(state.lists.len().saturating_sub(1).min(DEEPEST_INDENT));
         let marker = match state.lists.last_mut() {
-            Some(Some(next)) => format!("{}.", std::mem::replace(next, next.saturating_add(1))),
+            Some(Some((first, next))) => {
+                let digits = written.split(|c: char| !c.is_ascii_digit()).next();
+                let own = digits.and_then(|it| it.parse().ok()).filter(|it: &u64| it != first);
+                let number = own.unwrap_or(*next);
+                *next = number.saturating_add(1);
+                format!("{number}.")
+            }
+            // It stands for something gained, beside a `-` for something lost.
+            _ if written.starts_with('+') => "+".to_owned(),
             _ => "•".to_owned(),
         };
         state.gap = state.gap.max(1);
@@ -216,6 +239,9 @@ impl Writer<'_> {
         else {
             return;
         };
+        if slice(&self.out.text, link.start..self.out.text.len()).trim() == link.target {
+            return;
+        }
         if self.out.text.len() > link.start {
             self.text(" ");
         }

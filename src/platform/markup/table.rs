@@ -19,7 +19,7 @@ pub fn aligned<'a>(
     let (mut links, mut cell_end) = (Vec::new(), 0);
     for (event, range) in events {
         match event {
-            Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => cell.push_str(&text),
+            Event::Text(text) | Event::Code(text) => cell.push_str(&text),
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 links.push(dest_url);
             }

@@ -6,7 +6,7 @@ use super::split::{cut, is_blank, reach, slice};
 use super::styled::{Look, Styled};
 use super::with_buttons;
 use crate::chat::text::utf16_len;
-use crate::chat::{Body, Mention, Part, Span, Style, StyleKind};
+use crate::chat::{Body, CommandName, Mention, Part, Span, Style, StyleKind};
 use crate::platform::typed::is_word_char;
 
 pub const LIMIT: usize = 4096;
@@ -18,7 +18,7 @@ type Run = (Range<usize>, Look);
 
 pub fn render(body: &Body) -> Vec<Part> {
     let (Styled { text, runs }, places, mentions) = flatten(body);
-    let runs = cover_usernames(&text, runs);
+    let runs = cover_live_words(&text, runs);
     let mut parts = Vec::new();
     let mut start = 0;
     while start < text.len() {
@@ -47,6 +47,24 @@ pub fn without_mentions(text: &str) -> String {
     let mut out = text.to_owned();
     for name in usernames(text).collect::<Vec<_>>().into_iter().rev() {
         out.replace_range(name.start..=name.start, "＠");
+    }
+    out
+}
+
+/// `part` with no links, for when Telegram has refused one. The addresses follow the text as code,
+/// as far as there is room.
+pub fn without_links(part: &Part) -> Part {
+    let limit = if part.file.is_some() { CAPTION_LIMIT } else { LIMIT };
+    let mut out = part.clone();
+    out.styles.retain(|style| !matches!(style.kind, StyleKind::Link(_)));
+    for style in &part.styles {
+        let StyleKind::Link(url) = &style.kind else { continue };
+        let offset = utf16_len(&out.text) + 1;
+        let length = utf16_len(url);
+        if url.starts_with("http") && !out.text.contains(url) && offset + length <= limit {
+            out.text.extend(["\n", url]);
+            out.styles.push(Style { kind: StyleKind::Code, offset, length });
+        }
     }
     out
 }
@@ -114,10 +132,21 @@ fn usernames(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Telegram finds mentions by itself everywhere but in code. This works on the finished text,
-/// because markup can stand between an `@` and its name.
-fn cover_usernames(text: &str, runs: Vec<Run>) -> Vec<Run> {
-    let mut names = usernames(text).peekable();
+/// Every command that should not be given by a slip of the finger.
+fn irreversible_commands(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices('/').filter_map(|(at, _)| {
+        let name = slice(text, at + 1..text.len()).split(|c| !is_word_char(c)).next()?;
+        let in_path = slice(text, 0..at).ends_with(|c| is_word_char(c) || c == '/');
+        (CommandName::parse(name)?.is_irreversible() && !in_path).then(|| at..at + 1 + name.len())
+    })
+}
+
+/// Telegram finds mentions and commands by itself everywhere but in code, and sends a command at
+/// one tap. This works on the finished text, because markup can stand between an `@` and its name.
+fn cover_live_words(text: &str, runs: Vec<Run>) -> Vec<Run> {
+    let mut names: Vec<_> = usernames(text).chain(irreversible_commands(text)).collect();
+    names.sort_by_key(|name| name.start);
+    let mut names = names.into_iter().peekable();
     let mut covered = Vec::with_capacity(runs.len());
     for (range, look) in runs {
         if matches!(look.inner.as_deref(), Some(StyleKind::Code | StyleKind::Block { .. })) {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::split::is_blank;
-use super::{discord, telegram};
+use super::{discord, telegram, terminal};
 use crate::chat::text::utf16_len;
 use crate::chat::{Body, Mention, Name, Part, Span, StyleKind};
 
@@ -33,7 +33,7 @@ fn telegram_shows_html_lists_and_line_breaks_as_text() {
 
 #[test]
 fn a_model_cannot_ping_on_telegram() {
-    let parts = telegram::render(&markdown("[a](tg://user?id=1) @**bob** &#64;eve a@b.test"));
+    let parts = telegram::render(&markdown("[a](tg://user?id=1) @**bob** *@eve* &#64;x a@b.test"));
     let code = ["tg://user?id=1", "@bob", "@eve"].map(|it| (StyleKind::Code, it.to_owned()));
     assert_eq!(styled(&parts[0]), code);
     assert_eq!(telegram::without_mentions("@bob a@b.test"), "＠bob a@b.test");
@@ -71,6 +71,143 @@ fn deep_nesting_is_rendered() {
             assert!(render(&source).last().unwrap().text.contains('|'));
         }
     }
+}
+
+/// Texts in which no sign is markup.
+const AS_WRITTEN: &[&str] = &[
+    "3*4*5",
+    "2 * 3 * 4",
+    "(a+b)*(c+d)*(e+f)",
+    "长*宽*高",
+    "x**2 + y**2",
+    "2**10 and (a)**2",
+    "shop/__main__.py",
+    "__init__ and __name__",
+    "__init__方法和__main__",
+    "a_b_c and _private",
+    "_id, _rev",
+    "*args, **kwargs",
+    "f(*a, **b) and g(*c, **d)",
+    "*.py and *.rs",
+    "**/*.rs and src/**/test/**",
+    "**/node_modules/**",
+    "dist/**, build/**",
+    "*_test.go or test_*",
+    "COUNT(*), SUM(*)",
+    "'*' or '*'",
+    "* * * * * root",
+    "*/5 * * * *",
+    "138****1234 f***ing ***-**-1234",
+    "~5 to ~10",
+    "5~10 or 20~30, ~/a~",
+    r"C:\Users\_me\.config\*.txt",
+    r"\\server\share\$tmp",
+    r"pkg\__init__.py and src\*.rs",
+    "C:\\dir\\\nnext",
+    r"^\d+\.\d+\*$ and \(x\)",
+    "<T>",
+    "Vec<T> and <b>x</b> <!-- y -->",
+    "&lt; &amp; &#71; a&copy=1",
+    "handlers[0](event) and m[i][j]",
+    "[1]: https://a.test/source",
+    ">5 items",
+    ">>> 1 << 2",
+    "a || b || c",
+    "https://a.test/_x_/__y__?q=*a*",
+];
+
+/// What Discord shows of `text`, which must hold no sign that it could take for markup.
+fn shown_on_discord(text: &str) -> String {
+    let inert =
+        regex::Regex::new(r"https?://\S+|\\[^0-9A-Za-z\s]|[0-9A-Za-z]_[0-9A-Za-z]").unwrap();
+    let live = inert.replace_all(text, "x");
+    let mut live_marks = ["*", "~~", "||", "`", "__", " _", "_ "].into_iter();
+    assert!(!live_marks.any(|it| live.contains(it)) && !live.starts_with('>'), "{text}");
+    regex::Regex::new(r"\\([^0-9A-Za-z\s])").unwrap().replace_all(text, "$1").into_owned()
+}
+
+#[test]
+fn signs_that_are_no_markup_are_shown_as_written() {
+    for written in AS_WRITTEN {
+        for source in [written.to_string(), format!("Use {written} here.")] {
+            let parts = telegram::render(&markdown(&source));
+            assert_eq!((&parts[0].text, styled(&parts[0])), (&source, Vec::new()));
+            assert_eq!(shown_on_discord(&discord::render(&markdown(&source))[0].text), source);
+            assert_eq!(terminal::readable(&source), source);
+        }
+    }
+}
+
+#[test]
+fn emphasis_is_found_in_every_script() {
+    use StyleKind::{Bold, Italic, Strike};
+    let cases = [
+        ("**天气：**明天", "天气：明天", Bold, "天气：", "**天气：**明天"),
+        ("是**「好」**的", "是「好」的", Bold, "「好」", "是**「好」**的"),
+        ("**API**를", "API를", Bold, "API", "**API**를"),
+        ("**Note:**text", "Note:text", Bold, "Note:", "**Note:**text"),
+        ("**3*4*5**", "3*4*5", Bold, "3*4*5", r"**3\*4\*5**"),
+        ("**__init__**", "__init__", Bold, "__init__", r"**\_\_init\_\_**"),
+        ("**/help**", "/help", Bold, "/help", "**/help**"),
+        (r"**C:\a\**", r"C:\a\", Bold, r"C:\a\", r"**C:\a\\**"),
+        ("__two words__", "two words", Bold, "two words", "**two words**"),
+        ("<T>\n**a**", "<T>\na", Bold, "a", "<T>\n**a**"),
+        ("(_so_), a", "(so), a", Italic, "so", "(*so*), a"),
+        (r"*a* 3\*4", "a 3*4", Italic, "a", r"*a* 3\*4"),
+        ("~~old~~ new", "old new", Strike, "old", "~~old~~ new"),
+    ];
+    for (source, shown, kind, inside, on_discord) in cases {
+        let parts = telegram::render(&markdown(source));
+        assert_eq!((&*parts[0].text, styled(&parts[0])), (shown, vec![(kind, inside.into())]));
+        assert_eq!(discord::render(&markdown(source))[0].text, on_discord);
+    }
+    let nested = telegram::render(&markdown("***a** b* **c *d***"));
+    let expected = [(Bold, "a"), (Italic, "a b"), (Bold, "c d"), (Italic, "d")];
+    assert_eq!(styled(&nested[0]), expected.map(|(kind, text)| (kind, text.to_owned())));
+    assert_eq!(terminal::readable(r"**天气：**明天 3\*4 `**a**`"), "天气：明天 3*4 `**a**`");
+}
+
+#[test]
+fn code_tables_and_lists_keep_their_signs_and_numbers() {
+    let shown = |source| telegram::render(&markdown(source)).remove(0).text;
+    assert_eq!(shown("`a<b>[c]: *d*`\n```\n>>> <T>\n* * *\n```"), "a<b>[c]: *d*\n\n>>> <T>\n* * *");
+    assert_eq!(shown("|a|\n|-|\n|3*4*5 \\| __x__|"), "a\n-------------\n3*4*5 | __x__");
+    assert_eq!(shown("2019. a\n2023. b"), "2019. a\n2023. b");
+    assert_eq!(shown("1. a\n1. b\n\n+ c"), "1. a\n2. b\n\n+ c");
+}
+
+#[test]
+fn discord_keeps_its_own_markup_and_all_code() {
+    let kept = "# a\n> b `c*d*` ||e|| <:f__g:1> <https://a.test/_h_> [i](https://a.test/_j_)\n* k";
+    assert_eq!(discord::render(&markdown(kept))[0].text, kept);
+    let listed = markdown("- a\n    ```\n    b*c*\n    ```\n    **d**");
+    assert_eq!(discord::render(&listed)[0].text, "- a\n```\n    b*c*\n```\n**d**");
+    assert_eq!(discord::render(&markdown("~~~\na*b*\n~~~"))[0].text, "```\na*b*\n```");
+    let long = discord::render(&markdown(&format!("{}`a *b* c d`", "word ".repeat(399))));
+    assert_eq!(long[1].text, "`a *b* c d`");
+}
+
+#[test]
+fn a_target_that_telegram_refuses_is_written_out() {
+    for target in ["http://localhost:5000/", "http://[::1]/", "http://a.test:0/", "docs/a.md"] {
+        let parts = telegram::render(&markdown(&format!("[page]({target})")));
+        assert_eq!(parts[0].text, format!("page {target}"));
+        assert_eq!(styled(&parts[0]), [(StyleKind::Code, target.into())]);
+    }
+}
+
+#[test]
+fn dropping_links_keeps_their_targets_and_the_other_styles() {
+    let part =
+        telegram::without_links(&telegram::render(&markdown("[a](https://a.test/) `@b`"))[0]);
+    assert_eq!(part.text, "a @b\nhttps://a.test/");
+    assert_eq!(styled(&part), ["@b", "https://a.test/"].map(|it| (StyleKind::Code, it.to_owned())));
+}
+
+#[test]
+fn forget_cannot_be_tapped_on_telegram() {
+    let parts = telegram::render(&markdown("Try /new, /Forget or a/forget."));
+    assert_eq!(styled(&parts[0]), [(StyleKind::Code, "/Forget".into())]);
 }
 
 fn text() -> impl Strategy<Value = String> {
@@ -157,6 +294,16 @@ proptest! {
                 prop_assert!(in_word || code.iter().any(|range| range.contains(&at)));
             }
         }
+    }
+
+    #[test]
+    fn only_marks_of_emphasis_are_ever_dropped(line in r"a[ab1天： *_~<>&;/.(),'\\]{0,40}a") {
+        let without = |text: &str, signs: &str| text.replace(|c| signs.contains(c), "");
+        let part = telegram::render(&markdown(&line)).remove(0);
+        let droppable = if part.styles.is_empty() { "\\" } else { "\\*_~" };
+        prop_assert_eq!(without(&part.text, droppable), without(&line, droppable));
+        let on_discord = discord::render(&markdown(&line)).remove(0).text;
+        prop_assert_eq!(without(&on_discord, droppable), without(&line, droppable));
     }
 
     #[test]

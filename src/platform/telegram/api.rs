@@ -163,6 +163,13 @@ impl Api {
         let file =
             file.map_err(|error| failed(&error.to_string()))?.ok_or(DownloadError::TooLarge)?;
         let path = file.file_path.ok_or_else(|| failed("Telegram gave no path for the file"))?;
+        // The path holds the token, and stays out of the error.
+        if path.starts_with('/') || path.contains(":\\") {
+            return Err(failed(
+                "the Bot API server runs with --local, and so keeps files on its own disk, which \
+                 doorkeep does not read; start it without --local",
+            ));
+        }
         let url = self.root.join(&format!("file/bot{}/{path}", self.token.expose_secret()));
         attachment::download(self.client.get(url), most).await
     }

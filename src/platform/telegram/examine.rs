@@ -2,6 +2,7 @@
 
 use reqwest::StatusCode;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::api::Api;
 use crate::chat::{Account, Finding, Health, SendError};
@@ -28,6 +29,7 @@ pub async fn examine(api: &Api, groups: &[i64]) -> Vec<Finding> {
         true => Finding::new("Telegram privacy mode", Health::Ok, "off"),
         false => Finding::new("Telegram privacy mode", Health::Warning, PRIVACY),
     }];
+    findings.push(webhook(api).await);
     for group in groups {
         let member = api
             .call::<Value>("getChatMember", &json!({"chat_id": group, "user_id": me["id"]}))
@@ -41,6 +43,29 @@ pub async fn examine(api: &Api, groups: &[i64]) -> Vec<Finding> {
         ));
     }
     findings
+}
+
+/// While a webhook is set, Telegram refuses every poll.
+async fn webhook(api: &Api) -> Finding {
+    let finding = |health, detail: &str| Finding::new("Telegram webhook", health, detail);
+    let info: Value = match api.call("getWebhookInfo", &json!({})).await {
+        Ok(info) => info,
+        Err(failure) => {
+            let cause = format!("cannot tell whether one is set: {}", SendError::from(failure));
+            return finding(Health::Warning, &cause);
+        }
+    };
+    let Some(url) = info["url"].as_str().filter(|url| !url.is_empty()) else {
+        return finding(Health::Ok, "none");
+    };
+    // The rest of the address often holds the token.
+    let url = Url::parse(url).ok();
+    let host = url.as_ref().and_then(Url::host_str).unwrap_or("another program");
+    let cause = format!(
+        "a webhook sends the bot's updates to {host}, so doorkeep gets none; stop the program \
+         that set it, and call the Bot API's deleteWebhook"
+    );
+    finding(Health::Failed, &cause)
 }
 
 fn can_serve(member: &Value, hears_all: bool) -> Result<&'static str, String> {

@@ -2,11 +2,12 @@
 
 use jiff::Timestamp;
 
-use super::media;
-use super::wire::{CallbackQuery, Chat, Entity, Me, Message, Origin, User};
+use super::content::Content;
+use super::wire::{CallbackQuery, Chat, Me, Message, Origin, TextQuote, User};
+use super::{media, rich};
 use crate::chat::{
-    Address, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place, PlaceKind,
-    Press, Quote, Sender, SenderKind, Untrusted, UserId,
+    Address, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place,
+    PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::typed::{Heard, Typed};
 
@@ -15,7 +16,7 @@ pub fn message(message: &Message, me: &Me) -> Option<Heard> {
     let Some(typed) = Typed::parse(incoming.text.raw()).filter(|_| !incoming.forwarded) else {
         return Some(Heard::Message(incoming));
     };
-    if typed.bot.is_some_and(|bot| !bot.eq_ignore_ascii_case(&me.username)) {
+    if typed.bot.is_some_and(|bot| !me.is_named(bot)) {
         return None;
     }
     let start = typed.name.eq_ignore_ascii_case("start").then_some(CommandName::Help);
@@ -46,28 +47,28 @@ pub fn chat_id(id: i64) -> ChatId {
 fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
     let sender = sender(message).filter(|sender| sender.id.id != me.id)?;
     let place = place(message, &sender)?;
-    let attachments = Vec::from_iter(media::attachment(message));
-    let is_notice = message.text.is_none() && attachments.is_empty();
+    let content = Content::of(message);
+    let is_notice = content.text.is_empty() && content.attachments.is_empty();
     // The id 0 marks a message that the rest of the group cannot see.
     if is_notice || message.message_id == 0 {
         return None;
     }
-    let written = message.text.as_deref().unwrap_or_default();
-    let (text, mentioned) = strip_mentions(written, &message.entities, me);
     let quote = quote(message, me).or_else(|| quote_from_elsewhere(message, &sender));
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
+    let calls_us = content.mentions(me) || (answers_us && sender.kind != SenderKind::Bot);
     Some(Incoming {
         id: MessageId(message.message_id),
-        addressed: place.is_dm() || mentioned || (answers_us && sender.kind != SenderKind::Bot),
+        // A linked channel's post is written for the channel's readers, whomever it names.
+        addressed: place.is_dm() || (calls_us && !message.is_automatic_forward),
         sent_at: Timestamp::from_second(message.date).unwrap_or_else(|_| Timestamp::now()),
-        text: credited(real_author(message), &text),
-        forwarded: is_forwarded(message),
+        text: credited(real_author(message), &content.words(Some(me))),
+        forwarded: message.is_forwarded(),
         in_own_thread: false,
         thread_starter: None,
         place,
         sender,
         quote,
-        attachments,
+        attachments: content.attachments,
     })
 }
 
@@ -116,20 +117,7 @@ fn place(message: &Message, sender: &Sender) -> Option<Place> {
         _ => return None,
     };
     let chat = chat_id(message.chat.id);
-    Some(Place { address: Address { chat, thread: topic(message) }, kind, guild: None, title })
-}
-
-/// A chain of replies has a thread id too, and is no topic. A forum's General topic has none.
-fn topic(message: &Message) -> Option<i64> {
-    message.message_thread_id.filter(|_| message.is_topic_message)
-}
-
-/// What an inline bot wrote is no more the sender's own than a forward is.
-fn is_forwarded(message: &Message) -> bool {
-    message.is_automatic_forward
-        || message.forward_origin.is_some()
-        || message.forward_date.is_some()
-        || message.via_bot.is_some()
+    Some(Place { address: Address { chat, thread: message.topic() }, kind, guild: None, title })
 }
 
 fn real_author(message: &Message) -> Option<String> {
@@ -153,58 +141,42 @@ fn credited(author: Option<String>, text: &str) -> Untrusted {
 }
 
 fn quote(message: &Message, me: &Me) -> Option<Quote> {
-    let parent = message.reply_to_message.as_deref()?;
-    // Every message in a topic arrives as a reply to the notice that opened it.
-    if parent.forum_topic_created.is_some() || topic(message) == Some(parent.message_id) {
-        return None;
+    let parent = message.replied_to()?;
+    let mut content = Content::of(parent);
+    if let Some(quote) = &message.quote {
+        content.narrow_to(&picked(quote).text);
     }
-    let whole = parent.text.as_deref().unwrap_or_default();
-    let picked = message.quote.as_ref().map(|it| it.text.as_str()).filter(|it| whole.contains(it));
+    content.attachments.retain(|it| it.kind != AttachmentKind::Unsupported);
     Some(Quote {
         id: MessageId(parent.message_id),
         author: Some(sender(parent)?).filter(|author| author.id.id != me.id),
-        text: credited(real_author(parent), picked.unwrap_or(whole)),
-        forwarded: is_forwarded(parent),
-        attachments: Vec::new(),
+        text: credited(real_author(parent), &content.words(None)),
+        forwarded: parent.is_forwarded(),
+        attachments: content.attachments,
     })
 }
 
-/// Words from another chat count as the sender's forward, whoever wrote them there.
+/// What comes from another chat counts as the sender's forward, whoever wrote it there.
 fn quote_from_elsewhere(message: &Message, sender: &Sender) -> Option<Quote> {
-    let origin = &message.external_reply.as_ref()?.origin;
-    Some(Quote {
+    let parent = message.external_reply.as_ref()?;
+    let words = message.quote.as_ref().map(|it| picked(it).words(None)).unwrap_or_default();
+    let file = media::file(&parent.files).filter(|it| it.kind != AttachmentKind::Unsupported);
+    (!words.is_empty() || file.is_some()).then(|| Quote {
         id: MessageId(message.message_id),
         author: Some(sender.clone()),
-        text: credited(author_at(origin), &message.quote.as_ref()?.text),
+        text: credited(author_at(&parent.origin), &words),
         forwarded: true,
-        attachments: Vec::new(),
+        attachments: Vec::from_iter(file),
     })
 }
 
-/// The text without its mentions of the bot, and whether there was one.
-fn strip_mentions(text: &str, entities: &[Entity], me: &Me) -> (String, bool) {
-    let units: Vec<u16> = text.encode_utf16().collect();
-    let (mut kept, mut done) = (Vec::with_capacity(units.len()), 0);
-    for entity in entities {
-        let end = entity.offset.saturating_add(entity.length);
-        let (Some(before), Some(inside)) =
-            (units.get(done..entity.offset), units.get(entity.offset..end))
-        else {
-            continue;
-        };
-        let is_us = match entity.kind.as_str() {
-            "mention" => String::from_utf16_lossy(inside)
-                .strip_prefix('@')
-                .is_some_and(|name| name.eq_ignore_ascii_case(&me.username)),
-            "text_mention" => entity.user.as_ref().is_some_and(|user| user.id == me.id),
-            _ => false,
-        };
-        if is_us {
-            kept.extend_from_slice(before);
-            let space = Some(&u16::from(b' '));
-            done = end + usize::from(kept.last() == space && units.get(end) == space);
-        }
+fn picked(quote: &TextQuote) -> Content {
+    match &quote.rich_texts {
+        Some(texts) if quote.text.is_empty() => rich::picked(texts),
+        _ => Content {
+            text: quote.text.clone(),
+            entities: quote.entities.clone(),
+            attachments: Vec::new(),
+        },
     }
-    kept.extend_from_slice(units.get(done..).unwrap_or_default());
-    (String::from_utf16_lossy(&kept).trim().to_owned(), done > 0)
 }

@@ -1,9 +1,10 @@
-//! What a message carries besides its text. Only an album has more than one such thing.
+//! What a message carries besides its text. Only an album or a rich message has several.
 
-use super::wire::{File, Message};
+use super::wire::{File, Files, Message};
 use crate::chat::{Attachment, AttachmentKind, Name};
 use crate::platform::attachment::{kind_of, unsupported};
 
+/// The one thing that `message` carries, readable or not.
 pub fn attachment(message: &Message) -> Option<Attachment> {
     // These come first: an animation is sent as a document too, and a venue as a location.
     let others = [
@@ -20,20 +21,24 @@ pub fn attachment(message: &Message) -> Option<Attachment> {
         ("paid media", message.paid_media),
         ("invoice", message.invoice),
         ("giveaway", message.giveaway),
-        ("rich message", message.rich_message.filter(|_| message.text.is_none())),
     ];
     if let Some((what, _)) = others.iter().find(|(_, it)| it.is_some()) {
         return Some(unsupported(what));
     }
-    let photo = message.photo.iter().max_by_key(|size| size.width);
-    let document = message.document.as_ref();
-    let files = [
+    file(&message.files)
+}
+
+/// The picture, recording or document among `files`.
+pub fn file(files: &Files) -> Option<Attachment> {
+    let photo = files.photo.iter().max_by_key(|size| size.width);
+    let document = files.document.as_ref();
+    let kinds = [
         (photo, "photo.jpg", AttachmentKind::Image),
-        (message.voice.as_ref(), "voice.ogg", AttachmentKind::Voice),
-        (message.audio.as_ref(), "audio.mp3", AttachmentKind::Voice),
+        (files.voice.as_ref(), "voice.ogg", AttachmentKind::Voice),
+        (files.audio.as_ref(), "audio.mp3", AttachmentKind::Voice),
         (document, "file", kind_of(document.and_then(|it| it.mime_type.as_deref()))),
     ];
-    files.into_iter().find_map(|(file, name, kind)| Some(named(file?, name, kind)))
+    kinds.into_iter().find_map(|(file, name, kind)| Some(named(file?, name, kind)))
 }
 
 fn named(file: &File, otherwise: &str, kind: AttachmentKind) -> Attachment {

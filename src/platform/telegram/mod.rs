@@ -1,12 +1,17 @@
 //! Telegram, through the Bot API with long polling.
 
+mod admins;
 mod album;
 mod api;
+mod content;
 mod examine;
+mod gather;
 mod inbound;
 mod media;
 mod outbound;
+mod paste;
 mod poll;
+mod rich;
 #[cfg(test)]
 mod tests;
 mod updates;
@@ -19,6 +24,7 @@ use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::{Value, json};
 
+use self::admins::Admins;
 use self::api::Api;
 use self::outbound::Outbound;
 use super::markup;
@@ -31,22 +37,14 @@ use crate::config::TelegramConfig;
 pub struct Telegram {
     api: Arc<Api>,
     outbound: Outbound,
+    admins: Admins,
 }
 
 impl Telegram {
     pub fn new(config: &TelegramConfig, token: SecretString) -> Result<Self, Stopped> {
         let api = Arc::new(Api::new(config, token)?);
-        Ok(Self { outbound: Outbound::new(Arc::clone(&api), config.pace), api })
-    }
-
-    async fn administrators(&self, chat: ChatId) -> Result<Vec<wire::Member>, LookupFailed> {
-        // A DM has a person's id, and no administrators.
-        if chat.id > 0 {
-            return Ok(Vec::new());
-        }
-        let params = json!({ "chat_id": chat.id });
-        let members = self.api.call("getChatAdministrators", &params).await;
-        members.map_err(|error| LookupFailed(SendError::from(error).to_string()))
+        let outbound = Outbound::new(Arc::clone(&api), config.pace);
+        Ok(Self { outbound, admins: Admins::new(Arc::clone(&api)), api })
     }
 }
 
@@ -111,12 +109,12 @@ impl Platform for Telegram {
 
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {
         let chat = place.address.chat;
-        let is_admin = self.administrators(chat).await?.iter().any(|it| it.user.id == user.id);
+        let is_admin = self.admins.of(chat.id).await?.iter().any(|it| it.user.id == user.id);
         Ok(Vec::from_iter(is_admin.then_some(Badge::TelegramAdmin(chat.id))))
     }
 
     async fn admins(&self, chat: ChatId) -> Result<Vec<Sender>, LookupFailed> {
-        let members = self.administrators(chat).await?;
+        let members = self.admins.of(chat.id).await?;
         // A mention would give away who an anonymous admin is.
         let known = members.iter().filter(|it| !it.user.is_bot && !it.is_anonymous);
         let badges = Some(vec![Badge::TelegramAdmin(chat.id)]);
@@ -127,7 +125,7 @@ impl Platform for Telegram {
 #[cfg(any(test, feature = "fuzzing"))]
 pub fn fuzz(update: &str) {
     let Ok(update) = serde_json::from_str::<wire::Update>(update) else { return };
-    let me = wire::Me { id: 1, username: "our_bot".into(), can_read_all_group_messages: None };
+    let me = wire::Me { id: 1, username: "our_bot".into(), ..wire::Me::default() };
     for message in update.message.iter().chain(&update.edited_message) {
         let _ = (inbound::message(message, &me), inbound::edit(message, &me));
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::api::{Api, Failure};
 use super::wire::Sent;
 use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind, TextFile};
-use crate::platform::markup::telegram::{as_caption, without_mentions};
+use crate::platform::markup::telegram::{as_caption, without_links, without_mentions};
 use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
 
 /// Only typing takes this id. Messages to and from General have none.
@@ -106,7 +106,8 @@ impl Outbound {
         let _ = self.heeding::<IgnoredAny>(own, "sendChatAction", &params, None).await;
     }
 
-    /// Falls back to plain text, so that a link that Telegram dislikes cannot lose the message.
+    /// If Telegram refuses the formatting, tries without links and then with none at all, so that
+    /// no link can lose the message.
     async fn write<T: DeserializeOwned>(
         &self,
         method: &str,
@@ -114,17 +115,27 @@ impl Outbound {
         mut params: Value,
         part: &Part,
     ) -> Result<T, Failure> {
-        match self.paced(method, at, &params, part.file.as_ref()).await {
-            Err(failure) if !part.styles.is_empty() && failure.says(&["entit", "url", "user"]) => {}
-            outcome => return outcome,
+        let file = part.file.as_ref();
+        let is_refused = |outcome: &Result<T, Failure>| {
+            outcome.as_ref().is_err_and(|failure| failure.says(&["entit", "url", "user"]))
+        };
+        let outcome = self.paced(method, at, &params, file).await;
+        if part.styles.is_empty() || !is_refused(&outcome) {
+            return outcome;
+        }
+        let unlinked = without_links(part);
+        if unlinked != *part {
+            tracing::warn!(chat = %at, "Telegram refused a link; sending the message without links");
+            set_text(&mut params, &unlinked);
+            let outcome = self.paced(method, at, &params, file).await;
+            if !is_refused(&outcome) {
+                return outcome;
+            }
         }
         tracing::warn!(chat = %at, "Telegram refused a message's formatting; sending it plain");
-        let (text, entities) = keys(part);
-        params[text] = without_mentions(&part.text).into();
-        if let Some(params) = params.as_object_mut() {
-            params.remove(entities);
-        }
-        self.paced(method, at, &params, part.file.as_ref()).await
+        let text = without_mentions(&unlinked.text);
+        set_text(&mut params, &Part { text, styles: Vec::new(), ..unlinked });
+        self.paced(method, at, &params, file).await
     }
 
     async fn paced<T: DeserializeOwned>(
@@ -169,20 +180,24 @@ fn done_if(outcome: Result<IgnoredAny, Failure>, phrase: &str) -> Result<(), Sen
     }
 }
 
-/// The parameters that hold the text and its formatting.
-fn keys(part: &Part) -> (&'static str, &'static str) {
-    if part.file.is_some() { ("caption", "caption_entities") } else { ("text", "entities") }
+/// Sets the parameters that hold the text and its formatting.
+fn set_text(params: &mut Value, part: &Part) {
+    let (text, entities) =
+        if part.file.is_some() { ("caption", "caption_entities") } else { ("text", "entities") };
+    params[text] = part.text.as_str().into();
+    if !part.styles.is_empty() {
+        params[entities] = part.styles.iter().map(entity).collect();
+    } else if let Some(params) = params.as_object_mut() {
+        params.remove(entities);
+    }
 }
 
 fn content(at: Address, part: &Part) -> Value {
-    let (text, entities) = keys(part);
-    let mut params = json!({ "chat_id": at.chat.id, text: part.text });
+    let mut params = json!({ "chat_id": at.chat.id });
+    set_text(&mut params, part);
     if part.file.is_none() {
         // A preview would fetch a model's URL, and whatever the model put into it.
         params["link_preview_options"] = json!({ "is_disabled": true });
-    }
-    if !part.styles.is_empty() {
-        params[entities] = part.styles.iter().map(entity).collect();
     }
     if !part.buttons.is_empty() {
         let row =

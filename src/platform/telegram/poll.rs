@@ -1,6 +1,7 @@
 //! The long poll. Telegram forgets an update once a later offset is asked for, so the offset
 //! moves only past what the inbox has taken.
 
+use std::ops::RangeFrom;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,17 +12,20 @@ use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Telegram;
-use super::album::Albums;
 use super::api::Api;
 use super::updates::Receiver;
 use super::wire::Me;
 use crate::backoff::Backoff;
-use crate::chat::{CommandName, Inbox, SendError, Stopped};
+use crate::chat::{CommandName, Inbox, Network, SendError, Stopped, UserId};
 use crate::platform::request::TIMEOUT;
+use crate::platform::retry::until_stored;
 
+/// Telegram keeps a poll open for 50 seconds at most.
 const POLL: Duration = Duration::from_secs(30);
-/// A poll returns at once while an album is held back, or if the server does not keep it open.
-const SHORTEST_IDLE_POLL: Duration = Duration::from_millis(500);
+/// A poll that repeats the last offset within half a second gets only one update.
+const REPEAT_PAUSE: Duration = Duration::from_millis(510);
+/// The ids of DMs and basic groups, where each bot numbers the messages for itself.
+const NUMBERED_BY_ACCOUNT: RangeFrom<i64> = -999_999_999_999..;
 const KINDS: [&str; 3] = ["message", "edited_message", "callback_query"];
 
 pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
@@ -30,15 +34,17 @@ pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
         Ok(me) => me,
         Err(stopped) => return stopped,
     };
+    let account = UserId { network: Network::Telegram, id: me.id };
+    until_stored(|| async { inbox.signed_in(account, NUMBERED_BY_ACCOUNT) }).await;
     tracing::info!("listening on Telegram as @{}", me.username);
     if me.can_read_all_group_messages == Some(false) {
         tracing::warn!(
-            "Telegram's privacy mode is on, so the bot may not hear mentions in groups; turn it \
+            "Telegram's privacy mode is on, so the bot does not hear mentions in groups; turn it \
              off with /setprivacy at @BotFather and add the bot again, or make the bot an admin"
         );
     }
     let _menu = AbortOnDropHandle::new(tokio::spawn(register_commands(Arc::clone(api))));
-    let mut receiver = Receiver { telegram, me, inbox, albums: Albums::default() };
+    let mut receiver = Receiver::new(telegram, me, inbox);
     let mut offset: Option<i64> = None;
     loop {
         let mut params = json!({ "timeout": POLL.as_secs(), "allowed_updates": KINDS });
@@ -52,9 +58,11 @@ pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
                 Ok(updates) => updates,
                 Err(stopped) => return stopped,
             };
-        offset = receiver.take(&updates).await;
+        // Counted from the answer, since nobody knows when the request reached the server.
+        let since = if updates.is_empty() { began } else { Instant::now() };
+        offset = receiver.take(&updates, began).await;
         if offset.is_none() {
-            tokio::time::sleep(SHORTEST_IDLE_POLL.saturating_sub(began.elapsed())).await;
+            tokio::time::sleep(REPEAT_PAUSE.saturating_sub(since.elapsed())).await;
         }
     }
 }
@@ -89,7 +97,9 @@ async fn persist<T: DeserializeOwned>(
 async fn register_commands(api: Arc<Api>) {
     let entry =
         |name: &CommandName| json!({ "command": name.as_str(), "description": name.summary() });
-    let params = json!({ "commands": CommandName::ALL.iter().map(entry).collect::<Value>() });
+    // The menu sends a command at one tap.
+    let offered = CommandName::ALL.iter().filter(|name| !name.is_irreversible());
+    let params = json!({ "commands": offered.map(entry).collect::<Value>() });
     if let Err(error) = api.tell(5, "setMyCommands", &params).await {
         tracing::warn!("cannot fill Telegram's command menu; typed commands still work: {error}");
     }

@@ -8,7 +8,12 @@ use crate::platform::mutate::{damaged, seeded};
 use crate::platform::typed::Heard;
 
 fn me() -> Me {
-    Me { id: 1, username: "our_bot".into(), can_read_all_group_messages: None }
+    Me {
+        id: 1,
+        username: "our_bot".into(),
+        active_usernames: Some(vec!["second".into()]),
+        ..Me::default()
+    }
 }
 
 fn wire(fields: Value) -> Value {
@@ -150,6 +155,92 @@ fn notices_and_what_the_group_cannot_see_are_passed_over() {
     assert!(hear(json!({ "text": "a", "chat": inbox })).is_none());
 }
 
+#[test]
+fn a_linked_channels_post_addresses_nobody() {
+    let mention = json!([{ "type": "mention", "offset": 0, "length": 8 }]);
+    let post =
+        json!({ "text": "@our_bot /new", "entities": mention, "is_automatic_forward": true });
+    assert!(!incoming(post).addressed);
+    assert!(!incoming(json!({ "text": "/x@our_bot", "is_automatic_forward": true })).addressed);
+}
+
+#[test]
+fn every_username_is_the_bots() {
+    let mention = json!([{ "type": "mention", "offset": 0, "length": 7 }]);
+    assert!(incoming(json!({ "text": "@Second hi", "entities": mention })).addressed);
+    assert!(matches!(hear(json!({ "text": "/new@second" })), Some(Heard::Command(_))));
+}
+
+#[test]
+fn a_link_shows_its_address_in_captions_and_quotes() {
+    let link =
+        |offset, url| json!({ "type": "text_link", "offset": offset, "length": 3, "url": url });
+    let links = [link(3, "https://a.test/"), link(7, "https://b.test/")];
+    let parent = json!({ "caption": "😀 one two", "caption_entities": links });
+    let whole = "😀 one (https://a.test/) two (https://b.test/)";
+    assert_eq!(incoming(parent.clone()).text.raw(), whole);
+
+    let mut reply = json!({ "text": "a", "reply_to_message": wire(parent) });
+    assert_eq!(incoming(reply.clone()).quote.unwrap().text.raw(), whole);
+    reply["quote"] = json!({ "text": "two" });
+    assert_eq!(incoming(reply).quote.unwrap().text.raw(), "two (https://b.test/)");
+}
+
+#[test]
+fn a_quote_brings_its_file_even_with_no_text() {
+    let photo = json!([{ "file_id": "f" }]);
+    let here = json!({ "text": "a", "reply_to_message": wire(json!({ "photo": photo })) });
+    let elsewhere = json!({ "text": "a", "external_reply": { "origin": {}, "photo": photo } });
+    for reply in [here, elsewhere] {
+        let [file] = &incoming(reply).quote.unwrap().attachments[..] else { panic!("not one") };
+        assert_eq!((file.kind, file.handle.as_str()), (AttachmentKind::Image, "f"));
+    }
+}
+
+fn rich() -> Value {
+    let mention = json!({ "type": "mention", "text": "@our_bot", "username": "our_bot" });
+    let link = json!({ "type": "url", "text": { "type": "bold", "text": "this" }, "url": "https://a.test/" });
+    let item = json!({ "label": "1.", "has_checkbox": true, "blocks": [{ "text": link }] });
+    json!({ "blocks": [
+        { "type": "heading", "text": ["😀 ", mention, " Plan"] },
+        { "type": "list", "items": [item] },
+        { "type": "table", "cells": [[{ "text": "a" }, {}, { "text": "b" }], [{ "text": "c" }]] },
+        { "type": "pre", "language": "sh", "text": "ls" },
+        { "type": "from_the_future", "summary": "More", "blocks": [7, { "expression": "x^2" }] },
+        { "type": "photo", "photo": [{ "file_id": "f" }], "caption": { "text": "A cat" } },
+    ] })
+}
+
+#[test]
+fn a_rich_message_is_read_when_sent_edited_forwarded_or_quoted() {
+    let rest = "Plan\n1. [ ] this (https://a.test/)\na |  | b\nc\n```sh\nls\n```\nMore\nx^2\nA cat";
+    let fields = json!({ "rich_message": rich() });
+    let sent = incoming(fields.clone());
+    assert_eq!((sent.text.raw(), sent.addressed), (&*format!("😀 {rest}"), true));
+    assert_eq!(sent.attachments[0].handle, "f");
+    assert_eq!(edit(&serde_json::from_value(wire(fields.clone())).unwrap(), &me()), Some(sent));
+
+    let origin = json!({ "sender_user_name": "Bo" });
+    let forward = incoming(json!({ "rich_message": rich(), "forward_origin": origin }));
+    assert_eq!(forward.text.raw(), format!("Forwarded from Bo (account hidden):\n😀 {rest}"));
+
+    let mut reply = json!({ "text": "a", "reply_to_message": wire(fields) });
+    assert_eq!(incoming(reply.clone()).quote.unwrap().text.raw(), format!("😀 @our_bot {rest}"));
+    reply["quote"] = json!({ "rich_texts": [{ "type": "bold", "text": "this" }] });
+    assert_eq!(incoming(reply).quote.unwrap().text.raw(), "this (https://a.test/)");
+}
+
+#[test]
+fn a_rich_message_that_is_too_deep_is_cut_or_cannot_be_read() {
+    let nested = |depth| {
+        let tree = format!(r#"{{"blocks":["a",{}"b"{}]}}"#, "[".repeat(depth), "]".repeat(depth));
+        let raw = wire(json!({ "rich_message": "TREE" })).to_string().replace("\"TREE\"", &tree);
+        edit(&serde_json::from_str(&raw).unwrap(), &me()).unwrap()
+    };
+    assert_eq!(nested(110).text.raw(), "a\n…");
+    assert_eq!(nested(10_000).attachments[0].kind, AttachmentKind::Unsupported);
+}
+
 fn full_update() -> Value {
     let user = json!({ "id": 1, "is_bot": true, "first_name": "Us" });
     let full = wire(json!({
@@ -168,6 +259,12 @@ fn full_update() -> Value {
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_rich_message_is_still_its_senders_message(tree in damaged(rich())) {
+        prop_assume!(!tree.is_null());
+        prop_assert_eq!(incoming(json!({ "rich_message": tree })).sender.id.id, 5);
+    }
 
     #[test]
     fn a_damaged_update_never_panics_or_changes_its_speaker(raw in damaged(full_update())) {

@@ -1,6 +1,5 @@
 //! Takes a batch of updates to the inbox.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -8,10 +7,11 @@ use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use super::album::{self, AlbumId, Albums};
 use super::api::Api;
+use super::gather::{BATCH, Gatherer, Ready};
+use super::paste::Pastes;
 use super::wire::{CallbackQuery, Me, Message, Update};
-use super::{Telegram, inbound};
+use super::{Telegram, album, inbound};
 use crate::chat::Inbox;
 use crate::chat::text::shorten;
 use crate::platform::retry::until_stored;
@@ -25,48 +25,76 @@ struct Numbered {
     update_id: i64,
 }
 
-pub struct Receiver<'a> {
-    pub telegram: &'a Telegram,
-    pub me: Me,
-    pub inbox: &'a dyn Inbox,
-    pub albums: Albums,
+/// Why an update is skipped. The parser's own words can quote what someone wrote, and stay out.
+#[derive(Debug, thiserror::Error)]
+enum Unreadable {
+    #[error("is longer than {UPDATE_BYTES} bytes")]
+    TooLong,
+    #[error("cannot be read at column {0}")]
+    Malformed(usize),
 }
 
-impl Receiver<'_> {
-    /// Returns the offset that confirms what the inbox has taken, if it took anything.
-    pub async fn take(&mut self, batch: &[Box<RawValue>]) -> Option<i64> {
-        let mut updates: Vec<_> = batch.iter().take(album::BATCH).map(|it| read(it)).collect();
-        let albums: Vec<_> = updates.iter().map(|it| album_of(it.as_ref().ok()?)).collect();
-        updates.truncate(self.albums.ready(&albums, Instant::now()));
-        let mut merged = HashSet::new();
-        for (update, album) in updates.iter().zip(&albums) {
-            match (update, album) {
-                (Err(why), _) => tracing::warn!("skipped a Telegram update that {why}"),
-                (Ok(update), None) => self.update(update).await,
-                (Ok(_), Some(id)) if merged.insert(id) => {
-                    let items = updates.iter().zip(&albums).filter(|(_, it)| *it == album);
-                    let items = items.filter_map(|(it, _)| it.as_ref().ok()?.message.as_ref());
-                    self.message(items.collect()).await;
-                }
-                (Ok(_), Some(_)) => {}
-            }
-        }
-        let mut taken = batch.iter().take(updates.len()).rev();
-        let Numbered { update_id } = taken.find_map(|raw| serde_json::from_str(raw.get()).ok())?;
-        Some(update_id.saturating_add(1))
+/// Hands each update to the inbox once, however often Telegram offers it.
+pub struct Receiver<'a> {
+    telegram: &'a Telegram,
+    me: Me,
+    inbox: &'a dyn Inbox,
+    gatherer: Gatherer,
+    pastes: Pastes,
+}
+
+impl<'a> Receiver<'a> {
+    /// For the bot `me`.
+    pub fn new(telegram: &'a Telegram, me: Me, inbox: &'a dyn Inbox) -> Self {
+        Self { telegram, me, inbox, gatherer: Gatherer::default(), pastes: Pastes::default() }
     }
 
-    async fn update(&self, update: &Update) {
+    /// Takes the answer to a poll that began at `asked`. Returns the offset that confirms what the
+    /// inbox has stored, if there is anything to confirm.
+    pub async fn take(&mut self, batch: &[Box<RawValue>], asked: Instant) -> Option<i64> {
+        let now = Instant::now();
+        for raw in batch.iter().take(BATCH) {
+            let Ok(Numbered { update_id }) = serde_json::from_str(raw.get()) else {
+                tracing::warn!("skipped a Telegram update that has no id");
+                continue;
+            };
+            if self.gatherer.is_new(update_id) {
+                let update = read(raw)
+                    .inspect_err(|why| tracing::warn!("skipped a Telegram update that {why}"));
+                let ready = self.gatherer.add(update_id, update.ok(), now);
+                self.hand_over(ready).await;
+            }
+        }
+        let settled = self.gatherer.settled(batch.len(), asked);
+        self.hand_over(settled).await;
+        self.gatherer.confirm()
+    }
+
+    async fn hand_over(&mut self, all: Vec<Ready>) {
+        for ready in all {
+            match ready {
+                Ready::Update(update) => self.update(&update).await,
+                Ready::Album(items) => self.message(items.iter().collect()).await,
+                Ready::Paste(parts) => {
+                    let whole = self.pastes.join(parts);
+                    self.message(whole.iter().collect()).await;
+                }
+            }
+        }
+    }
+
+    async fn update(&mut self, update: &Update) {
         if let Some(message) = &update.message {
             match inbound::migration(message) {
                 Some((from, to)) => until_stored(|| self.inbox.moved(from, to)).await,
                 None => self.message(vec![message]).await,
             }
         }
-        if let Some(edit) =
-            update.edited_message.as_ref().and_then(|it| inbound::edit(it, &self.me))
-        {
-            until_stored(|| self.inbox.edited(edit.clone())).await;
+        if let Some(edit) = &update.edited_message {
+            let whole = self.pastes.revise(edit);
+            if let Some(edit) = inbound::edit(whole.as_ref().unwrap_or(edit), &self.me) {
+                until_stored(|| self.inbox.edited(edit.clone())).await;
+            }
         }
         if let Some(query) = &update.callback_query {
             self.press(query).await;
@@ -94,6 +122,12 @@ impl Receiver<'_> {
     }
 
     async fn press(&self, query: &CallbackQuery) {
+        if query.message.is_none() {
+            tracing::warn!(
+                "ignored a button press that does not say which chat it is in; call setMySettings \
+                 with callback_query_mode=default, and meanwhile type /approve or /deny"
+            );
+        }
         let line = match inbound::press(query) {
             Some(press) => until_stored(|| self.inbox.press(press.clone())).await,
             None => String::new(),
@@ -102,18 +136,11 @@ impl Receiver<'_> {
     }
 }
 
-fn read(raw: &RawValue) -> Result<Update, String> {
+fn read(raw: &RawValue) -> Result<Update, Unreadable> {
     if raw.get().len() > UPDATE_BYTES {
-        return Err(format!("is longer than {UPDATE_BYTES} bytes"));
+        return Err(Unreadable::TooLong);
     }
-    // The error's own text can quote what someone wrote.
-    serde_json::from_str(raw.get())
-        .map_err(|it| format!("cannot be read at column {}", it.column()))
-}
-
-fn album_of(update: &Update) -> Option<AlbumId> {
-    let message = update.message.as_ref()?;
-    Some((message.chat.id, message.media_group_id.clone()?))
+    serde_json::from_str(raw.get()).map_err(|error| Unreadable::Malformed(error.column()))
 }
 
 /// The button spins until this is done.

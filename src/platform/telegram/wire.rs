@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 #[derive(Deserialize)]
 pub struct Update {
@@ -10,14 +12,24 @@ pub struct Update {
     pub callback_query: Option<CallbackQuery>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Me {
     pub id: i64,
     pub username: String,
+    /// Every name that the bot has, if it has several.
+    pub active_usernames: Option<Vec<String>>,
     pub can_read_all_group_messages: Option<bool>,
 }
 
-#[derive(Deserialize)]
+impl Me {
+    /// Whether `name`, without its `@`, is one of the bot's.
+    pub fn is_named(&self, name: &str) -> bool {
+        let mut names = self.active_usernames.iter().flatten().chain([&self.username]);
+        names.any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
+#[derive(Clone, Deserialize)]
 pub struct User {
     pub id: i64,
     #[serde(default)]
@@ -28,7 +40,7 @@ pub struct User {
     pub last_name: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Chat {
     pub id: i64,
     #[serde(rename = "type")]
@@ -42,7 +54,7 @@ pub struct Chat {
     pub is_direct_messages: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Message {
     pub message_id: i64,
     pub chat: Chat,
@@ -71,12 +83,8 @@ pub struct Message {
     pub migrate_to_chat_id: Option<i64>,
     pub migrate_from_chat_id: Option<i64>,
     pub media_group_id: Option<String>,
-    /// One picture in several sizes.
-    #[serde(default)]
-    pub photo: Vec<File>,
-    pub document: Option<File>,
-    pub voice: Option<File>,
-    pub audio: Option<File>,
+    #[serde(flatten)]
+    pub files: Files,
     pub animation: Option<IgnoredAny>,
     pub video: Option<IgnoredAny>,
     pub video_note: Option<IgnoredAny>,
@@ -91,21 +99,73 @@ pub struct Message {
     pub paid_media: Option<IgnoredAny>,
     pub invoice: Option<IgnoredAny>,
     pub giveaway: Option<IgnoredAny>,
-    pub rich_message: Option<IgnoredAny>,
+    /// Left unparsed here, so that a tree too deep to read does not lose the message.
+    pub rich_message: Option<Box<RawValue>>,
 }
 
-#[derive(Deserialize)]
+impl Message {
+    /// Its topic, in a forum or a private chat. A chain of replies has a thread id too, and is no
+    /// topic. A forum's General topic has none.
+    pub fn topic(&self) -> Option<i64> {
+        self.message_thread_id.filter(|_| self.is_topic_message)
+    }
+
+    /// The message that it answers. Every other message in a topic arrives as a reply to the
+    /// notice that opened it.
+    pub fn replied_to(&self) -> Option<&Self> {
+        self.reply_to_message.as_deref().filter(|parent| {
+            parent.forum_topic_created.is_none() && self.topic() != Some(parent.message_id)
+        })
+    }
+
+    /// Whether the words are someone else's. An inline bot's are, as much as a forward's.
+    pub fn is_forwarded(&self) -> bool {
+        self.is_automatic_forward
+            || self.forward_origin.is_some()
+            || self.forward_date.is_some()
+            || self.via_bot.is_some()
+    }
+
+    /// Whether `other` is from the same sender in the same chat.
+    pub fn has_sender_of(&self, other: &Self) -> bool {
+        let sender = |it: &Self| {
+            it.sender_chat.as_ref().map(|chat| chat.id).or(it.from.as_ref().map(|user| user.id))
+        };
+        self.chat.id == other.chat.id && sender(self) == sender(other)
+    }
+}
+
+/// The fields for a file that can be read, which a message and a rich block have alike.
+#[derive(Clone, Deserialize)]
+pub struct Files {
+    /// One picture in several sizes.
+    #[serde(default)]
+    pub photo: Vec<File>,
+    pub document: Option<File>,
+    #[serde(alias = "voice_note")]
+    pub voice: Option<File>,
+    pub audio: Option<File>,
+}
+
+#[derive(Clone, Deserialize)]
 pub struct TextQuote {
+    #[serde(default)]
     pub text: String,
+    #[serde(default)]
+    pub entities: Vec<Entity>,
+    /// What was picked out of a rich message.
+    pub rich_texts: Option<Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct ExternalReply {
     pub origin: Origin,
+    #[serde(flatten)]
+    pub files: Files,
 }
 
 /// Who first wrote a message. Someone who hides their account leaves only a name.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Origin {
     pub sender_user: Option<User>,
     pub sender_user_name: Option<String>,
@@ -113,7 +173,7 @@ pub struct Origin {
     pub sender_chat: Option<Chat>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct File {
     pub file_id: String,
     pub file_name: Option<String>,
@@ -124,13 +184,22 @@ pub struct File {
     pub file_path: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Entity {
     #[serde(rename = "type")]
     pub kind: String,
     pub offset: usize,
     pub length: usize,
     pub user: Option<User>,
+    /// Where a link behind words leads.
+    pub url: Option<String>,
+}
+
+impl Entity {
+    /// The offset after its last UTF-16 unit.
+    pub fn end(&self) -> usize {
+        self.offset.saturating_add(self.length)
+    }
 }
 
 #[derive(Deserialize)]

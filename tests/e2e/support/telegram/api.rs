@@ -8,7 +8,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::payload::{FIRST_TOPIC, chat_id, message, room, user};
-use super::{TOKEN, Telegram};
+use super::{Telegram, bot_id};
 use crate::support::ledger::{Call, Ledger, Op, Refusal, Version, items, number, string};
 use crate::support::{BOT, FORUM, User, form};
 
@@ -16,7 +16,7 @@ pub async fn download(
     State(fake): State<Telegram>,
     Path((bot, id)): Path<(String, usize)>,
 ) -> Response {
-    if bot.strip_prefix("bot") != Some(TOKEN) {
+    if bot_id(&bot).is_none() {
         return StatusCode::NOT_FOUND.into_response();
     }
     fake.ledger.lock().files[id].clone().download()
@@ -38,12 +38,17 @@ pub async fn request(
         _ => Op::Other,
     };
     let call = Call { op, name: method.clone(), room: room(&params), params: params.clone() };
-    let result = fake.ledger.lock().handle(call, |ledger| match bot.strip_prefix("bot") {
-        Some(TOKEN) => answer(ledger, &method, &params),
-        _ => Err(Refusal::new(401, "Unauthorized")),
+    let result = fake.ledger.lock().handle(call, |ledger| match bot_id(&bot) {
+        Some(id) => answer(ledger, User { id, ..BOT }, &method, &params),
+        None => Err(Refusal::new(401, "Unauthorized")),
     });
     let result = match result {
         Ok(_) if method == "getUpdates" => fake.poll(&params).await,
+        Ok(_) if method == "getWebhookInfo" => json!({"url": fake.queue.borrow().webhook}),
+        Ok(result) if method == "setWebhook" => {
+            fake.queue.send_modify(|queue| queue.webhook = string(&params["url"]));
+            result
+        }
         Ok(result) => result,
         Err(Refusal { status, reason, retry_after, moved_to, .. }) => {
             let mut body = json!({"ok": false, "error_code": status, "description": reason});
@@ -59,7 +64,7 @@ pub async fn request(
     (StatusCode::OK, Json(json!({"ok": true, "result": result})))
 }
 
-fn answer(ledger: &mut Ledger, method: &str, params: &Value) -> Result<Value, Refusal> {
+fn answer(ledger: &mut Ledger, bot: User, method: &str, params: &Value) -> Result<Value, Refusal> {
     let bad = |reason: &str| Refusal::new(400, &format!("Bad Request: {reason}"));
     let target = number(&params["message_id"]).unwrap_or(0);
     if let Some((_, to)) = ledger.moved.filter(|(from, _)| room(params) == Some(*from)) {
@@ -69,15 +74,22 @@ fn answer(ledger: &mut Ledger, method: &str, params: &Value) -> Result<Value, Re
     match method {
         "getMe" => {
             let mut me = user(BOT);
+            me["id"] = bot.id.into();
             me["can_read_all_group_messages"] = (!ledger.privacy_mode).into();
             return Ok(me);
         }
         "getFile" => {
             let id = number(&params["file_id"]).ok_or_else(|| bad("invalid file_id"))?;
-            return Ok(json!({"file_id": id.to_string(), "file_path": format!("files/{id}")}));
+            // An upload that is named by an absolute path stands for a server in `--local` mode.
+            let name = &ledger.files[id as usize].name;
+            let path = if name.starts_with('/') { name.clone() } else { format!("files/{id}") };
+            return Ok(json!({"file_id": id.to_string(), "file_path": path}));
         }
         "sendDocument" if params["upload"]["field"] != "document" => {
             return Err(ledger.violation("there is no document in the request"));
+        }
+        "sendMessage" if items(&params["entities"]).iter().any(is_refused_link) => {
+            return Err(bad("entity URL is invalid: Wrong HTTP URL"));
         }
         "getChatMember" => return Ok(json!({"status": "member", "user": user(BOT)})),
         "getChatAdministrators" => {
@@ -111,10 +123,17 @@ fn answer(ledger: &mut Ledger, method: &str, params: &Value) -> Result<Value, Re
         }
         "answerCallbackQuery" => ledger.acknowledged.extend(number(&params["callback_query_id"])),
         "setMyCommands" => ledger.commands = items(&params["commands"]).to_vec(),
-        "getUpdates" | "sendChatAction" | "deleteWebhook" => {}
+        "getUpdates" | "sendChatAction" | "setWebhook" | "getWebhookInfo" | "deleteWebhook" => {}
         _ => return Err(ledger.violation(&format!("the fake has no method {method}"))),
     }
     Ok(json!(true))
+}
+
+/// Telegram refuses a host with no dot. One under `.invalid` stands for any other that it dislikes.
+fn is_refused_link(entity: &Value) -> bool {
+    let url = string(&entity["url"]).parse::<url::Url>().ok();
+    let host = url.as_ref().filter(|url| url.scheme() != "tg").and_then(url::Url::host_str);
+    host.is_some_and(|host| !host.contains('.') || host.ends_with(".invalid"))
 }
 
 /// Reads a message that the bot wrote, and holds it to Telegram's limits.

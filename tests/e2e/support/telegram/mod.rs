@@ -19,6 +19,12 @@ use super::{FORUM, HALL, Room, User, YARD};
 
 const TOKEN: &str = "900:fake-telegram-token-for-tests-only";
 
+/// The id of the bot whose token is in this step of a path. It is the fake's token after any id.
+fn bot_id(step: &str) -> Option<i64> {
+    let (id, secret) = step.strip_prefix("bot")?.split_once(':')?;
+    id.parse().ok().filter(|_| TOKEN.split_once(':').is_some_and(|(_, own)| own == secret))
+}
+
 #[derive(Clone)]
 pub struct Telegram {
     address: String,
@@ -31,6 +37,8 @@ struct Queue {
     unconfirmed: Vec<Value>,
     last_id: i64,
     disconnects: usize,
+    /// What `getWebhookInfo` reports. Polls work all the same.
+    webhook: String,
     /// The kinds of update that the bot last asked for.
     allowed: Option<Vec<Value>>,
 }
