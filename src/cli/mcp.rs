@@ -1,11 +1,12 @@
-//! `doorkeep mcp`: MCP tools that have changed since the operator accepted them.
+//! `doorkeep mcp`: logins, and tools that have changed since the operator accepted them.
 
 use clap::Subcommand;
 
 use super::output::{Format, harmless, print};
-use super::{ConfigFile, Failure, Listing};
+use super::{ConfigFile, Failure, Listing, mcp_login};
 use crate::store::Pin;
 
+/// The subcommands of `doorkeep mcp`.
 #[derive(Subcommand)]
 pub enum Action {
     /// List the tools that the gateway has seen, and show how any has changed
@@ -17,12 +18,19 @@ pub enum Action {
         #[command(flatten)]
         file: ConfigFile,
     },
+    /// Log in to a server on the web with OAuth. A running gateway takes the login up by itself
+    Login(mcp_login::Options),
+    /// Delete the stored login to a server
+    Logout(mcp_login::Options),
 }
 
-pub fn run(action: Action) -> Result<(), Failure> {
+/// Does what the subcommand asks for.
+pub async fn run(action: Action) -> Result<(), Failure> {
     match action {
         Action::List(Listing { file, format }) => list(&file, format),
         Action::Accept { name, file } => accept(&file, &name),
+        Action::Login(options) => mcp_login::log_in(&options).await,
+        Action::Logout(options) => mcp_login::log_out(&options).await,
     }
 }
 

@@ -15,6 +15,7 @@ mod init;
 mod job;
 mod logs;
 mod mcp;
+mod mcp_login;
 mod memory;
 mod output;
 mod policy;
@@ -76,7 +77,7 @@ enum Action {
     /// See what the model is sent
     #[command(subcommand)]
     Context(context::Action),
-    /// Review MCP tools that have changed
+    /// Log in to MCP servers, and review tools that have changed
     #[command(subcommand)]
     Mcp(mcp::Action),
     /// Review drafts of skills, and keep the skills in order
@@ -135,7 +136,7 @@ pub fn main() -> ExitCode {
         Action::Context(action) => block_on(context::run(action)),
         Action::Search(options) => search::run(&options),
         Action::Memory(action) => memory::run(action),
-        Action::Mcp(action) => mcp::run(action),
+        Action::Mcp(action) => block_on(mcp::run(action)),
         Action::Skill(action) => skill::run(action),
         Action::Identity(action) => block_on(identity::run(action)),
         Action::Job(action) => job::run(action),

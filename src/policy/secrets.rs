@@ -45,7 +45,10 @@ impl Masker {
         let with_tail = |secret: &'a SecretString| {
             let whole = secret.expose_secret();
             let tail = whole.rsplit([':', '.']).next().filter(|tail| tail.len() >= 24);
-            std::iter::once(whole).chain(tail)
+            // So is the part of a header's value after its scheme.
+            let scheme = |word: &str| ["bearer", "basic", "token"].contains(&&*word.to_lowercase());
+            let key = whole.split_once(' ').filter(|(word, _)| scheme(word)).map(|(_, key)| key);
+            std::iter::once(whole).chain(tail).chain(key)
         };
         let known = secrets.into_iter().flat_map(with_tail).filter(|it| it.len() >= SHORTEST);
         Self { known: known.map(SecretString::from).collect() }
@@ -114,6 +117,12 @@ mod tests {
         let masker = Masker::new(&["hunter2hunter2".into(), "none".into()]);
         assert_eq!(masker.mask("a hunter2hunter2, none"), "a [secret], none");
         assert_eq!(masker.mask("hunter2\u{200B}hunt**er2**!"), "[secret]!");
+    }
+
+    #[test]
+    fn the_key_in_a_header_is_masked_without_its_scheme() {
+        let masker = Masker::new(&["Bearer hunter2hunter2".into()]);
+        assert_eq!(masker.mask("bad key hunter2hunter2"), "bad key [secret]");
     }
 
     #[test]

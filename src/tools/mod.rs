@@ -16,7 +16,7 @@ mod workspace;
 
 pub use files::file_tools;
 pub use history::history_tools;
-pub use mcp::McpServer;
+pub use mcp::{LoginError, McpServer, PendingLogin, log_out};
 pub use memory::memory_tools;
 pub use permission::{is_permission, permission_tool, permission_tools};
 pub use registry::Registry;

@@ -128,7 +128,7 @@ fn servers(old: Option<&Setup>, config: &Config) -> Vec<Arc<McpServer>> {
         let old = old.filter(|old| config.has_same_server(&old.config, name))?;
         old.tools.servers().iter().find(|server| server.name() == name).cloned()
     };
-    let start = |name, server| McpServer::start(name, server, &config.secrets, &config.folder);
+    let start = |name, server| McpServer::start(name, server, config);
     config
         .mcp
         .iter()

@@ -1,144 +1,188 @@
-//! One call to a server's tool, sent at most once.
+//! One call to a server's tool, run at most once.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ClientRequest, ErrorCode};
-use rmcp::{Peer, RoleClient, ServiceError};
-use serde_json::{Value, json};
-use tokio::sync::watch;
-use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ClientRequest};
+use rmcp::{ErrorData, Peer, RoleClient};
+use tokio::sync::{Notify, mpsc, watch};
+use tokio::time::{sleep, timeout};
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
+use super::endpoint::Endpoint;
+use super::fault::Fault;
+use super::handshake::is_legacy;
+use super::input::Rounds;
 use super::result;
-use super::transport::Endpoint;
-use crate::chat::text::shorten;
-use crate::context::ToolSpec;
-use crate::gate::{Arguments, Permit};
-use crate::tools::{Output, Retry, Tool, ToolError};
+use crate::gate::Arguments;
+use crate::tools::{Output, Retry, ToolError};
 
 const RESTART_WAIT: Duration = Duration::from_secs(10);
-const PING_WAIT: Duration = Duration::from_secs(2);
-const DESCRIPTION_CHARS: usize = 2000;
+/// A server that takes longer over a ping is only slow, and gets its call.
+const PING_WAIT: Duration = Duration::from_secs(4);
 
+/// Whether a server can be called now.
+pub enum Link {
+    Up(Connection),
+    Down(Fault),
+}
+
+/// A call's handle on an open connection.
 #[derive(Clone)]
 pub struct Connection {
     pub peer: Peer<RoleClient>,
-    /// Cancelled by the call that finds it dead.
-    pub lost: CancellationToken,
+    /// Takes the reason from the call that finds it dead.
+    pub lost: mpsc::Sender<Fault>,
+    /// Notified to have the tools listed again.
+    pub list_changed: Arc<Notify>,
     /// Keeps a connection that was given up open for the calls still on it.
     pub _in_use: TaskTrackerToken,
 }
 
 impl Connection {
     fn is_open(&self) -> bool {
-        !self.lost.is_cancelled() && !self.peer.is_transport_closed()
+        let given_up = self.lost.is_closed() || self.lost.capacity() == 0;
+        !given_up && !self.peer.is_transport_closed()
     }
 
-    /// A server that has forgotten the session may refuse in a way that never reaches us.
-    async fn answers_ping(&self) -> bool {
+    fn give_up(&self, fault: Fault) {
+        // It fails only if another call has given up first.
+        let _ = self.lost.try_send(fault);
+    }
+
+    /// Why the session is over, if a ping shows that it is. Unlike a call, a ping is safe to lose.
+    async fn find_session_over(&self) -> Option<Fault> {
         let ping = self.peer.send_request(ClientRequest::PingRequest(Default::default()));
-        match timeout(PING_WAIT, ping).await {
-            Ok(Ok(_)) => true,
-            Ok(Err(ServiceError::McpError(error))) => error.code == ErrorCode::METHOD_NOT_FOUND,
-            Ok(Err(_)) | Err(_) => false,
+        match Fault::from(timeout(PING_WAIT, ping).await.ok()?.err()?) {
+            Fault::Refused(refusal) if speaks_of_session(&refusal) => Some(Fault::SessionGone),
+            Fault::Status(status) if status.is_server_error() => Some(Fault::Status(status)),
+            fault => fault.needs_new_connection().then_some(fault),
         }
     }
+}
+
+/// Many servers refuse a session that they have forgotten in words of their own, not with a 404.
+fn speaks_of_session(refusal: &ErrorData) -> bool {
+    let words = refusal.message.to_lowercase();
+    words.contains("session") || words.contains("initializ")
 }
 
 /// What the tools of one server share.
 pub struct Caller {
     pub endpoint: Arc<Endpoint>,
-    pub connection: watch::Receiver<Option<Connection>>,
+    pub link: watch::Receiver<Link>,
 }
 
 impl Caller {
+    /// Calls `tool`, by the server's own name for it.
     pub async fn call(&self, tool: &str, arguments: Arguments) -> Result<Output, ToolError> {
-        let Ok(Some(connection)) = timeout(RESTART_WAIT, self.live_connection()).await else {
-            let cause = "the tool's server is down, so nothing was sent";
-            return Err(ToolError::new("connect", cause, "try later").retry(Retry::MayHelp));
-        };
-        let config = &self.endpoint.config;
-        let outside = !config.trusted;
-        let unknown = |cause: &str| {
-            ToolError::new("call", cause, "find out whether it took effect before calling again")
-                .retry(Retry::OutcomeUnknown)
-        };
+        let connection = self.live_connection().await.map_err(|fault| self.not_run(&fault))?;
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
-        // `call_tool` would send it again for a server that asks for more input.
-        let Ok(answer) = timeout(config.timeout, connection.peer.call_tool_once(request)).await
-        else {
-            return Err(unknown(&format!("the server did not answer in {:?}", config.timeout)));
-        };
-        match answer {
-            Ok(CallToolResponse::Complete(done)) => result::read(done, outside),
-            Ok(_) => Err(unknown("the server wants more input or time, which is not supported")),
-            Err(ServiceError::McpError(refusal)) => Err(result::failure(&refusal.message, outside)),
-            Err(error) => {
-                let detail = self.endpoint.redact(&error.to_string());
-                tracing::warn!(server = self.endpoint.name, "an MCP call broke off: {detail}");
-                Err(unknown("the server was lost in mid-call, or its answer was unreadable"))
+        let limit = self.endpoint.config.timeout;
+        let outcome = timeout(limit, self.exchange(&connection, request)).await;
+        outcome.unwrap_or_else(|_| Err(unknown(format!("the server did not answer in {limit:?}"))))
+    }
+
+    /// Sends the request, and again only when the server asks for that in order to go on.
+    async fn exchange(
+        &self,
+        connection: &Connection,
+        mut request: CallToolRequestParams,
+    ) -> Result<Output, ToolError> {
+        let mut rounds = Rounds::default();
+        loop {
+            match connection.peer.call_tool_once(request.clone()).await {
+                Ok(CallToolResponse::Complete(mut done)) => {
+                    done.content.extend(rounds.notes());
+                    let reading = result::read(&done);
+                    let text = self.endpoint.hide_tokens(&reading.text);
+                    if done.is_error == Some(true) {
+                        return Err(result::failure(&text, self.is_outside()));
+                    }
+                    return Ok(result::output(&text, reading.images, self.is_outside()));
+                }
+                Ok(CallToolResponse::InputRequired(asked)) => {
+                    sleep(rounds.prepare_next(asked, &mut request).map_err(unknown)?).await;
+                }
+                Ok(_) => {
+                    return Err(unknown("the server made a task of it, which is not supported"));
+                }
+                Err(error) => return Err(self.broke_off(connection, error.into(), &rounds)),
             }
         }
     }
 
-    /// `None` once the server has been stopped for good.
-    async fn live_connection(&self) -> Option<Connection> {
-        let connection = self.open_connection().await?;
-        // Nothing tells of a web server's death or restart. A ping finds out, and unlike the
-        // call it is safe to lose.
-        if self.endpoint.config.url.is_none() || connection.answers_ping().await {
-            return Some(connection);
+    fn broke_off(&self, connection: &Connection, fault: Fault, rounds: &Rounds) -> ToolError {
+        // The tool may be gone, or the login: a listing tells the operator of either.
+        connection.list_changed.notify_one();
+        if let Fault::Refused(refusal) = &fault {
+            return result::failure(
+                &self.endpoint.hide_tokens(&refusal.message),
+                self.is_outside(),
+            );
         }
-        connection.lost.cancel();
-        drop(connection);
-        self.open_connection().await
+        let explained = self.endpoint.explain(&fault);
+        tracing::warn!(server = self.endpoint.name, "an MCP call failed: {explained}");
+        if fault.needs_new_connection() {
+            connection.give_up(fault.clone());
+        }
+        match fault {
+            _ if fault.left_request_undone() && rounds.is_first() => self.not_run(&fault),
+            Fault::TooLarge => unknown("the server's answer was too large to read"),
+            Fault::Status(status) => unknown(format!("the server answered HTTP {status}")),
+            _ => unknown("the server was lost in mid-call, or its answer was unreadable"),
+        }
     }
 
-    async fn open_connection(&self) -> Option<Connection> {
-        let mut watcher = self.connection.clone();
-        let open = watcher.wait_for(|it| it.as_ref().is_some_and(Connection::is_open));
-        open.await.ok()?.clone()
+    /// The error for a call that certainly had no effect. It quotes nothing of the server's.
+    fn not_run(&self, fault: &Fault) -> ToolError {
+        if fault.is_about_credentials() {
+            let remedy = self.endpoint.remedy(fault);
+            let cause = format!(
+                "the tool's server did not let the gateway in, so nothing ran. \
+                 The operator must {remedy}"
+            );
+            return ToolError::new("connect", cause, "say so, and do not call it again");
+        }
+        let cause = match fault {
+            Fault::Status(status) => format!("the server answered HTTP {status}, so nothing ran"),
+            _ => "the tool's server is down, so nothing ran".to_owned(),
+        };
+        ToolError::new("connect", cause, "try later").retry(Retry::MayHelp)
+    }
+
+    fn is_outside(&self) -> bool {
+        !self.endpoint.config.trusted
+    }
+
+    async fn live_connection(&self) -> Result<Connection, Fault> {
+        let connection = self.open_connection().await?;
+        // Nothing tells of a web server's restart, which ends the session of an older revision.
+        if self.endpoint.config.url.is_some()
+            && is_legacy(&connection.peer)
+            && let Some(fault) = connection.find_session_over().await
+        {
+            connection.give_up(fault);
+            drop(connection);
+            return self.open_connection().await;
+        }
+        Ok(connection)
+    }
+
+    /// Waits a while for a server that is being restarted.
+    async fn open_connection(&self) -> Result<Connection, Fault> {
+        let mut link = self.link.clone();
+        let is_open = |link: &Link| matches!(link, Link::Up(connection) if connection.is_open());
+        let opened = timeout(RESTART_WAIT, link.wait_for(is_open)).await.is_ok_and(|it| it.is_ok());
+        match &*link.borrow() {
+            Link::Up(connection) if opened => Ok(connection.clone()),
+            Link::Up(_) => Err(Fault::Closed),
+            Link::Down(fault) => Err(fault.clone()),
+        }
     }
 }
 
-pub struct McpTool {
-    spec: Arc<ToolSpec>,
-    own_name: String,
-    only_reads: bool,
-    caller: Arc<Caller>,
-}
-
-impl McpTool {
-    pub fn new(name: String, listed: rmcp::model::Tool, caller: Arc<Caller>) -> Self {
-        // A server's own word for it counts only if the operator trusts that server.
-        let config = &caller.endpoint.config;
-        let claims = listed.annotations.as_ref().is_some_and(|it| it.read_only_hint == Some(true));
-        let only_reads = config.read_only.contains(&name) || (config.trusted && claims);
-        let description = listed.description.unwrap_or_default();
-        let description = shorten(&description, DESCRIPTION_CHARS).into_owned();
-        let mut schema = Arc::unwrap_or_clone(listed.input_schema);
-        // Providers refuse the whole request if one schema lacks these.
-        schema.entry("type").or_insert_with(|| json!("object"));
-        schema.entry("properties").or_insert_with(|| json!({}));
-        let spec = Arc::new(ToolSpec { name, description, schema: Value::Object(schema) });
-        Self { spec, own_name: listed.name.into_owned(), only_reads, caller }
-    }
-}
-
-#[async_trait]
-impl Tool for McpTool {
-    fn spec(&self) -> &Arc<ToolSpec> {
-        &self.spec
-    }
-
-    fn only_reads(&self) -> bool {
-        self.only_reads
-    }
-
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
-        self.caller.call(&self.own_name, permit.arguments().clone()).await
-    }
+fn unknown(cause: impl ToString) -> ToolError {
+    ToolError::new("call", cause, "find out whether it took effect before calling again")
+        .retry(Retry::OutcomeUnknown)
 }

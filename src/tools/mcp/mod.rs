@@ -1,12 +1,20 @@
 //! The tools of an MCP server, which is kept running in the background.
 
 mod call;
+mod endpoint;
+mod fault;
+mod handshake;
+mod http;
+mod input;
+mod listing;
 mod names;
+mod oauth;
 mod result;
+mod stdio;
+mod structured;
 mod supervisor;
-mod transport;
+mod tool;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,9 +22,11 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use self::endpoint::Endpoint;
+pub use self::oauth::{LoginError, PendingLogin, log_out};
 use self::supervisor::{Status, Supervisor};
 use super::Tool;
-use crate::config::{McpConfig, Secrets};
+use crate::config::{Config, McpConfig};
 
 /// How long after the start a turn would rather wait than go without the server's tools.
 const SETTLING: Duration = Duration::from_secs(15);
@@ -30,11 +40,11 @@ pub struct McpServer {
 }
 
 impl McpServer {
-    /// Returns at once. A command runs in `cwd`.
-    pub fn start(name: &str, config: &McpConfig, secrets: &Secrets, cwd: &Path) -> Arc<Self> {
+    /// Starts `server`, which is the table `[mcp.NAME]` of `config`. Returns at once.
+    pub fn start(name: &str, server: &McpConfig, config: &Config) -> Arc<Self> {
         let stop = CancellationToken::new();
-        let (supervisor, status) = Supervisor::new(name, config, secrets, cwd, stop.clone());
-        tokio::spawn(supervisor.run());
+        let (supervisor, status) = Supervisor::new(Endpoint::new(name, server, config));
+        tokio::spawn(supervisor.run_until(stop.clone()));
         Arc::new(Self {
             name: name.to_owned(),
             status,
@@ -43,6 +53,7 @@ impl McpServer {
         })
     }
 
+    /// The name of its table in the config.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -52,6 +63,7 @@ impl McpServer {
         tool.strip_prefix(&self.name).is_some_and(|rest| rest.starts_with("__"))
     }
 
+    /// Follows its list of tools, beginning with the present one.
     pub fn listings(&self) -> Listings {
         let mut status = self.status.clone();
         status.mark_changed();
@@ -79,7 +91,7 @@ impl McpServer {
     }
 }
 
-/// A server's tools, each time that it lists them.
+/// A server's tools, each time that they change or it comes back.
 pub struct Listings(watch::Receiver<Status>);
 
 impl Listings {

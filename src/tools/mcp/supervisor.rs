@@ -1,172 +1,195 @@
 //! Connects, keeps the list of tools fresh, and connects again.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rmcp::model::{ClientConfig, Implementation};
-use rmcp::service::{NotificationContext, RunningService};
-use rmcp::{ClientHandler, Peer, RoleClient};
+use rmcp::{Peer, RoleClient};
 use tokio::sync::{Notify, watch};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::call::{Caller, Connection, McpTool};
-use super::names;
-use super::transport::Endpoint;
-use crate::config::{McpConfig, Secrets};
+use super::call::{Caller, Connection, Link};
+use super::endpoint::Endpoint;
+use super::fault::Fault;
+use super::handshake::{self, Opened, Opening};
+use super::tool::McpTool;
+use super::{listing, names};
 use crate::tools::Tool;
 
-/// Long enough for a launcher that downloads its server first.
-const HANDSHAKE: Duration = Duration::from_secs(120);
-const LISTING: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-const MAX_PAGES: usize = 64;
 const MAX_TOOLS: usize = 512;
 
+/// How things stand with a server.
 #[derive(Default)]
 pub struct Status {
+    /// The first attempt to connect has ended.
     pub settled: bool,
     pub tools: Vec<Arc<dyn Tool>>,
     pub fault: Option<String>,
+    /// What `tools` was made from, so that only a real change is announced.
+    listed: Vec<rmcp::model::Tool>,
 }
 
-pub struct Listener {
-    list_changed: Arc<Notify>,
-}
-
-impl ClientHandler for Listener {
-    async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
-        self.list_changed.notify_one();
-    }
-
-    fn get_info(&self) -> ClientConfig {
-        let mut info = ClientConfig::default();
-        info.client_info = Implementation::new("doorkeep", env!("CARGO_PKG_VERSION"));
-        info
-    }
-}
-
+/// The task that looks after one server.
 pub struct Supervisor {
     endpoint: Arc<Endpoint>,
     caller: Arc<Caller>,
-    connection: watch::Sender<Option<Connection>>,
+    link: watch::Sender<Link>,
     status: watch::Sender<Status>,
-    stop: CancellationToken,
 }
 
 impl Supervisor {
-    pub fn new(
-        name: &str,
-        config: &McpConfig,
-        secrets: &Secrets,
-        cwd: &Path,
-        stop: CancellationToken,
-    ) -> (Self, watch::Receiver<Status>) {
-        let endpoint = Arc::new(Endpoint::new(name, config, secrets, cwd));
-        let (connection, connected) = watch::channel(None);
+    /// The supervisor, and the status that it will keep up to date.
+    pub fn new(endpoint: Endpoint) -> (Self, watch::Receiver<Status>) {
+        let endpoint = Arc::new(endpoint);
+        let (link, linked) = watch::channel(Link::Down(Fault::Silent));
         let (status, watcher) = watch::channel(Status::default());
-        let caller = Arc::new(Caller { endpoint: endpoint.clone(), connection: connected });
-        (Self { endpoint, caller, connection, status, stop }, watcher)
+        let caller = Arc::new(Caller { endpoint: endpoint.clone(), link: linked });
+        (Self { endpoint, caller, link, status }, watcher)
     }
 
-    pub async fn run(self) {
-        // Dropping a connection closes it, and ends its child.
-        self.stop.run_until_cancelled(self.keep_up()).await;
+    /// Keeps the server up. Stopping drops the connection, which ends the server's process.
+    pub async fn run_until(self, stop: CancellationToken) {
+        stop.run_until_cancelled(self.keep_up()).await;
     }
 
     async fn keep_up(&self) {
         let mut pause = FIRST_PAUSE;
+        let mut opening = Opening::Probe;
         loop {
             let began = Instant::now();
-            let fault = match self.connect().await {
-                Ok(service) => self.serve(service).await.to_owned(),
-                Err(fault) => self.endpoint.redact(&fault),
-            };
-            self.connection.send_replace(None);
-            self.status.send_modify(|status| {
-                if status.fault.as_ref() != Some(&fault) {
-                    tracing::warn!(server = self.endpoint.name, "MCP server is down: {fault}");
+            let new_login = self.new_login();
+            let fault = match handshake::open(&self.endpoint, opening).await {
+                Ok(opened) => {
+                    opening = opened.opening;
+                    self.serve(opened).await
                 }
-                status.settled = true;
-                status.fault = Some(fault);
-            });
+                Err(fault) => fault,
+            };
+            self.report(&fault);
+            self.link.send_replace(Link::Down(fault));
             if began.elapsed() > LONGEST_PAUSE {
                 pause = FIRST_PAUSE;
             }
-            sleep(pause).await;
-            pause = LONGEST_PAUSE.min(pause * 2);
+            tokio::select! {
+                () = sleep(pause) => pause = LONGEST_PAUSE.min(pause * 2),
+                () = new_login => {}
+            }
         }
-    }
-
-    async fn connect(&self) -> Result<RunningService<RoleClient, Listener>, String> {
-        let listener = Listener { list_changed: Arc::default() };
-        let service = timeout(HANDSHAKE, self.endpoint.connect(listener))
-            .await
-            .map_err(|_| "it did not answer the handshake; check that it speaks MCP")??;
-        self.refresh(service.peer()).await?;
-        Ok(service)
     }
 
     /// Returns, with the reason, when the connection is over.
-    async fn serve(&self, service: RunningService<RoleClient, Listener>) -> &'static str {
-        let (peer, lost) = (service.peer().clone(), CancellationToken::new());
-        let calls = TaskTracker::new();
-        let connection =
-            Connection { peer: peer.clone(), lost: lost.clone(), _in_use: calls.token() };
-        self.connection.send_replace(Some(connection));
-        tracing::info!(server = self.endpoint.name, "MCP server is connected");
-
-        let list_changed = service.service().list_changed.clone();
-        let follow_changes = async {
-            loop {
-                list_changed.notified().await;
-                if let Err(fault) = self.refresh(&peer).await {
-                    tracing::warn!(server = self.endpoint.name, "{}", self.endpoint.redact(&fault));
-                }
-                // A server that announces changes without end must not keep us busy.
-                sleep(FIRST_PAUSE).await;
-            }
+    async fn serve(&self, Opened { service, process, .. }: Opened) -> Fault {
+        let peer = service.peer().clone();
+        let fresh_for = match self.refresh(&peer).await {
+            Ok(fresh_for) => fresh_for,
+            Err(fault) => return fault,
         };
+        let list_changed = service.service().list_changed.clone();
+        let (lost, mut losses) = tokio::sync::mpsc::channel(1);
+        let calls = TaskTracker::new();
+        self.link.send_replace(Link::Up(Connection {
+            peer: peer.clone(),
+            lost,
+            list_changed: list_changed.clone(),
+            _in_use: calls.token(),
+        }));
+        let revision = peer.peer_info().map(|info| info.protocol_version.to_string());
+        tracing::info!(server = self.endpoint.name, revision, "MCP server is connected");
+
         let mut closed = Box::pin(service.waiting());
-        tokio::select! {
-            _ = &mut closed => "it exited or closed the connection; see its output in the log",
-            () = lost.cancelled() => {
-                // It may only be busy, so the calls in flight get their time.
-                calls.close();
-                tokio::spawn(async move {
-                    calls.wait().await;
-                    drop(closed);
-                });
-                "it stopped answering; check that it runs"
+        let fault = tokio::select! {
+            _ = &mut closed => return Fault::Closed,
+            Some(fault) = losses.recv() => fault,
+            fault = self.keep_fresh(&peer, &list_changed, fresh_for) => fault,
+            never = listing::subscribe(&peer, &list_changed) => match never {},
+        };
+        // The calls in flight get their time.
+        calls.close();
+        tokio::spawn(async move {
+            calls.wait().await;
+            drop((closed, process));
+        });
+        fault
+    }
+
+    /// Lists the tools whenever they may have changed. Returns if that shows the connection dead.
+    async fn keep_fresh(
+        &self,
+        peer: &Peer<RoleClient>,
+        list_changed: &Notify,
+        mut fresh_for: Duration,
+    ) -> Fault {
+        loop {
+            tokio::select! {
+                () = list_changed.notified() => {}
+                () = sleep(fresh_for) => {}
+                () = self.new_login() => {}
             }
-            never = follow_changes => never,
+            match self.refresh(peer).await {
+                Ok(life) => fresh_for = life,
+                Err(fault) if fault.needs_new_connection() => return fault,
+                Err(fault) if fault.is_about_credentials() => self.report(&fault),
+                Err(fault) => tracing::warn!(
+                    server = self.endpoint.name,
+                    "cannot list an MCP server's tools again: {}",
+                    self.endpoint.explain(&fault)
+                ),
+            }
+            // A server that announces changes without end must not keep us busy.
+            sleep(FIRST_PAUSE).await;
         }
     }
 
-    async fn refresh(&self, peer: &Peer<RoleClient>) -> Result<(), String> {
-        let mut listed = timeout(LISTING, peer.list_all_tools_with_max_pages(MAX_PAGES))
-            .await
-            .map_err(|_| "it did not list its tools in time; see its log")?
-            .map_err(|error| format!("it did not list its tools ({error}); see its log"))?
-            .items;
-        listed.sort_by(|a, b| a.name.cmp(&b.name));
-        listed.dedup_by(|a, b| a.name == b.name);
-        if listed.len() > MAX_TOOLS {
-            tracing::warn!(
-                server = self.endpoint.name,
-                "only its first {MAX_TOOLS} tools are used"
-            );
-            listed.truncate(MAX_TOOLS);
+    /// Ends once the stored login differs from what it is now.
+    fn new_login(&self) -> impl Future<Output = ()> {
+        let change = self.endpoint.oauth.as_ref().map(|session| session.next_login());
+        async {
+            match change {
+                Some(change) => change.await,
+                None => std::future::pending().await,
+            }
         }
-        let own_names: Vec<&str> = listed.iter().map(|tool| &*tool.name).collect();
-        let names = names::assign(&self.endpoint.name, &own_names);
-        let tools = listed.into_iter().zip(names).map(|(tool, name)| -> Arc<dyn Tool> {
-            Arc::new(McpTool::new(name, tool, self.caller.clone()))
+    }
+
+    fn report(&self, fault: &Fault) {
+        let fault = self.endpoint.explain(fault);
+        self.status.send_modify(|status| {
+            if status.fault.as_ref() != Some(&fault) {
+                tracing::warn!(server = self.endpoint.name, "MCP server is down: {fault}");
+            }
+            status.settled = true;
+            status.fault = Some(fault);
         });
-        self.status.send_replace(Status { settled: true, tools: tools.collect(), fault: None });
-        Ok(())
+    }
+
+    /// Lists the tools, and returns how long that list is good for.
+    async fn refresh(&self, peer: &Peer<RoleClient>) -> Result<Duration, Fault> {
+        let listing = listing::list(peer).await?;
+        self.status.send_if_modified(|status| {
+            let differs =
+                !status.settled || status.fault.is_some() || status.listed != listing.tools;
+            if differs {
+                let tools = self.adopt(&listing.tools);
+                *status = Status { settled: true, tools, fault: None, listed: listing.tools };
+            }
+            differs
+        });
+        Ok(listing.fresh_for)
+    }
+
+    fn adopt(&self, listed: &[rmcp::model::Tool]) -> Vec<Arc<dyn Tool>> {
+        let server = &self.endpoint.name;
+        if listed.len() > MAX_TOOLS {
+            tracing::warn!(server, "only its first {MAX_TOOLS} tools are used");
+        }
+        let own_names: Vec<&str> = listed.iter().take(MAX_TOOLS).map(|tool| &*tool.name).collect();
+        let named = listed.iter().zip(names::assign(server, &own_names));
+        let adopt = |(tool, name): (&rmcp::model::Tool, String)| -> Arc<dyn Tool> {
+            Arc::new(McpTool::new(name, tool.clone(), self.caller.clone()))
+        };
+        named.map(adopt).collect()
     }
 }

@@ -51,10 +51,20 @@ impl Door {
     }
 
     pub fn over_stdio(&self) -> String {
+        format!("[mcp.home]\ncommand = {}\n", json!([Self::program(), self.journal]))
+    }
+
+    /// Started by a shell script, in which `"$@"` is the server's own command.
+    pub fn through_launcher(&self, script: &str) -> String {
+        let command = json!(["sh", "-c", script, "sh", Self::program(), self.journal]);
+        format!("[mcp.home]\ncommand = {command}\n")
+    }
+
+    fn program() -> PathBuf {
         let program =
             Path::new(env!("CARGO_BIN_EXE_doorkeep")).with_file_name("examples/door_server");
         assert!(program.exists(), "{program:?} is missing: run `cargo build --all-targets` first");
-        format!("[mcp.home]\ncommand = {}\n", json!([program, self.journal]))
+        program
     }
 
     /// `{"tool": …, "arguments": …}` for each call that has started, over either transport.
