@@ -21,6 +21,7 @@ on!([telegram] faults_are_told_in_plain_words);
 on!([telegram] a_running_gateway_takes_up_a_login_and_renews_it);
 on!([telegram] a_pasted_address_logs_in_a_registered_client);
 on!([telegram] the_next_login_asks_for_the_scope_that_was_missing);
+on!([telegram] an_old_token_is_renewed_before_it_is_refused);
 on!([telegram] a_token_is_not_sent_to_another_address);
 
 const LOGIN_FILE: &str = "config/data/mcp-login-shop.json";
@@ -205,6 +206,19 @@ async fn the_next_login_asks_for_the_scope_that_was_missing(w: World) {
     log_in(&w, Return::Pasted).await;
     assert_eq!(shop.plan().asked["scope"], "read write");
     assert_has(&buy(&w).await, "Bought");
+}
+
+async fn an_old_token_is_renewed_before_it_is_refused(w: World) {
+    let shop = Shop::start(|plan| plan.needs_login = true).await;
+    w.configure(&shop.config("/mcp"));
+    log_in(&w, Return::Pasted).await;
+    let stored = std::fs::read(w.install.path(LOGIN_FILE)).unwrap();
+    let mut login: serde_json::Value = serde_json::from_slice(&stored).unwrap();
+    login["grant"]["credentials"]["token_received_at"] = json!(1);
+    w.install.write(LOGIN_FILE, &login.to_string());
+    w.restart().await;
+    buy(&w).await;
+    assert_eq!(shop.plan().calls[0].0["authorization"], "Bearer access-token-2");
 }
 
 async fn a_token_is_not_sent_to_another_address(w: World) {

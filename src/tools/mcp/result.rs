@@ -11,6 +11,8 @@ use crate::tools::{Output, Retry, ToolError};
 const RESULT_CHARS: usize = 32_000;
 const ERROR_CHARS: usize = 2000;
 const MAX_PICTURES: usize = 4;
+/// How many encoded files are looked for in the text, which bounds the time for one result.
+const MAX_FILES: usize = 32;
 /// As base64 this is 5 MB, the most that every provider takes.
 const PICTURE_BYTES: usize = 3_750_000;
 
@@ -28,24 +30,16 @@ pub fn read(result: &CallToolResult) -> Reading {
     let mut data = original.cloned().unwrap_or_default();
     let encoded = structured::take_files(&mut data);
     let repeats_files = |text: &str| {
-        let is_whole = || original.is_some_and(|value| structured::is_written_as(value, text));
-        !encoded.is_empty() && (is_whole() || encoded.iter().any(|it| text.contains(it)))
+        !encoded.is_empty() && original.is_some_and(|value| structured::is_written_as(value, text))
     };
     let mut shows_data = original.is_some_and(|it| !structured::is_repeated(it, &result.content));
     for block in &result.content {
         match block {
-            ContentBlock::Text(content) if repeats_files(&content.text) => {
-                if serde_json::from_str::<serde::de::IgnoredAny>(&content.text).is_ok() {
-                    shows_data = true;
-                } else {
-                    let long = encoded.iter().filter(|it| !it.is_empty());
-                    lines.push(long.fold(content.text.clone(), |text, it| text.replace(it, "…")));
-                }
-            }
+            ContentBlock::Text(content) if repeats_files(&content.text) => shows_data = true,
             block => lines.push(describe(block, &mut files)),
         }
     }
-    for file in &encoded {
+    for file in encoded.iter().take(MAX_FILES) {
         if !files.seen.contains(&file.as_str()) {
             lines.push(files.add("a file", file));
         }
@@ -53,7 +47,8 @@ pub fn read(result: &CallToolResult) -> Reading {
     if shows_data {
         lines.push(data.to_string());
     }
-    let text = lines.join("\n");
+    let files_seen = files.seen.iter().filter(|it| structured::is_base64(it)).take(MAX_FILES);
+    let text = files_seen.fold(lines.join("\n"), |text, it| text.replace(it, structured::LEFT_OUT));
     let text = if text.trim().is_empty() { "[no output]".to_owned() } else { text };
     Reading { text, images: files.pictures }
 }
@@ -174,6 +169,7 @@ mod tests {
             (json!([text("hi")]), json!({"result": "hi"}), "hi"),
             (json!([text("a"), text("2")]), json!({"result": ["a", 2]}), "a\n2"),
             (json!([]), json!({"result": []}), "{\"result\":[]}"),
+            (json!([]), json!({"data": "", "type": "blob"}), "{\"data\":\"\",\"type\":\"blob\"}"),
             (json!([]), Value::Null, "[no output]"),
         ] {
             assert_eq!(reading(content, structured).text, expected);
@@ -186,6 +182,9 @@ mod tests {
         let repeated = reading(json!([block]), json!({"content": [block]}));
         assert_eq!(repeated.text, PNG_LINE);
         assert_eq!(repeated.images.len(), 1);
+
+        let quoted = reading(json!([block, text(&format!("See {}", png(30)))]), Value::Null);
+        assert_eq!(quoted.text, format!("{PNG_LINE}\nSee [base64 left out]"));
 
         for shot in [png(30), format!("data:image/png;base64,{}", png(30))] {
             let data = json!({"shot": shot});

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use crate::context::Image;
 
-const LEFT_OUT: &str = "[base64 left out]";
+/// What stands in place of an encoded file.
+pub const LEFT_OUT: &str = "[base64 left out]";
 /// Enough characters of base64 to tell a picture's format, in whole groups of four.
 const SNIFFED_CHARS: usize = 24;
 
@@ -39,7 +40,7 @@ pub fn take_files(value: &mut Value) -> Vec<String> {
     let take = |text: &mut String| std::mem::replace(text, LEFT_OUT.to_owned());
     match value {
         Value::String(text) => match text.split_once(";base64,") {
-            Some((kind, data)) if kind.starts_with("data:") && !data.contains(' ') => {
+            Some((kind, data)) if kind.starts_with("data:") && is_base64(data) => {
                 let data = data.to_owned();
                 take(text);
                 vec![data]
@@ -53,14 +54,20 @@ pub fn take_files(value: &mut Value) -> Vec<String> {
             let is_media = matches!(kind, Some("image" | "audio" | "blob"));
             let is_resource = fields.contains_key("uri");
             let files = fields.iter_mut().flat_map(|(key, field)| match (key.as_str(), field) {
-                ("data", Value::String(text)) if is_media => vec![take(text)],
-                ("blob", Value::String(text)) if is_resource => vec![take(text)],
+                ("data", Value::String(text)) if is_media && is_base64(text) => vec![take(text)],
+                ("blob", Value::String(text)) if is_resource && is_base64(text) => vec![take(text)],
                 (_, field) => take_files(field),
             });
             files.collect()
         }
         _ => Vec::new(),
     }
+}
+
+/// Whether `text` could be an encoded file, and is too long to be a word.
+pub fn is_base64(text: &str) -> bool {
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=\r\n".contains(&byte);
+    text.len() >= SNIFFED_CHARS && text.bytes().all(is_digit)
 }
 
 fn is_picture(text: &str) -> bool {

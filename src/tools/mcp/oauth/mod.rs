@@ -45,6 +45,8 @@ pub enum LoginError {
     File { path: PathBuf, cause: io::Error },
     #[error("{} is damaged; log in again", .0.display())]
     Damaged(PathBuf),
+    #[error("{0}")]
+    Setup(String),
     #[error("the server failed: {0}")]
     Server(String),
     #[error("{0}")]
@@ -62,6 +64,9 @@ impl From<AuthError> for LoginError {
 
 impl From<Fault> for LoginError {
     fn from(fault: Fault) -> Self {
-        Self::Server(fault.to_string())
+        match fault {
+            Fault::Setup(cause) => Self::Setup(cause),
+            fault => Self::Server(fault.to_string()),
+        }
     }
 }

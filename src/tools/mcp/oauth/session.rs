@@ -52,8 +52,9 @@ impl Session {
         let Some(tokens) = self.tokens_of(&grant) else { return Ok(None) };
         let now = u64::try_from(jiff::Timestamp::now().as_second()).unwrap_or_default();
         let age = now.saturating_sub(grant.credentials.token_received_at.unwrap_or(now));
-        let is_due =
-            tokens.expires_in.is_some_and(|life| age >= life - EARLY_SECONDS.min(life / 2));
+        // Some servers say 0 for a token that has no end.
+        let life = tokens.expires_in.filter(|life| *life > 0);
+        let is_due = life.is_some_and(|life| age >= life - EARLY_SECONDS.min(life / 2));
         // If renewing fails, the server is the judge of whether the old token still serves.
         if is_due
             && tokens.refresh_token.is_some()
