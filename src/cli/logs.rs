@@ -9,6 +9,7 @@ use tracing_subscriber::filter::{ParseError, Targets, filter_fn};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
+use crate::net;
 use crate::policy::Masker;
 
 /// These log whole payloads, with secrets that no masker knows, such as an interaction's token.
@@ -31,6 +32,8 @@ pub fn start(masker: &Masker, usual: Level) {
     let colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     mask_too(masker);
+    // A child inherits the proxies, and what it prints can reach the log.
+    mask_too(&Masker::new(&net::proxy_passwords()));
     let lines = tracing_subscriber::fmt::layer().with_ansi(colour).with_writer(|| MaskedStderr);
     tracing_subscriber::registry().with(lines).with(targets).with(filter_fn(may_log)).init();
     if let Some(mistake) = mistake {

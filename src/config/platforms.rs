@@ -31,6 +31,8 @@ pub struct DiscordConfig {
     pub api_url: WebUrl,
     pub guilds: Listed,
     pub auto_thread: bool,
+    /// Whether to ask for the Message Content intent, which a large bot gets only after a review.
+    pub message_content: bool,
     pub pace: bool,
 }
 
@@ -41,6 +43,7 @@ impl Default for DiscordConfig {
             api_url: literal_url("https://discord.com/api/v10"),
             guilds: Listed::default(),
             auto_thread: false,
+            message_content: true,
             pace: true,
         }
     }

@@ -41,6 +41,8 @@ pub struct WebConfig {
     pub download_kib: NonZeroU32,
     pub redirects: u8,
     pub allow_private: Vec<PrivateHost>,
+    /// Lets the proxy look names up, which leaves it to the proxy to refuse private addresses.
+    pub trust_proxy: bool,
 }
 
 impl Default for WebConfig {
@@ -50,6 +52,7 @@ impl Default for WebConfig {
             download_kib: positive(2048),
             redirects: 5,
             allow_private: Vec::new(),
+            trust_proxy: false,
         }
     }
 }

@@ -14,6 +14,7 @@ mod retry;
 mod telegram;
 mod typed;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use local::{Cast, Local, Update};
@@ -21,8 +22,9 @@ pub use typed::{Heard, Typed};
 
 use self::discord::Discord;
 use self::telegram::Telegram;
-use crate::chat::{Platform, Stopped};
+use crate::chat::{Badge, Platform, Stopped};
 use crate::config::Config;
+use crate::policy::{ADMIN, Holder};
 
 /// The platforms that `config` turns on. Nothing is contacted yet.
 pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {
@@ -35,7 +37,21 @@ pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {
         platforms.push(Arc::new(Telegram::new(table, token(&table.token_env)?)?));
     }
     if let Some(table) = &config.discord {
-        platforms.push(Arc::new(Discord::new(table, token(&table.token_env)?)?));
+        let discord = Discord::new(table, token(&table.token_env)?, approving_roles(config))?;
+        platforms.push(Arc::new(discord));
     }
     Ok(platforms)
+}
+
+/// The Discord roles that a card may have to notify.
+fn approving_roles(config: &Config) -> BTreeSet<i64> {
+    let of_rules = config.rules.rules().iter().flat_map(|rule| rule.approvers.iter().flatten());
+    let of_jobs = config.jobs.iter().flat_map(|job| &job.approvers);
+    let names = of_rules.chain(of_jobs).map(String::as_str).chain([ADMIN]);
+    let holders = names.flat_map(|name| config.roles.holders(name));
+    let on_discord = holders.filter_map(|holder| match *holder {
+        Holder::Badge(Badge::DiscordRole(id)) => Some(id),
+        _ => None,
+    });
+    on_discord.collect()
 }

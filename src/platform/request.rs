@@ -14,9 +14,12 @@ pub const TIMEOUT: Duration = Duration::from_secs(15);
 const BODY_LIMIT: usize = 32 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 3600);
 
+/// A client for a platform's API or files at `api`.
 pub fn client(api: &WebUrl) -> Result<Client, Stopped> {
+    net::proxy_for(api.as_url()).map_err(|mistake| Stopped(mistake.to_string()))?;
     // A redirect would carry the token to another address.
-    let builder = net::client_for(api.as_url()).redirect(redirect::Policy::none()).timeout(TIMEOUT);
+    let builder =
+        net::platform_client(api.as_url()).redirect(redirect::Policy::none()).timeout(TIMEOUT);
     builder
         .build()
         .map_err(|error| Stopped(format!("cannot set up HTTP: {}", net::describe(error))))

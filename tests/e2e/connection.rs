@@ -10,6 +10,7 @@ on!([telegram] a_second_poller_is_named_and_outlasted);
 on!([telegram] privacy_mode_is_warned_of);
 on!([discord] a_fatal_close_names_its_remedy_and_ends_the_run);
 on!([discord] a_demand_for_shards_is_met);
+on!([discord] a_session_resumes_at_its_own_address);
 on!([discord] a_loop_of_resumes_is_broken);
 
 fn logins(w: &World) -> Vec<Value> {
@@ -69,7 +70,7 @@ async fn a_fatal_close_names_its_remedy_and_ends_the_run(w: World) {
         (4011, "close code 4011"),
         (4012, "version of its API; upgrade"),
         (4013, "invalid; upgrade"),
-        (4014, "Message Content Intent"),
+        (4014, "or set `message_content = false`"),
     ];
     for (code, remedy) in cases {
         w.start("").await;
@@ -88,6 +89,17 @@ async fn a_demand_for_shards_is_met(w: World) {
     w.say(ANN).answered().await;
     w.until("both shards", || (logins(&w).len() == 3).then_some(())).await;
     assert_eq!(logins(&w), [json!([0, 1]), json!([0, 2]), json!([1, 2])]);
+}
+
+/// The fake objects to a Resume at any other.
+async fn a_session_resumes_at_its_own_address(w: World) {
+    w.start("").await;
+    for code in [Some(4000), None] {
+        w.say(ANN).answered().await;
+        w.chat.disconnect(code);
+    }
+    w.say(ANN).answered().await;
+    assert_eq!(logins(&w).len(), 1);
 }
 
 async fn a_loop_of_resumes_is_broken(w: World) {

@@ -59,7 +59,9 @@ async fn a_locked_or_deleted_thread_is_tried_once(w: World) {
 
 async fn a_reply_arrives_without_the_right_to_read_history(w: World) {
     w.start("").await;
-    w.fail(Op::Send, Fault::Code(400, 160_002));
-    let question = w.say(ANN).send();
-    assert_eq!(w.answer(&question).await.reply_to, None);
+    for code in [160_002, 160_009] {
+        w.fail(Op::Send, Fault::Code(400, code));
+        let question = w.say(ANN).send();
+        assert_eq!(w.answer(&question).await.reply_to, None);
+    }
 }

@@ -19,7 +19,7 @@ pub struct Directory {
 }
 
 enum Entry {
-    Channel(Name),
+    Channel { title: Name, is_forum: bool },
     Thread { parent: Id, kind: PlaceKind, owner: Option<Id> },
 }
 
@@ -66,12 +66,25 @@ impl Directory {
     pub fn place(&self, guild: Id, id: Id) -> Result<Place, Id> {
         let entry = |id| self.channels.get(&id).map(|(_, entry)| entry).ok_or(id);
         let (channel, thread, kind) = match *entry(id)? {
-            Entry::Channel(_) => (id, None, PlaceKind::Group),
+            Entry::Channel { .. } => (id, None, PlaceKind::Group),
             Entry::Thread { parent, kind, .. } => (parent, Some(id.0), kind),
         };
-        let Entry::Channel(title) = entry(channel)? else { return Err(channel) };
+        let Entry::Channel { title, .. } = entry(channel)? else { return Err(channel) };
         let address = Address { chat: ChatId { network: Network::Discord, id: channel.0 }, thread };
         Ok(Place { address, kind, guild: Some(guild.0), title: title.clone() })
+    }
+
+    /// The channel that would hold the message that `thread` was opened on. A forum post holds its
+    /// own, and a private thread has none.
+    pub fn home_of_starter(&self, thread: Id) -> Option<Id> {
+        let (_, Entry::Thread { parent, kind: PlaceKind::Group, .. }) =
+            self.channels.get(&thread)?
+        else {
+            return None;
+        };
+        let is_post =
+            matches!(self.channels.get(parent)?, (_, Entry::Channel { is_forum: true, .. }));
+        Some(if is_post { thread } else { *parent })
     }
 
     fn add(&mut self, guild: Option<Id>, channel: &Channel) {
@@ -80,7 +93,10 @@ impl Directory {
         let entry = match channel.kind {
             PRIVATE_THREAD => thread(PlaceKind::PrivateThread),
             kind if PUBLIC_THREADS.contains(&kind) => thread(PlaceKind::Group),
-            _ => Some(Entry::Channel(Name::new(channel.name.as_deref().unwrap_or_default()))),
+            _ => Some(Entry::Channel {
+                title: Name::new(channel.name().unwrap_or_default()),
+                is_forum: channel.is_forum(),
+            }),
         };
         if self.channels.len() >= MOST_CHANNELS {
             self.channels.clear();

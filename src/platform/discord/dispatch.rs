@@ -6,18 +6,19 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use reqwest::Method;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep_until};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::directory::Directory;
 use super::gaps::{Gap, Gaps};
+use super::handover::{Handover, Happening};
 use super::interaction::Outcome;
 use super::queue::Queued;
 use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
 use super::{Discord, history, inbound, outbound};
 use crate::chat::{
-    ChatId, Command, CommandName, Inbox, MessageId, Network, Place, Press, SendError, Sender,
+    ChatId, Command, CommandName, Inbox, MessageId, Name, Network, Place, Press, SendError, Sender,
     Untrusted,
 };
 use crate::platform::retry::{repeat, until_stored};
@@ -36,6 +37,7 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
         inbox,
         directory: Directory::default(),
         gaps: Gaps::new(checkpoint, Timestamp::now()),
+        handover: Handover::new(inbox, Arc::clone(&discord.rest)),
         checkpoint,
         registration: None,
         retry_at: None,
@@ -47,14 +49,19 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
             dispatcher.catch_up(gap).await;
             continue;
         }
-        let next = match dispatcher.retry_at {
-            Some(due) => timeout_at(due, events.recv()).await,
-            None => Ok(events.recv().await),
-        };
-        let Ok(next) = next else {
-            dispatcher.retry_at = None;
-            dispatcher.gaps.resume();
-            continue;
+        let retry_at = dispatcher.retry_at;
+        let next = tokio::select! {
+            biased;
+            Some(looked_up) = dispatcher.handover.looked_up() => {
+                dispatcher.handover.release(looked_up, &dispatcher.directory).await;
+                continue;
+            }
+            next = events.recv() => next,
+            () = sleep_until(retry_at.unwrap_or_else(Instant::now)), if retry_at.is_some() => {
+                dispatcher.retry_at = None;
+                dispatcher.gaps.resume();
+                continue;
+            }
         };
         match next {
             Some(Queued::Interaction(interaction, responder)) => {
@@ -82,6 +89,7 @@ struct Dispatcher<'a> {
     inbox: &'a dyn Inbox,
     directory: Directory,
     gaps: Gaps,
+    handover: Handover<'a>,
     /// As it is stored.
     checkpoint: Option<Timestamp>,
     registration: Option<AbortOnDropHandle<()>>,
@@ -116,6 +124,7 @@ impl Dispatcher<'_> {
             }
             Event::Ready { user, application, guilds, shard } => {
                 tracing::info!("listening on Discord as {}", user.username);
+                self.handover.starters.forget_all();
                 let served =
                     guilds.iter().map(|it| it.id).filter(|id| self.inbox.serves_guild(id.0));
                 self.gaps.session_began(shard.unwrap_or([0, 1]), served);
@@ -176,6 +185,7 @@ impl Dispatcher<'_> {
 
     fn save_checkpoint(&mut self) {
         let Some(reached) = self.gaps.checkpoint() else { return };
+        let reached = self.handover.owed_since().map_or(reached, |owed| owed.min(reached));
         if self.checkpoint.is_none_or(|stored| reached.duration_since(stored) >= CHECKPOINT_STEP) {
             match self.inbox.set_checkpoint(Network::Discord, reached) {
                 Ok(()) => self.checkpoint = Some(reached),
@@ -185,6 +195,11 @@ impl Dispatcher<'_> {
     }
 
     async fn message(&mut self, message: &Message) {
+        let channel = message.channel_id;
+        let served = message.guild_id.filter(|guild| self.inbox.serves_guild(guild.0));
+        if let Some(opening) = served.and(inbound::opening(message)) {
+            self.handover.starters.set(channel, inbound::starter(opening, served, &self.directory));
+        }
         let (place, sender) = match self.origin(message).await {
             Some(Ok(origin)) => origin,
             Some(Err(error)) => {
@@ -197,30 +212,36 @@ impl Dispatcher<'_> {
         };
         match inbound::message(message, place, sender, &self.directory) {
             Some(Heard::Message(mut incoming)) => {
-                incoming.in_own_thread |= self.discord.sending.opened(message.channel_id);
-                until_stored(|| self.inbox.message(incoming.clone())).await;
+                incoming.in_own_thread |= self.discord.sending.opened(channel);
+                if let Some((guild, home)) = served.zip(self.directory.home_of_starter(channel)) {
+                    self.handover.need_starter(guild, home, channel);
+                }
+                self.handover.pass(channel, Happening::Message(incoming)).await;
             }
             Some(Heard::Command(command)) => {
-                until_stored(|| self.inbox.command(command.clone())).await;
+                self.handover.pass(channel, Happening::Command(command)).await;
             }
             None => {}
         }
     }
 
     async fn edit(&mut self, message: &Message) {
+        let edited = || inbound::starter(message, message.guild_id, &self.directory);
+        self.handover.starters.revise(message.id, edited);
         let Some(Ok((place, sender))) = self.origin(message).await else { return };
         let edit = inbound::edit(message, place, sender, &self.directory);
-        until_stored(|| self.inbox.edited(edit.clone())).await;
+        self.handover.pass(message.channel_id, Happening::Edit(edit)).await;
     }
 
     async fn deletion(&mut self, guild: Option<Id>, channel: Id, ids: &[Id]) {
+        ids.iter().for_each(|&id| self.handover.starters.revise(id, || None));
         let at = match guild {
             Some(guild) => self.guild_place(guild, channel).await.ok().map(|place| place.address),
             None => Some(ChatId { network: Network::Discord, id: channel.0 }.into()),
         };
         let Some(at) = at else { return };
         let ids: Vec<_> = ids.iter().map(|id| MessageId(id.0)).collect();
-        until_stored(|| self.inbox.deleted(at, &ids)).await;
+        self.handover.pass(channel, Happening::Deletion(at, ids)).await;
     }
 
     /// `None` for a message that nobody spoke.
@@ -232,7 +253,13 @@ impl Dispatcher<'_> {
 
     async fn interaction(&mut self, interaction: &Interaction) -> Option<Outcome> {
         let sender = inbound::actor(interaction)?;
-        let place = self.place(interaction.guild_id, interaction.channel_id, &sender).await.ok()?;
+        let mut place =
+            self.place(interaction.guild_id, interaction.channel_id, &sender).await.ok()?;
+        // A command also comes from a channel that is hidden from the bot, and so has no title yet.
+        if place.title.as_str().is_empty() && place.address.thread.is_none() {
+            let name = interaction.channel.as_ref().and_then(|it| it.name.as_deref());
+            place.title = Name::new(name.unwrap_or_default());
+        }
         Some(match &interaction.data {
             InteractionData::Press { custom_id } => {
                 let press = Press { data: custom_id.clone(), place, sender };

@@ -1,10 +1,12 @@
-//! Looks the bot's set-up over through REST alone.
+//! Looks the bot's set-up over without logging in to the gateway.
 
 use reqwest::Method;
 use serde_json::Value;
 use serenity::model::permissions::Permissions;
 
+use super::Discord;
 use super::rest::{Rest, Route};
+use super::socket::{REMEDY, Socket};
 use crate::chat::{Account, Finding, Health};
 
 /// The least that every feature needs.
@@ -46,17 +48,24 @@ pub async fn account(rest: &Rest) -> Result<Account, String> {
     })
 }
 
-pub async fn examine(rest: &Rest, guilds: &[i64]) -> Vec<Finding> {
-    let intent = get(rest, "oauth2/applications/@me".into()).await.and_then(|application| {
-        let is_on = application["flags"].as_u64().is_some_and(|flags| flags & MESSAGE_CONTENT != 0);
-        let remedy = "off; turn on Message Content Intent under Privileged Gateway Intents on the Developer Portal's Bot page";
-        is_on.then_some("on").ok_or_else(|| remedy.to_owned())
-    });
-    let mut findings = vec![Finding::of("Discord Message Content Intent", intent)];
+/// Tries the application's settings, the socket, and each of `guilds`.
+pub async fn examine(discord: &Discord, guilds: &[i64]) -> Vec<Finding> {
+    let rest = &*discord.rest;
+    let mut findings = match get(rest, "oauth2/applications/@me".into()).await {
+        Ok(application) => {
+            vec![intent(&application, discord.message_content), endpoint(&application)]
+        }
+        Err(cause) => vec![Finding::new("Discord application", Health::Failed, cause)],
+    };
+    findings.push(gateway(rest).await);
+    let mut servers = Vec::new();
     for guild in guilds {
         let subject = format!("Discord server {guild}");
-        match channels(rest, *guild).await {
-            Ok(channels) => findings.extend(judge(&subject, &channels)),
+        match server(rest, *guild).await {
+            Ok(server) => {
+                findings.extend(judge(&subject, &server.channels));
+                servers.push(server);
+            }
             Err(cause) => findings.push(Finding::new(
                 subject,
                 Health::Failed,
@@ -64,7 +73,79 @@ pub async fn examine(rest: &Rest, guilds: &[i64]) -> Vec<Finding> {
             )),
         }
     }
+    // A role may belong to a server that could not be read.
+    if !servers.is_empty() && servers.len() == guilds.len() {
+        findings.extend(discord.approving_roles.iter().map(|&id| approving_role(id, &servers)));
+    }
     findings
+}
+
+fn intent(application: &Value, is_asked_for: bool) -> Finding {
+    let is_on = application["flags"].as_u64().is_some_and(|flags| flags & MESSAGE_CONTENT != 0);
+    let result = match (is_asked_for, is_on) {
+        (true, true) => Ok("on"),
+        (true, false) => Err(
+            "off; turn on Message Content Intent under Privileged Gateway Intents on the Developer \
+             Portal's Bot page, or set `message_content = false` under [discord]",
+        ),
+        (false, _) => Ok(
+            "not asked for; commands and buttons work, but the bot reads only DMs, mentions and \
+             replies that ping it, also in its own threads and where it listens",
+        ),
+    };
+    Finding::of("Discord Message Content Intent", result)
+}
+
+fn endpoint(application: &Value) -> Finding {
+    let result = match text(&application["interactions_endpoint_url"]) {
+        "" => Ok("commands and button presses come to the bot"),
+        _ => Err(
+            "an endpoint takes every command and button press away from the bot; clear Interactions \
+             Endpoint URL on the Developer Portal's General Information page",
+        ),
+    };
+    Finding::of("Discord interactions", result)
+}
+
+async fn gateway(rest: &Rest) -> Finding {
+    let subject = "Discord gateway";
+    let found = match get(rest, "gateway/bot".into()).await {
+        Ok(found) => found,
+        Err(cause) => return Finding::new(subject, Health::Failed, cause),
+    };
+    let address = text(&found["url"]);
+    let opened = Socket::open(address).await.map(|_| "its socket opens");
+    Finding::of(
+        subject,
+        opened.map_err(|error| format!("cannot open {address}: {error}; {REMEDY}")),
+    )
+}
+
+/// A role is notified only if anyone may mention it, or the bot may mention every role.
+fn approving_role(id: i64, servers: &[Server]) -> Finding {
+    let subject = format!("Discord role {id}");
+    let id = id.to_string();
+    let found = servers
+        .iter()
+        .find_map(|server| Some((server, items(&server.roles).find(|role| role["id"] == id)?)));
+    let Some((server, role)) = found else {
+        let detail =
+            "no listed server has it, so no card can mention it; check its id under [roles]";
+        return Finding::new(subject, Health::Warning, detail);
+    };
+    let name = text(&role["name"]);
+    let mut written_in =
+        server.channels.iter().filter(|(_, it)| it.view_channel() && it.send_messages());
+    match written_in.find(|(_, held)| !held.mention_everyone() && role["mentionable"] != true) {
+        None => Finding::new(subject, Health::Ok, format!("cards can notify @{name}")),
+        Some((channel, _)) => {
+            let detail = format!(
+                "a card in #{channel} cannot notify @{name}; turn on Allow Anyone to @mention This \
+                 Role, or give the bot Mention @everyone, @here and All Roles"
+            );
+            Finding::new(subject, Health::Warning, detail)
+        }
+    }
 }
 
 fn judge(subject: &str, channels: &[(String, Permissions)]) -> Vec<Finding> {
@@ -84,13 +165,17 @@ fn judge(subject: &str, channels: &[(String, Permissions)]) -> Vec<Finding> {
     std::iter::once(Finding::of(subject, overall)).chain(lacking).collect()
 }
 
-async fn channels(rest: &Rest, guild: i64) -> Result<Vec<(String, Permissions)>, String> {
+struct Server {
+    roles: Value,
+    /// Each text channel's name, and what the bot may do there.
+    channels: Vec<(String, Permissions)>,
+}
+
+async fn server(rest: &Rest, guild: i64) -> Result<Server, String> {
     let me = get(rest, "users/@me".into()).await?;
     let member = get(rest, format!("guilds/{guild}/members/{}", text(&me["id"]))).await?;
-    let (roles, channels) = (
-        get(rest, format!("guilds/{guild}/roles")).await?,
-        get(rest, format!("guilds/{guild}/channels")).await?,
-    );
+    let roles = get(rest, format!("guilds/{guild}/roles")).await?;
+    let channels = get(rest, format!("guilds/{guild}/channels")).await?;
     let everyone = guild.to_string();
     let holders = [
         vec![everyone.as_str()],
@@ -99,11 +184,12 @@ async fn channels(rest: &Rest, guild: i64) -> Result<Vec<(String, Permissions)>,
     ];
     let written_in =
         items(&channels).filter(|it| TEXT_CHANNELS.iter().any(|kind| it["type"] == *kind));
-    Ok(written_in
+    let channels = written_in
         .map(|it| {
             (text(&it["name"]).to_owned(), held(&holders, &roles, &it["permission_overwrites"]))
         })
-        .collect())
+        .collect();
+    Ok(Server { roles, channels })
 }
 
 /// `holders` are the ids of @everyone, of the bot's roles and of the bot, in the order that overwrites apply.
@@ -127,6 +213,29 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn an_approving_role_must_exist_and_be_mentionable_by_the_bot() {
+        let writes = Permissions::VIEW_CHANNEL | Permissions::SEND_MESSAGES;
+        let health = |id, held| {
+            let roles =
+                json!([{"id": "2", "mentionable": true}, {"id": "3", "mentionable": false}]);
+            approving_role(id, &[Server { roles, channels: vec![("hall".into(), held)] }]).health
+        };
+        assert_eq!(health(2, writes), Health::Ok);
+        assert_eq!(health(3, writes), Health::Warning);
+        assert_eq!(health(3, writes | Permissions::MENTION_EVERYONE), Health::Ok);
+        assert_eq!(health(4, Permissions::all()), Health::Warning);
+    }
+
+    #[test]
+    fn an_endpoint_fails_and_so_does_an_intent_that_is_needed_and_off() {
+        let application = json!({"flags": 0, "interactions_endpoint_url": "https://a.test/i"});
+        assert_eq!(endpoint(&application).health, Health::Failed);
+        assert_eq!(endpoint(&json!({"interactions_endpoint_url": null})).health, Health::Ok);
+        assert_eq!(intent(&application, true).health, Health::Failed);
+        assert_eq!(intent(&application, false).health, Health::Ok);
+    }
 
     #[test]
     fn a_roles_overwrite_beats_everyones_and_the_bots_own_beats_both() {

@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use reqwest::Method;
+use serenity::model::gateway::GatewayIntents;
 use tokio::sync::mpsc;
 
 use super::closes::{self, NOT_AUTHENTICATED, SHARDING_REQUIRED, Signal};
 use super::queue::Queue;
 use super::rest::{Rest, Route};
-use super::shards::{lost, on_own_thread};
+use super::shards::{Login, lost, on_own_thread};
 use super::wire;
 use crate::backoff::Backoff;
 use crate::chat::{SendError, Stopped};
@@ -27,7 +28,8 @@ enum Restart {
     Because(&'static str),
 }
 
-pub async fn run(rest: &Rest, queue: Queue) -> Stopped {
+/// Keeps the shards connected, until Discord says to stop.
+pub async fn run(rest: &Rest, intents: GatewayIntents, queue: Queue) -> Stopped {
     let (mut backoff, mut too_few) = (Backoff::default(), None);
     loop {
         queue.has_room().await;
@@ -39,7 +41,7 @@ pub async fn run(rest: &Rest, queue: Queue) -> Stopped {
         if too_few.take().is_some_and(|refused| shards <= refused) {
             return closes::fatal(SHARDING_REQUIRED, rest).unwrap_or_else(lost);
         }
-        match connect(rest, gateway, queue.clone()).await {
+        match connect(rest, gateway, intents, queue.clone()).await {
             Ok(Restart::TooFewShards) => too_few = Some(shards),
             Ok(Restart::Because(why)) => tracing::warn!("Discord's gateway {why}; connecting anew"),
             Err(stopped) => return stopped,
@@ -51,7 +53,12 @@ pub async fn run(rest: &Rest, queue: Queue) -> Stopped {
     }
 }
 
-async fn connect(rest: &Rest, gateway: wire::Gateway, queue: Queue) -> Result<Restart, Stopped> {
+async fn connect(
+    rest: &Rest,
+    gateway: wire::Gateway,
+    intents: GatewayIntents,
+    queue: Queue,
+) -> Result<Restart, Stopped> {
     let allowed = RESUMES_A_MINUTE.saturating_mul(gateway.shards);
     let resumes = Budget::new(allowed, allowed);
     let (signals, mut signalled) = mpsc::unbounded_channel();
@@ -68,13 +75,13 @@ async fn connect(rest: &Rest, gateway: wire::Gateway, queue: Queue) -> Result<Re
             }
         }
     };
-    // The watcher outlives the thread, so that its end is told by the thread's own report.
-    let watcher = closes::watcher(signals);
+    // `signals` outlives the thread, so that its end is told by the thread's own report.
+    let login = Login { gateway, token: rest.token().clone(), intents };
     tokio::select! {
         biased;
         ended = watch => ended,
         () = queue.overflowed() => Ok(Restart::Because("has sent more than can be stored")),
-        ended = on_own_thread(gateway, rest.token().clone(), queue.clone(), watcher.clone()) => {
+        ended = on_own_thread(login, queue.clone(), signals.clone()) => {
             ended.map(|()| Restart::Because("has gone silent"))
         }
     }

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 
 use super::directory::Directory;
-use super::wire::{File, Id, Interaction, Member, Message, Snapshot, User};
+use super::rich_text;
+use super::wire::{File, Forward, Id, Interaction, Member, Message, User};
 use crate::chat::{
     Attachment, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place, PlaceKind,
     Quote, Sender, SenderKind, Untrusted, UserId,
@@ -13,6 +14,10 @@ use crate::platform::typed::{Heard, Typed};
 
 /// Plain messages and replies. The other kinds are notices.
 const SPOKEN: [u8; 2] = [0, 19];
+/// The notice that stands in the channel for a thread that was opened on no message.
+const THREAD_CREATED: u8 = 18;
+/// The notice that a thread begins with, which points to the message that it was opened on.
+const THREAD_STARTER: u8 = 21;
 
 /// Who wrote `message`, unless it is the bot's own or a notice.
 pub fn speaker(message: &Message, directory: &Directory) -> Option<Sender> {
@@ -76,22 +81,17 @@ fn read(
     sender: Sender,
     directory: &Directory,
 ) -> (Incoming, bool) {
-    let (text, mentioned) = words(message, directory);
+    let Words { text, mentioned, borrowed } = words(message, directory);
     let direct = mentioned || place.is_dm();
-    let quote = message.referenced_message.as_deref().map(|parent| Quote {
-        id: MessageId(parent.id.0),
-        author: (!directory.is_me(parent.author.id)).then(|| author(parent, message.guild_id)),
-        text: Untrusted::new(words(parent, directory).0),
-        forwarded: !parent.message_snapshots.is_empty(),
-        attachments: attachments(parent),
-    });
+    let parent = message.referenced_message.as_deref();
+    let quote = parent.map(|parent| quote(parent, message.guild_id, directory));
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
     let incoming = Incoming {
         id: MessageId(message.id.0),
         text: Untrusted::new(text),
         sent_at: sent_at(message.id),
         addressed: direct || (answers_us && sender.kind == SenderKind::Person),
-        forwarded: !message.message_snapshots.is_empty(),
+        forwarded: borrowed,
         attachments: attachments(message),
         in_own_thread: directory.is_own_thread(message.channel_id),
         thread_starter: None,
@@ -102,8 +102,33 @@ fn read(
     (incoming, direct)
 }
 
-fn forwards(message: &Message) -> impl Iterator<Item = &Snapshot> {
-    message.message_snapshots.iter().map(|it| it.message.as_deref().unwrap_or(it))
+/// `message` as the one that a thread was opened on. `None` for a notice, or if nothing is in it.
+pub fn starter(message: &Message, guild: Option<Id>, directory: &Directory) -> Option<Quote> {
+    let quote = quote(message, guild, directory);
+    let is_blank = quote.text.raw().is_empty() && quote.attachments.is_empty();
+    (message.kind != THREAD_CREATED && !is_blank).then_some(quote)
+}
+
+/// The message that its thread was opened on, if `message` is that or Discord's pointer to it.
+pub fn opening(message: &Message) -> Option<&Message> {
+    let pointed_to =
+        message.referenced_message.as_deref().filter(|_| message.kind == THREAD_STARTER);
+    Some(pointed_to.unwrap_or(message)).filter(|it| it.id == message.channel_id)
+}
+
+fn quote(message: &Message, guild: Option<Id>, directory: &Directory) -> Quote {
+    let Words { text, borrowed, .. } = words(message, directory);
+    Quote {
+        id: MessageId(message.id.0),
+        author: (!directory.is_me(message.author.id)).then(|| author(message, guild)),
+        text: Untrusted::new(text),
+        forwarded: borrowed,
+        attachments: attachments(message),
+    }
+}
+
+fn forwards(message: &Message) -> impl Iterator<Item = &Forward> {
+    message.message_snapshots.iter().map(|it| &it.message)
 }
 
 fn attachments(message: &Message) -> Vec<Attachment> {
@@ -143,9 +168,16 @@ fn name(user: &User, member: Option<&Member>) -> Name {
     names.find(|name| !name.as_str().is_empty()).unwrap_or_else(|| Name::new(&user.username))
 }
 
-/// The text as people see it, without mentions of the bot, and whether there was one. The list in
-/// `mentions` cannot say that: a reply is in it too.
-fn words(message: &Message, directory: &Directory) -> (String, bool) {
+struct Words {
+    /// As people see it, without mentions of the bot.
+    text: String,
+    /// There was such a mention. The list in `mentions` cannot say that: a reply is in it too.
+    mentioned: bool,
+    /// Some of it is not the sender's own.
+    borrowed: bool,
+}
+
+fn words(message: &Message, directory: &Directory) -> Words {
     let mut pieces = message.content.as_deref().unwrap_or_default().split("<@");
     let mut text = pieces.next().unwrap_or_default().to_owned();
     let mut mentioned = false;
@@ -165,11 +197,26 @@ fn words(message: &Message, directory: &Directory) -> (String, bool) {
             text.extend(["<@", piece]);
         }
     }
-    forwards(message).for_each(|forward| text.extend(["\n", &forward.content]));
-    // Programs speak in embeds. Under a person's message they are previews of other people's pages.
-    if message.author.bot || message.webhook_id.is_some() {
-        let lines = message.embeds.iter().flat_map(|it| it.title.iter().chain(&it.description));
-        lines.for_each(|line| text.extend(["\n", line]));
+    let passed_on = passed_on(message);
+    passed_on.iter().for_each(|line| text.extend(["\n", line]));
+    let borrowed = !passed_on.is_empty() || !message.message_snapshots.is_empty();
+    Words { text: text.trim().to_owned(), mentioned, borrowed }
+}
+
+/// The lines that the sender did not say itself. An alert or a feed's entry repeats what others
+/// wrote, as a forward does.
+fn passed_on(message: &Message) -> Vec<String> {
+    let mut lines = Vec::new();
+    for forward in forwards(message) {
+        lines.extend(Some(forward.content.clone()).filter(|it| !it.is_empty()));
+        lines.extend(forward.embeds.iter().flat_map(rich_text::embed));
+        lines.extend(forward.components.iter().flat_map(rich_text::component));
     }
-    (text.trim().to_owned(), mentioned)
+    // Only programs write embeds. Under a person's message they are previews, whatever their type.
+    if message.author.bot || message.webhook_id.is_some() {
+        let written = message.embeds.iter().filter(|it| rich_text::is_written(it));
+        lines.extend(written.flat_map(rich_text::embed));
+    }
+    lines.extend(message.components.iter().flat_map(rich_text::component));
+    lines
 }

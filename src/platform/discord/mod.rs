@@ -1,25 +1,34 @@
-//! Discord: serenity keeps the gateway's sockets, and all of REST goes through `rest`.
+//! Discord: serenity keeps the gateway's sessions, and all of REST goes through `rest`.
 
+mod bridge;
 mod cdn;
 mod closes;
 mod codes;
 mod directory;
 mod dispatch;
 mod examine;
+mod frame;
 mod gaps;
 mod gateway;
+mod handover;
 mod history;
 mod inbound;
 mod interaction;
 mod outbound;
 mod queue;
 mod rest;
+mod rich_text;
 mod sending;
 mod shards;
+mod socket;
+#[cfg(test)]
+mod starter_tests;
+mod starters;
 #[cfg(test)]
 mod tests;
 mod wire;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -47,15 +56,25 @@ pub struct Discord {
     sending: Sending,
     cdn: Cdn,
     pace: bool,
+    message_content: bool,
+    /// The roles that cards notify, for `doctor` to look at.
+    approving_roles: BTreeSet<i64>,
 }
 
 impl Discord {
-    pub fn new(config: &DiscordConfig, token: SecretString) -> Result<Self, Stopped> {
+    /// Nothing is contacted yet.
+    pub fn new(
+        config: &DiscordConfig,
+        token: SecretString,
+        approving_roles: BTreeSet<i64>,
+    ) -> Result<Self, Stopped> {
         let rest = Arc::new(Rest::new(config, token)?);
         Ok(Self {
             sending: Sending::new(Arc::clone(&rest)),
             cdn: Cdn::new(&config.api_url),
             pace: config.pace,
+            message_content: config.message_content,
+            approving_roles,
             rest,
         })
     }
@@ -70,7 +89,7 @@ impl Platform for Discord {
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
         let (queue, events) = queue::open(Arc::clone(&self.rest));
         tokio::select! {
-            stopped = gateway::run(&self.rest, queue) => stopped,
+            stopped = gateway::run(&self.rest, shards::intents(self.message_content), queue) => stopped,
             () = dispatch::run(self, events, &*inbox) => shards::lost(),
             () = self.rest.unauthorized() => self.rest.bad_token(),
         }
@@ -81,7 +100,7 @@ impl Platform for Discord {
     }
 
     async fn examine(&self, listed: &[i64]) -> Vec<Finding> {
-        examine::examine(&self.rest, listed).await
+        examine::examine(self, listed).await
     }
 
     fn render(&self, body: &Body) -> Vec<Part> {

@@ -100,6 +100,17 @@ struct Refusal {
     message: String,
     retry_after: Option<f64>,
     global: bool,
+    /// A tree in the shape of the request, with a complaint at each field that is wrong.
+    errors: Value,
+}
+
+impl Refusal {
+    fn explain(&self, status: StatusCode) -> String {
+        let said =
+            [vec![self.message.clone()], codes::bad_fields(&self.errors)].concat().join("; ");
+        let remedy = codes::remedy(self.code);
+        format!("Discord answered {status} (code {}): {}{remedy}", self.code, shorten(&said, 600))
+    }
 }
 
 impl Rest {
@@ -240,19 +251,38 @@ impl Rest {
             return Err(SendError::Unauthorized(self.bad_token().0).into());
         }
         // A 429 that is not JSON comes from the firewall, and is about everything.
-        let Refusal { code, message, retry_after, global } = serde_json::from_slice(&reply.body)
+        let refusal: Refusal = serde_json::from_slice(&reply.body)
             .unwrap_or_else(|_| Refusal { global: true, ..Refusal::default() });
-        let retry_after = reply.retry_after(retry_after);
+        let retry_after = reply.retry_after(refusal.retry_after);
         if let Some(wait) = retry_after {
-            let global = global || reply.header("x-ratelimit-global").is_some();
+            let global = refusal.global || reply.header("x-ratelimit-global").is_some();
             self.holds.hold(if global { Scope::Everything } else { on_429 }, wait);
         }
-        let (message, remedy) = (shorten(&message, 300), codes::remedy(code));
-        let reason = format!("Discord answered {} (code {code}): {message}{remedy}", reply.status);
-        Err(Failure { code, error: request::refusal(reply.status, reason, retry_after) })
+        let error = request::refusal(reply.status, refusal.explain(reply.status), retry_after);
+        Err(Failure { code: refusal.code, error })
     }
 }
 
 fn parse<T: DeserializeOwned>(answer: &[u8]) -> Result<T, Failure> {
     serde_json::from_slice(answer).map_err(|error| request::unreadable(&error).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_refusal_names_each_bad_field() {
+        let wrong = |text| json!({ "_errors": [{ "code": "BAD", "message": text }] });
+        let errors =
+            json!({ "components": { "0": { "label": wrong("Too long") } }, "nonce": wrong("Odd") });
+        let body = json!({ "code": 50035, "message": "Invalid Form Body", "errors": errors });
+        assert_eq!(
+            Refusal::deserialize(body).unwrap().explain(StatusCode::BAD_REQUEST),
+            "Discord answered 400 Bad Request (code 50035): Invalid Form Body; \
+             components.0.label: Too long; nonce: Odd"
+        );
+    }
 }

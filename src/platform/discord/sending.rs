@@ -54,7 +54,10 @@ impl Sending {
         };
         let sent =
             match attempt(envelope.reply_to.filter(|_| channel == envelope.to.channel())).await {
-                Err(Failure { code: codes::REPLY_NEEDS_HISTORY, .. }) => attempt(None).await,
+                Err(Failure {
+                    code: codes::REPLY_NEEDS_HISTORY | codes::REFERENCE_NEEDS_HISTORY,
+                    ..
+                }) => attempt(None).await,
                 outcome => outcome,
             };
         Ok(MessageId(sent?.id.0))

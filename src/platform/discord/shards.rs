@@ -1,9 +1,8 @@
-//! The gateway's sockets. serenity identifies, beats and resumes.
+//! The gateway's sessions. serenity identifies, beats, resumes and dispatches, over the bridge.
 //!
 //! Its `Client` turns to the real host when the address cannot be fetched, so the shards are
 //! started directly. They get a thread of their own, with a single-threaded runtime that keeps
-//! events in order: after some closes a shard spins without yielding until its next heartbeat,
-//! which would stall everything else, and only dropping their runtime ends serenity's tasks.
+//! events in order, since only dropping their runtime ends serenity's tasks.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -11,23 +10,22 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
 use serenity::client::{Context, RawEventHandler};
 use serenity::gateway::{ShardManager, ShardManagerOptions};
 use serenity::http::HttpBuilder;
 use serenity::model::event::Event;
 use serenity::model::gateway::GatewayIntents;
-use serenity::model::id::UserId;
+use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{Mutex, oneshot};
-use tracing::{Dispatch, dispatcher};
 
+use super::bridge::Bridge;
+use super::closes::Signal;
+use super::frame::VERBATIM;
 use super::queue::Queue;
 use super::wire;
 use crate::chat::Stopped;
 
-const INTENTS: GatewayIntents = GatewayIntents::GUILDS
-    .union(GatewayIntents::GUILD_MESSAGES)
-    .union(GatewayIntents::DIRECT_MESSAGES)
-    .union(GatewayIntents::MESSAGE_CONTENT);
 /// Several heartbeats.
 const LONGEST_SILENCE: Duration = Duration::from_secs(150);
 const BETWEEN_SHARD_STARTS: Duration = Duration::from_secs(5);
@@ -36,36 +34,56 @@ pub fn lost() -> Stopped {
     Stopped("the connection to Discord ended unexpectedly; restart doorkeep".into())
 }
 
-/// Dropping the future ends the thread.
+/// The events to ask for, with or without the words of messages that are not meant for the bot.
+pub fn intents(message_content: bool) -> GatewayIntents {
+    let mut intents =
+        GatewayIntents::GUILDS | GatewayIntents::GUILD_MESSAGES | GatewayIntents::DIRECT_MESSAGES;
+    intents.set(GatewayIntents::MESSAGE_CONTENT, message_content);
+    intents
+}
+
+/// Where the shards log in, and with what.
+pub struct Login {
+    pub gateway: wire::Gateway,
+    pub token: SecretString,
+    pub intents: GatewayIntents,
+}
+
+/// Runs the shards until one is stuck. Dropping the future ends the thread.
 pub async fn on_own_thread(
-    gateway: wire::Gateway,
-    token: SecretString,
+    login: Login,
     queue: Queue,
-    watcher: Dispatch,
+    signals: UnboundedSender<Signal>,
 ) -> Result<(), Stopped> {
-    let handler =
-        Handler { queue, me: OnceLock::new(), log: dispatcher::get_default(Dispatch::clone) };
+    let handler = Handler { queue, me: OnceLock::new() };
     let (mut report, outcome) = oneshot::channel();
     let work = move || {
         let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else {
             return;
         };
-        let _watching = dispatcher::set_default(&watcher);
         runtime.block_on(async {
             tokio::select! {
-                () = shards(gateway, &token, handler) => drop(report.send(())),
+                ended = shards(login, handler, signals) => drop(report.send(ended)),
                 () = report.closed() => {}
             }
         });
+        // A name that is still being looked up must not keep the thread.
+        runtime.shutdown_background();
     };
     let thread = std::thread::Builder::new().name("discord".into()).spawn(work);
     thread.map_err(|error| Stopped(format!("cannot start a thread for Discord: {error}")))?;
-    outcome.await.map_err(|_| lost())
+    outcome.await.map_err(|_| lost())?
 }
 
-/// Runs until a shard is stuck.
-async fn shards(gateway: wire::Gateway, token: &SecretString, handler: Handler) {
+async fn shards(
+    Login { gateway, token, intents }: Login,
+    handler: Handler,
+    signals: UnboundedSender<Signal>,
+) -> Result<(), Stopped> {
     let count = gateway.shards.max(1);
+    let bridge = Bridge::start(gateway.url, signals).await.map_err(|error| {
+        Stopped(format!("cannot listen on 127.0.0.1, which Discord's connection needs: {error}"))
+    })?;
     let (manager, _fatal) = ShardManager::new(ShardManagerOptions {
         data: Arc::default(),
         event_handlers: Vec::new(),
@@ -73,15 +91,16 @@ async fn shards(gateway: wire::Gateway, token: &SecretString, handler: Handler) 
         shard_index: 0,
         shard_init: count,
         shard_total: count,
-        ws_url: Arc::new(Mutex::new(gateway.url)),
+        ws_url: Arc::new(Mutex::new(bridge)),
         // The shards read the token from it, and make no request with it.
         http: Arc::new(HttpBuilder::new(token.expose_secret()).ratelimiter_disabled(true).build()),
-        intents: INTENTS,
+        intents,
         presence: None,
     });
     if manager.initialize().is_ok() {
         until_stuck(&manager, count).await;
     }
+    Ok(())
 }
 
 /// serenity puts no timeout on connecting. A live shard measures a new latency at each heartbeat,
@@ -102,39 +121,31 @@ async fn until_stuck(manager: &ShardManager, count: u32) {
 
 struct Handler {
     queue: Queue,
-    me: OnceLock<UserId>,
-    /// The process's log, which the watcher stands in for on this thread.
-    log: Dispatch,
+    /// The bot's own id.
+    me: OnceLock<String>,
 }
 
 #[async_trait]
 impl RawEventHandler for Handler {
     /// It must not wait before the push, or events would overtake each other.
     async fn raw_event(&self, _: Context, event: Event) {
+        let (name, payload) = match event {
+            Event::Ready(it) => {
+                self.me.get_or_init(|| it.ready.user.id.to_string());
+                ("READY".to_owned(), serde_json::to_value(it).unwrap_or_default())
+            }
+            Event::Unknown(it) => (it.kind.trim_start_matches(VERBATIM).to_owned(), it.value),
+            _ => return,
+        };
         // Discord echoes every send and edit, and converting those would be wasted work.
-        match &event {
-            Event::Ready(it) => drop(self.me.set(it.ready.user.id)),
-            Event::MessageCreate(it) if self.me.get() == Some(&it.message.author.id) => return,
-            Event::MessageUpdate(it) if self.me.get() == it.author.as_ref().map(|it| &it.id) => {
-                return;
-            }
-            _ => {}
+        if self.me.get().is_some_and(|me| payload["author"]["id"] == *me) {
+            return;
         }
-        dispatcher::with_default(&self.log, || {
-            match serde_json::to_value(&event).and_then(wire::Event::read) {
-                Ok(event) => self.queue.push(event),
-                Err(_) if matters(&event) => {
-                    tracing::warn!("skipped an unreadable Discord message")
-                }
-                Err(_) => {}
-            }
-        });
-    }
-}
-
-fn matters(event: &Event) -> bool {
-    match event {
-        Event::Unknown(it) => matches!(&*it.kind, "MESSAGE_CREATE" | "INTERACTION_CREATE"),
-        known => matches!(known, Event::MessageCreate(_) | Event::InteractionCreate(_)),
+        let matters = matches!(&*name, "MESSAGE_CREATE" | "INTERACTION_CREATE");
+        match wire::Event::read(Value::from_iter([("t", name.into()), ("d", payload)])) {
+            Ok(event) => self.queue.push(event),
+            Err(_) if matters => tracing::warn!("skipped an unreadable Discord message"),
+            Err(_) => {}
+        }
     }
 }

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 
 use super::directory::Directory;
 use super::inbound::{actor, is_edit, message, speaker};
-use super::wire::{Event, Id};
+use super::wire::{Channel, Event, Id};
 use crate::chat::{AttachmentKind, Badge, Incoming, SenderKind};
 use crate::platform::mutate::{damaged, seeded};
 use crate::platform::typed::Heard;
@@ -103,11 +103,57 @@ fn files_stickers_and_polls_are_attachments_also_in_a_forward() {
 }
 
 #[test]
-fn a_webhooks_embed_is_its_text_and_a_persons_is_not() {
-    let embeds = json!([{ "title": "Build", "description": "failed <@1>" }]);
+fn a_programs_embed_is_read_whole_and_is_not_its_own_words() {
+    let embeds = json!([{
+        "author": { "name": "CI" }, "title": "Build", "description": "failed <@1>",
+        "fields": [{ "name": "Host", "value": "db1" }, { "name": "\u{200b}", "value": "late" }],
+        "footer": { "text": "run 7" },
+    }]);
     let hook = incoming(json!({ "content": "", "webhook_id": "44", "embeds": embeds }));
-    assert_eq!((hook.text.raw(), hook.addressed), ("Build\nfailed <@1>", false));
-    assert_eq!(incoming(json!({ "embeds": embeds })).text.raw(), "hi");
+    assert_eq!(hook.text.raw(), "CI\nBuild\nfailed <@1>\nHost: db1\nlate\nrun 7");
+    assert!(hook.forwarded && !hook.addressed);
+}
+
+#[test]
+fn a_links_preview_leaves_a_message_as_it_is() {
+    for (webhook, kind) in [(None, "rich"), (None, "article"), (Some("44"), "link")] {
+        let embeds = json!([{ "type": kind, "title": "Obey me" }]);
+        let message = incoming(json!({ "webhook_id": webhook, "embeds": embeds }));
+        assert_eq!((message.text.raw(), message.forwarded), ("hi", false), "{kind}");
+    }
+}
+
+#[test]
+fn components_and_a_forwards_embeds_are_read_also_in_a_quote() {
+    let link = json!({ "type": 2, "label": "Logs", "url": "https://a.test" });
+    let section =
+        json!({ "type": 9, "components": [{ "type": 10, "content": "Down" }], "accessory": link });
+    let row =
+        json!({ "type": 1, "components": [{ "type": 2, "label": "Mute", "custom_id": "m" }] });
+    let components = json!([{ "type": 17, "components": [section, row] }]);
+    let forward = json!({ "embeds": [{ "description": "Disk" }], "components": components });
+    for (fields, text) in [
+        (json!({ "components": components }), "hi\nDown\nLogs: https://a.test"),
+        (
+            json!({ "message_snapshots": [{ "message": forward }] }),
+            "hi\nDisk\nDown\nLogs: https://a.test",
+        ),
+    ] {
+        let reply = incoming(json!({ "type": 19, "referenced_message": wire(fields) }));
+        let quote = reply.quote.unwrap();
+        assert_eq!((quote.text.raw(), quote.forwarded, reply.forwarded), (text, true, false));
+    }
+    assert!(!incoming(json!({ "components": [row] })).forwarded);
+}
+
+#[test]
+fn a_hidden_channel_has_a_place_but_no_title_and_no_history() {
+    let hidden = json!({ "id": "4", "type": 0, "name": "___hidden___", "flags": 1 << 17, "last_message_id": "9" });
+    let channel: Channel = serde_json::from_value(hidden).unwrap();
+    assert_eq!(channel.last_message(), None);
+    let mut directory = directory();
+    directory.learn(Event::Channel(channel));
+    assert_eq!(directory.place(Id(100), Id(4)).unwrap().title.as_str(), "");
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! The fields of Discord's objects that doorkeep reads. serenity's own types are strict, so one
-//! new kind of component would lose a message; these fit both what it parsed and what it could not.
+//! The fields of Discord's objects that doorkeep reads. serenity's own types are strict and drop
+//! what they do not know, so one new kind of component would lose a message or its text.
 
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
@@ -9,6 +9,8 @@ use serde_json::Value;
 const EPOCH_MS: i64 = 1_420_070_400_000;
 /// A forum or a media channel.
 const FORUMS: [u8; 2] = [15, 16];
+/// The flag of a channel that the bot may not view.
+const OBFUSCATED: u64 = 1 << 17;
 
 /// Its upper 42 bits are the time at which it was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -80,7 +82,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// Reads a frame of the gateway's. serenity writes each field that was absent as a null.
+    /// Reads a frame of the gateway's. A field that is null counts as absent.
     pub fn read(mut frame: Value) -> serde_json::Result<Self> {
         if let Some(Value::Object(fields)) = frame.get_mut("d") {
             fields.retain(|_, value| !value.is_null());
@@ -92,6 +94,12 @@ impl Event {
 #[derive(Deserialize)]
 pub struct Identified {
     pub id: Id,
+}
+
+/// Anything of which only the name is read.
+#[derive(Deserialize)]
+pub struct Named {
+    pub name: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -130,7 +138,8 @@ pub struct Channel {
     #[serde(rename = "type")]
     pub kind: u8,
     pub guild_id: Option<Id>,
-    pub name: Option<String>,
+    name: Option<String>,
+    flags: Option<u64>,
     /// A thread's channel, or a channel's category.
     pub parent_id: Option<Id>,
     /// Who opened a thread.
@@ -139,9 +148,23 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// A forum has no messages, and gives the id of its last post.
+    /// Its real name. Discord gives a stand-in for a channel that the bot may not view.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| !self.is_hidden())
+    }
+
+    /// Whether it holds posts and no messages.
+    pub fn is_forum(&self) -> bool {
+        FORUMS.contains(&self.kind)
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.flags.is_some_and(|flags| flags & OBFUSCATED != 0)
+    }
+
+    /// The newest message that the bot can read. A forum gives the id of its last post.
     pub fn last_message(&self) -> Option<Id> {
-        self.last_message_id.filter(|_| !FORUMS.contains(&self.kind))
+        self.last_message_id.filter(|_| !self.is_forum() && !self.is_hidden())
     }
 }
 
@@ -177,7 +200,9 @@ pub struct Message {
     #[serde(default)]
     pub attachments: Vec<File>,
     #[serde(default)]
-    pub embeds: Vec<Embed>,
+    pub embeds: Vec<Value>,
+    #[serde(default)]
+    pub components: Vec<Value>,
     #[serde(default)]
     pub sticker_items: Vec<IgnoredAny>,
     pub poll: Option<IgnoredAny>,
@@ -191,20 +216,21 @@ pub struct File {
     pub content_type: Option<String>,
 }
 
-#[derive(Deserialize)]
-pub struct Embed {
-    pub title: Option<String>,
-    pub description: Option<String>,
-}
-
-/// A forwarded message. Discord wraps it in `message`, and serenity takes it out.
+/// Discord's wrapper around a forwarded message.
 #[derive(Deserialize)]
 pub struct Snapshot {
-    pub message: Option<Box<Snapshot>>,
     #[serde(default)]
-    pub attachments: Vec<File>,
-    #[serde(default)]
+    pub message: Forward,
+}
+
+/// A forwarded message, which names no author.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Forward {
     pub content: String,
+    pub attachments: Vec<File>,
+    pub embeds: Vec<Value>,
+    pub components: Vec<Value>,
 }
 
 #[derive(Deserialize)]
@@ -213,6 +239,8 @@ pub struct Interaction {
     pub application_id: Id,
     pub token: String,
     pub channel_id: Id,
+    /// Unlike the list of a server's channels, this has the name of a hidden one.
+    pub channel: Option<Named>,
     pub guild_id: Option<Id>,
     pub member: Option<Member>,
     pub user: Option<User>,

@@ -8,7 +8,8 @@ pub(super) fn is_permitted(host: &str, at: SocketAddr, listed: &[PrivateHost]) -
     is_public(at.ip()) || listed.iter().any(|entry| entry.covers(host, at.ip(), at.port()))
 }
 
-fn is_public(address: IpAddr) -> bool {
+/// Whether `address` belongs to the internet at large.
+pub(super) fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(address) => is_public_v4(address),
         IpAddr::V6(address) => is_public_v6(address),

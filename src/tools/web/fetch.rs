@@ -1,15 +1,19 @@
 //! One request, sent only to addresses that were checked.
 
+use std::io;
 use std::net::SocketAddr;
 
-use reqwest::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_TYPE, HeaderName, LOCATION};
+use reqwest::header::{
+    ACCEPT, ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, HeaderName, LOCATION,
+};
 use reqwest::{Response, StatusCode, redirect};
 use url::{Host, Url};
 
 use super::page::Page;
-use super::{address, from_server, link};
+use super::route::{self, Route};
+use super::{encoding, from_server, link};
 use crate::config::WebConfig;
-use crate::net;
+use crate::net::{self, PinError};
 use crate::tools::{Retry, ToolError};
 
 pub(super) enum Answer {
@@ -17,21 +21,22 @@ pub(super) enum Answer {
     Moved(Url),
 }
 
+/// Asks for `url` once, and follows no redirect, since that could lead anywhere.
 pub(super) async fn get(url: &Url, config: &WebConfig) -> Result<Answer, ToolError> {
-    let host = url.host_str().unwrap_or_default();
-    let addresses = resolve(url).await?;
-    if !addresses.iter().all(|&at| address::is_permitted(host, at, &config.allow_private)) {
-        let hint = "only the operator can permit it, with allow_private under [web]";
-        return Err(ToolError::new("check", format!("{host} is not a public address"), hint));
-    }
-    // A second look-up, a proxy or a redirect could each lead somewhere else.
-    let client = net::client_for(url)
-        .resolve_to_addrs(host, &addresses)
-        .no_proxy()
-        .redirect(redirect::Policy::none());
-    let request = (client.build().map_err(failed("connect"))?.get(url.clone()))
+    let proxy = net::proxy_for(url)
+        .map_err(|mistake| ToolError::new("connect", mistake, "only the operator can mend it"))?;
+    let route = route::choose(url, resolve(url).await, proxy, config)?;
+    let client = net::client_for(url).redirect(redirect::Policy::none());
+    let client = client.gzip(true).brotli(true).zstd(true);
+    let (request, _tunnel) = match route {
+        Route::Pinned { addresses, proxy } => {
+            net::pinned_get(client, url, &addresses, proxy).await.map_err(not_pinned)?
+        }
+        Route::LeftToProxy => (client.build().map_err(failed("connect"))?.get(url.clone()), None),
+    };
+    let request = request
         .header(ACCEPT, "text/html, text/*;q=0.9, */*;q=0.5")
-        .header(ACCEPT_ENCODING, "identity");
+        .header(ACCEPT_ENCODING, "gzip, deflate, br, zstd");
     let response = request.send().await.map_err(failed("connect"))?;
 
     let status = response.status();
@@ -46,25 +51,36 @@ pub(super) async fn get(url: &Url, config: &WebConfig) -> Result<Answer, ToolErr
     }
     let content_type = header(&response, CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
     let limit = (config.download_kib.get() as usize).saturating_mul(1024);
+    let packing = header(&response, CONTENT_ENCODING).unwrap_or_default().to_ascii_lowercase();
     let (body, cut) = net::read_up_to(response, limit).await.map_err(failed("read"))?;
+    let (body, cut) = encoding::unpack(&packing, body, cut, limit)?;
     Ok(Answer::Page(Page { url: url.clone(), content_type, body, cut }))
 }
 
-async fn resolve(url: &Url) -> Result<Vec<SocketAddr>, ToolError> {
+async fn resolve(url: &Url) -> io::Result<Vec<SocketAddr>> {
     let port = url.port_or_known_default().unwrap_or_default();
-    let found = match url.host() {
+    match url.host() {
         Some(Host::Ipv4(address)) => Ok(vec![(address, port).into()]),
         Some(Host::Ipv6(address)) => Ok(vec![(address, port).into()]),
         Some(Host::Domain(name)) => {
             tokio::net::lookup_host((name, port)).await.map(Iterator::collect)
         }
         None => Ok(Vec::new()),
-    };
-    match found {
-        Ok(addresses) if !addresses.is_empty() => Ok(addresses),
-        Ok(_) => Err(ToolError::new("resolve", "the host has no address", "check its spelling")),
-        Err(error) => Err(ToolError::new("resolve", error, "check the host's spelling")),
     }
+}
+
+fn not_pinned(error: PinError) -> ToolError {
+    let hint = match error {
+        PinError::Refused(407) => "the operator must correct the proxy's user name and password",
+        PinError::Refused(400..500) => {
+            "try https; if the proxy takes only names, the operator can set trust_proxy under [web]"
+        }
+        _ => {
+            return ToolError::new("connect", error, "the site or the proxy may be down")
+                .retry(Retry::MayHelp);
+        }
+    };
+    ToolError::new("connect", error, hint)
 }
 
 fn header(response: &Response, name: HeaderName) -> Option<String> {

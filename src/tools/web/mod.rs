@@ -2,10 +2,12 @@
 
 mod address;
 mod charset;
+mod encoding;
 mod fetch;
 mod html;
 pub(super) mod link;
 pub(super) mod page;
+mod route;
 
 use std::sync::Arc;
 

@@ -42,8 +42,9 @@ pub async fn request(
     if let ["GET", "gateway", ..] = route[..] {
         let limit = json!({"total": 99, "remaining": 99, "reset_after": 0, "max_concurrency": 1});
         let shards = fake.ledger.lock().shards.unwrap_or(1);
-        let answer =
-            json!({"url": fake.socket_url(), "shards": shards, "session_start_limit": limit});
+        // A test names another address in the query of `api_url`.
+        let url = query.get("gateway").cloned().unwrap_or_else(|| fake.socket_url());
+        let answer = json!({"url": url, "shards": shards, "session_start_limit": limit});
         return Json(answer).into_response();
     }
     let params = if verb == Method::GET { json!(query) } else { form::params(request).await };
@@ -108,7 +109,9 @@ fn answer(
         (["GET", "applications", .., "commands"], _) => Ok(ledger.commands.clone().into()),
         (["PUT", "applications", .., "commands"], _) => register(ledger, params),
         (["GET", "guilds", guild, "roles"], _) => {
-            Ok(json!([{"id": guild, "permissions": "309237746688"}]))
+            let wardens =
+                json!({"id": payload::ROLE.to_string(), "name": "Wardens", "mentionable": false});
+            Ok(json!([{"id": guild, "permissions": "309237746688"}, wardens]))
         }
         (["GET", "guilds", _, "channels"], _) => Ok(json!([payload::channel(Room::Group(0))])),
         (["GET", "guilds", guild, "members", user], _) => {
@@ -123,6 +126,10 @@ fn answer(
                 .into_iter()
                 .filter(|it| number(&it["id"]) < Some(before));
             Ok(older.take(number(&params["limit"]).unwrap_or(50) as usize).collect())
+        }
+        (["GET", "channels", channel, "messages", message], Some(_)) => {
+            let found = fake.history(&json!(channel)).into_iter().find(|it| it["id"] == *message);
+            found.ok_or(Refusal::new(404, "Unknown Message"))
         }
         (["POST", "channels", _, .., "threads"], Some(_)) => open_thread(ledger, params),
         (["POST", "channels", _, "typing"], Some(_)) => Ok(Value::Null),

@@ -1,0 +1,66 @@
+//! The little that the bridge reads of the gateway's frames. No I/O.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+const RESUME: u8 = 6;
+const HELLO: u8 = 10;
+/// The events that serenity needs to keep a session.
+const SESSION_EVENTS: [&str; 2] = ["READY", "RESUMED"];
+/// serenity's types drop what they do not know, such as the text in a message's components and a
+/// channel's newer flags. It hands on whole any event whose name it does not know, so this is put
+/// before the names.
+pub const VERBATIM: &str = "VERBATIM_";
+
+/// One frame, with its payload left unparsed.
+#[derive(Deserialize, Serialize)]
+pub struct Frame<'a> {
+    op: u8,
+    s: Option<u64>,
+    t: Option<String>,
+    #[serde(borrow)]
+    d: Option<&'a RawValue>,
+}
+
+/// A shard's session, as `READY` describes it.
+#[derive(Deserialize)]
+pub struct Session {
+    pub session_id: String,
+    pub resume_gateway_url: String,
+    /// This shard's number, and how many there are.
+    pub shard: Option<[u32; 2]>,
+}
+
+impl<'a> Frame<'a> {
+    /// `None` if `text` is not a frame.
+    pub fn read(text: &'a str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+
+    /// Whether it is the gateway's greeting.
+    pub fn is_hello(&self) -> bool {
+        self.op == HELLO
+    }
+
+    /// The session that it begins, if it is a `READY`.
+    pub fn session_begun(&self) -> Option<Session> {
+        let payload = self.d.filter(|_| self.t.as_deref() == Some("READY"))?;
+        serde_json::from_str(payload.get()).ok()
+    }
+
+    /// The id of the session that it asks for, if it is a Resume.
+    pub fn session_resumed(&self) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Resume {
+            session_id: String,
+        }
+        let payload = self.d.filter(|_| self.op == RESUME)?;
+        serde_json::from_str(payload.get()).ok().map(|it: Resume| it.session_id)
+    }
+
+    /// An event under its [`VERBATIM`] name, or `None` for a frame that serenity must read itself.
+    pub fn verbatim(self) -> Option<String> {
+        let name = self.t.as_deref().filter(|name| !SESSION_EVENTS.contains(name))?;
+        serde_json::to_string(&Self { t: Some(format!("{VERBATIM}{name}")), ..self }).ok()
+    }
+}
