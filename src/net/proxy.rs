@@ -144,6 +144,19 @@ mod tests {
         }
     }
 
+    #[tokio::test]
+    async fn a_request_fails_with_the_cause_rather_than_go_around_a_bad_proxy() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let peer: Url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
+        let client = super::super::client(&peer, |_| Err(BadProxy("ALL_PROXY".into())));
+        let request = client.build().unwrap().get(peer).send();
+        let cause = tokio::select! {
+            answer = request => super::super::describe(answer.unwrap_err()),
+            _ = listener.accept() => panic!("the request went directly"),
+        };
+        assert!(cause.contains("ALL_PROXY does not name a proxy"), "{cause}");
+    }
+
     #[test]
     fn no_proxy_takes_domains_addresses_ranges_and_ports() {
         for (list, target, is_exempt) in [

@@ -27,10 +27,10 @@ pub(super) fn unpack(
     };
     let mut unpacked = Vec::new();
     let outcome = decoder.take((limit as u64).saturating_add(1)).read_to_end(&mut unpacked);
-    if outcome.is_err() && !cut {
+    if outcome.is_err() && unpacked.is_empty() {
         return Err(unreadable("its compression is broken"));
     }
-    let cut = cut || unpacked.len() > limit;
+    let cut = cut || outcome.is_err() || unpacked.len() > limit;
     unpacked.truncate(limit);
     Ok((unpacked, cut))
 }
