@@ -126,7 +126,7 @@ async fn tools(setup: &Setup) -> Vec<Finding> {
     for server in setup.tools.servers() {
         server.settled().await;
         let listed = match (server.fault(), server.tools().len()) {
-            (Some(fault), _) => Err(format!("{fault}; check its `command` or `url`")),
+            (Some(fault), _) => Err(fault),
             (None, 0) => {
                 Err("it has listed no tools; run its command by hand to see why".to_owned())
             }

@@ -45,7 +45,8 @@ impl Secrets {
     }
 
     pub(super) fn masker(&self) -> Masker {
-        Masker::new(self.0.values())
+        // A child inherits the proxies, and may print them.
+        Masker::new(self.0.values().chain(&crate::net::proxy_passwords()))
     }
 }
 

@@ -14,7 +14,9 @@ impl Gateway {
         }
         let editor = self.directory.member(config, &message.place, message.sender).await;
         // The new words are said with the roles of today. Someone blocked can only take theirs back.
-        let change = (!config.blocks(&editor)).then(|| (message.text, Voice::from(&editor)));
+        let voices =
+            [Voice::from(&editor)].into_iter().chain(message.forwarded.then(Voice::outside));
+        let change = (!config.blocks(&editor)).then(|| (message.text, voices.collect()));
         self.store.write(|db| amend(db, chat, message.id, change.as_ref()))
     }
 
@@ -23,21 +25,22 @@ impl Gateway {
     }
 }
 
-/// `change` is the new text and its voice, or `None` for a deletion.
+/// `change` is the new text and its voices, or `None` for a deletion.
 fn amend(
     db: &Db<'_>,
     chat: ChatId,
     id: MessageId,
-    change: Option<&(Untrusted, Voice)>,
+    change: Option<&(Untrusted, Vec<Voice>)>,
 ) -> Result<()> {
     let text = change.map(|(text, _)| text);
+    let voices = change.map_or(&[][..], |(_, voices)| voices);
     for mut trace in db.traces_of(chat, id)? {
         if trace.is_quote && text.is_none() && quotes_files(&trace.entry) {
             db.remove_images(trace.id)?;
         }
         if revise(&mut trace.entry, trace.is_quote, text) {
             db.rewrite(trace.id, &trace.entry)?;
-            change.map_or(Ok(()), |(_, voice)| db.add_voice(trace.transcript, trace.id, voice))?;
+            voices.iter().try_for_each(|voice| db.add_voice(trace.transcript, trace.id, voice))?;
         }
     }
     for mut turn in db.turns_from(chat, id)? {
@@ -46,7 +49,7 @@ fn amend(
             _ if !revise(entry, false, text) => {}
             None if !turn.started => db.end_turn(turn.id)?,
             _ => {
-                turn.request.voices.extend(change.map(|(_, voice)| voice.clone()));
+                turn.request.voices.extend_from_slice(voices);
                 db.update_turn(&turn)?;
             }
         }

@@ -115,7 +115,7 @@ fn result(ending: Ending) -> Result<String, ToolError> {
     match ending {
         Ending::Answered { reply, .. } if !reply.is_empty() => Ok(reply.as_str().to_owned()),
         Ending::Waiting => Ok("The helper stopped at a call that waits for approval on a card. \
-                               A gateway note will bring that call's result."
+                               You will be told that call's result."
             .into()),
         Ending::OutOfRounds { .. } => failed("the helper ran out of tool rounds"),
         Ending::OutOfTokens => failed("the requester's tokens for today are used up"),

@@ -11,7 +11,7 @@ use crate::store::{Db, NewPost, Result, StoredCall, TranscriptId};
 use crate::tools::{Output, Retry, ToolError, skill_loaded_by};
 
 pub(super) const WAITING: &str = "It has not run: it waits for approval on a card. \
-    A gateway note will bring the result. Do not call it again.";
+    You will be told the result. Do not call it again.";
 
 /// A result may take this share of the model's window.
 const SHARE_OF_WINDOW: usize = 4;

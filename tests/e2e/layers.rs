@@ -10,7 +10,7 @@ const FOLDERS: [&str; 15] = [
 ];
 
 /// Files at the root that any folder may use.
-const HELPERS: [&str; 6] = ["backoff.rs", "bisect.rs", "child.rs", "json.rs", "net.rs", "token.rs"];
+const HELPERS: [&str; 6] = ["backoff.rs", "bisect.rs", "child.rs", "json.rs", "net", "token.rs"];
 /// The wiring and its tests, which no folder uses.
 const ON_TOP: [&str; 4] = ["fuzzing.rs", "lib.rs", "main.rs", "simulation"];
 
