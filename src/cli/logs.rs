@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use tracing::{Level, Metadata};
 use tracing_subscriber::filter::{ParseError, Targets, filter_fn};
 use tracing_subscriber::layer::SubscriberExt;
@@ -53,14 +53,24 @@ fn may_log(metadata: &Metadata<'_>) -> bool {
     metadata.target().split("::").next().is_none_or(|name| !SILENCED.contains(&name))
 }
 
+static DIVERSION: Mutex<Option<Box<dyn Write + Send>>> = Mutex::new(None);
+
+/// Sends the log to `writer`, or back to standard error, so that it does not garble a line being typed.
+pub fn divert(writer: Option<Box<dyn Write + Send>>) {
+    *DIVERSION.lock() = writer;
+}
+
 struct MaskedStderr;
 
 impl Write for MaskedStderr {
     /// Each event arrives in one piece, so no secret spans two writes.
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        let masked = MASKER.read().mask(&String::from_utf8_lossy(event)).into_owned();
         // A log that nobody reads any more is no reason to stop.
-        let _ =
-            io::stderr().write_all(MASKER.read().mask(&String::from_utf8_lossy(event)).as_bytes());
+        let _ = match DIVERSION.lock().as_mut() {
+            Some(writer) => writer.write_all(masked.as_bytes()),
+            None => io::stderr().write_all(masked.as_bytes()),
+        };
         Ok(event.len())
     }
 

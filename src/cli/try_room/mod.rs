@@ -1,5 +1,6 @@
 //! `doorkeep try`: the whole gateway, with a terminal or a browser for its one room.
 
+mod editor;
 mod keyboard;
 mod room;
 mod screen;
@@ -62,10 +63,7 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     let visit = async {
         gateway.setup().model().prepare().await.map_err(Failure::fault)?;
         let Some(listen) = web else {
-            return Room::new(&gateway, &local, cast)
-                .host(updates)
-                .await
-                .or_else(unless_reader_left);
+            return departure(Room::new(&gateway, &local, cast).host(updates).await);
         };
         let (room, token) = (console::Room::new(local.clone(), cast), token::random(32));
         let address = console::start(&gateway, listen, &token, Some(room.clone()))
@@ -75,16 +73,30 @@ pub async fn run(options: Options) -> Result<(), Failure> {
             "Open http://{address}/signin#{token}\nCtrl-C ends it, and nothing is kept."
         ));
         room.follow(updates).await;
-        Ok(())
+        Ok(Departure::Finished)
     };
     // Nothing is kept, so an interrupted answer is not worth waiting for.
-    let Some(outcome) = signals.interrupt(visit).await else { return Ok(()) };
-    signals.interrupt(gateway.shut_down()).await;
-    outcome.map_err(|failure| failure.masked(&masker))
+    let outcome = signals.interrupt(visit).await.unwrap_or(Ok(Departure::Interrupted));
+    if !matches!(outcome, Ok(Departure::Interrupted)) {
+        signals.interrupt(gateway.shut_down()).await;
+    }
+    outcome.map(drop).map_err(|failure| failure.masked(&masker))
 }
 
-fn unless_reader_left(error: io::Error) -> Result<(), Failure> {
-    if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(Failure::fault(error)) }
+/// How a visit to the room ended.
+enum Departure {
+    Finished,
+    /// By Ctrl-C or a signal.
+    Interrupted,
+}
+
+fn departure(hosted: io::Result<()>) -> Result<Departure, Failure> {
+    match hosted {
+        Err(error) if error.kind() == ErrorKind::Interrupted => Ok(Departure::Interrupted),
+        // A broken pipe only means that the reader has left.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::fault(error)),
+        _ => Ok(Departure::Finished),
+    }
 }
 
 impl Options {

@@ -1,9 +1,10 @@
 //! Passes lines to the gateway, and its messages to the screen.
 
-use std::io::{self, ErrorKind, IsTerminal, Stdout};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use tokio::sync::mpsc::UnboundedReceiver;
 
+use super::editor::Editor;
 use super::keyboard;
 use super::screen::Screen;
 use crate::chat::{CommandName, Inbox, Language, Name, Phrase, Place, Untrusted};
@@ -17,13 +18,13 @@ pub struct Room<'a> {
     place: Place,
     cast: Cast,
     language: Language,
-    screen: Screen<Stdout>,
+    screen: Screen<Box<dyn Write>>,
 }
 
 impl<'a> Room<'a> {
     pub fn new(gateway: &'a Gateway, local: &'a Local, cast: Cast) -> Self {
         let config = &gateway.setup().config;
-        let screen = Screen::new(io::stdout(), &config.persona.name);
+        let screen = Screen::new(Box::new(io::stdout()) as Box<dyn Write>, &config.persona.name);
         let place = Local::room(1, "Terminal");
         Self { gateway, local, place, cast, language: config.language, screen }
     }
@@ -31,21 +32,42 @@ impl<'a> Room<'a> {
     /// Until the input ends and the last answer is shown.
     pub async fn host(mut self, mut updates: UnboundedReceiver<Update>) -> io::Result<()> {
         self.welcome()?;
-        let (mut lines, typing) = (keyboard::lines(), io::stdin().is_terminal());
+        let (editor, edited) = Editor::start().unzip();
+        let mut lines = edited.unwrap_or_else(keyboard::lines);
+        if let Some(editor) = &editor {
+            let bot = &self.gateway.setup().config.persona.name;
+            self.screen = Screen::new(Box::new(editor.output()), bot);
+            editor.prompt(&self.cast.speaker().name);
+        }
+        let typing = io::stdin().is_terminal();
         let (mut busy, mut open) = (true, true);
         while open || busy || !updates.is_empty() {
             if typing && !busy && updates.is_empty() {
-                self.screen.prompt(&self.cast.speaker().name)?;
+                match editor {
+                    Some(_) => self.screen.end_line()?,
+                    None => self.screen.prompt(&self.cast.speaker().name)?,
+                }
             }
             tokio::select! {
                 biased;
-                Some(update) = updates.recv() => self.show(update)?,
+                Some(update) = updates.recv() => {
+                    let is_card = update.part.as_ref().is_some_and(|it| !it.buttons.is_empty());
+                    self.show(update)?;
+                    // The editor shows only whole lines, and a turn may stand still for this card.
+                    if is_card && editor.is_some() {
+                        self.screen.end_line()?;
+                    }
+                }
                 () = self.gateway.idle(), if busy => busy = false,
                 // A person may cut in, with `/stop` for one. A piped line waits for its turn.
                 line = lines.recv(), if open && (typing || !busy) => {
                     open = line.is_some();
                     if let Some(line) = line {
+                        if typing && editor.is_none() {
+                            self.screen.entered();
+                        }
                         self.take(line, typing).await?;
+                        editor.iter().for_each(|it| it.prompt(&self.cast.speaker().name));
                         busy = true;
                     }
                 }
@@ -76,9 +98,6 @@ impl<'a> Room<'a> {
     }
 
     async fn take(&mut self, line: io::Result<String>, typed: bool) -> io::Result<()> {
-        if typed {
-            self.screen.entered();
-        }
         let line = match line {
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 return self.note(Phrase::TryNotText, &[]);
