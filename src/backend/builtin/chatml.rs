@@ -23,7 +23,7 @@ pub struct Turns {
 
 pub fn turns(prompt: &Prompt) -> Turns {
     let mut opening = vec![Turn { role: "system", text: system_text(prompt) }];
-    opening.extend(super::examples::messages(&prompt.tools).iter().map(turn));
+    opening.extend(super::examples::messages(prompt).iter().map(turn));
     Turns { opening, conversation: prompt.messages.iter().map(turn).collect() }
 }
 

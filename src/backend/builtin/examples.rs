@@ -1,84 +1,68 @@
 //! A short made-up conversation that shows the model when to call a tool, and when only to answer.
 //! Told the format and nothing more, a model this small says that it will save a file, and does not.
+//! Shown more calls than plain answers, it calls a tool for every message.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::context::{Message, ToolCall, ToolSpec};
+use crate::chat::{Name, SenderKind, Untrusted};
+use crate::context::{Author, Entry, Message, Prompt, Said, ToolCall};
 
-/// One request, the call that it needs if it needs one, and the answer.
-struct Example {
-    request: &'static str,
-    call: Option<ExampleCall>,
-    answer: &'static str,
+/// The one tool that the examples call.
+const WRITE: &str = "file_write";
+
+/// The examples, if `prompt` offers the tool that they call.
+pub fn messages(prompt: &Prompt) -> Vec<Message> {
+    let is_offered = prompt.tools.iter().any(|tool| tool.name == WRITE);
+    let (true, Ok(id)) = (is_offered, "local:90".parse()) else { return Vec::new() };
+    let sam = Author { id, name: Name::new("Sam"), kind: SenderKind::Person };
+    let greeting = match own_name(&prompt.system) {
+        Some(name) => format!("Hello! I am {name}."),
+        None => "Hello! I am the assistant here.".to_owned(),
+    };
+    let plan = "Can you make a file called plan.md that says we meet on Monday?";
+    [
+        plain(&sam, "Hello! Who is this?", &greeting),
+        write(&sam, r#"Save "call the dentist" in todo.txt"#, "todo.txt", "call the dentist"),
+        plain(&sam, "What is the capital of Italy?", "The capital of Italy is Rome."),
+        write(&sam, plan, "plan.md", "we meet on Monday"),
+        plain(&sam, "Tell me something about cats.", "Cats sleep for most of the day."),
+        plain(&sam, "How much is 3 times 4?", "3 times 4 is 12."),
+    ]
+    .concat()
 }
 
-struct ExampleCall {
-    tool: &'static str,
-    arguments: Value,
-    result: String,
+/// The name that the identity block gives.
+fn own_name(system: &str) -> Option<&str> {
+    Some(system.rsplit_once("Your name is ")?.1.split_once(". ")?.0)
 }
 
-fn write(path: &str, text: &str) -> Option<ExampleCall> {
-    let result = format!("Wrote {} bytes to {path}.", text.len());
-    Some(ExampleCall { tool: "file_write", arguments: json!({"path": path, "text": text}), result })
+fn plain(author: &Author, request: &str, answer: &str) -> Vec<Message> {
+    vec![asks(author, request), answers(answer, Vec::new())]
 }
 
-fn read(path: &str, text: &str) -> Option<ExampleCall> {
-    Some(ExampleCall { tool: "file_read", arguments: json!({"path": path}), result: text.into() })
-}
-
-fn all() -> Vec<Example> {
-    let example = |request, call, answer| Example { request, call, answer };
+/// A request, its call, the note that follows the approval, and the answer.
+fn write(author: &Author, request: &str, path: &str, text: &str) -> Vec<Message> {
+    let arguments = format!(r#"{{"path": {}, "text": {}}}"#, json!(path), json!(text));
+    let call = ToolCall { id: String::new(), name: WRITE.into(), arguments };
+    let note = Entry::Note {
+        text: format!(
+            "your call to {WRITE} for {} was approved and ran. Tell them its result:",
+            author.label()
+        ),
+        detail: Some(Untrusted::new(format!("Wrote {} bytes to {path}.", text.len()))),
+    };
     vec![
-        example(
-            r#"Save "call the dentist" in todo.txt"#,
-            write("todo.txt", "call the dentist"),
-            "Done. It is in todo.txt.",
-        ),
-        example("What is the capital of Italy?", None, "The capital of Italy is Rome."),
-        example(
-            "Can you make a file called plan.md that says we meet on Monday?",
-            write("plan.md", "we meet on Monday"),
-            "Done. It is in plan.md.",
-        ),
-        example(
-            "What does todo.txt say?",
-            read("todo.txt", "call the dentist"),
-            "It says: call the dentist.",
-        ),
-        example("Hello, how are you?", None, "Hello! I am well, thank you."),
-        example(
-            "Please write down that the key is under the mat.",
-            write("notes.txt", "the key is under the mat"),
-            "Done. It is in notes.txt.",
-        ),
+        asks(author, request),
+        answers("", vec![call]),
+        note.render(true),
+        answers(&format!("Done. It is in {path}."), Vec::new()),
     ]
 }
 
-/// The examples whose tools are among `tools`, or none if that leaves no call to show.
-pub fn messages(tools: &[impl AsRef<ToolSpec>]) -> Vec<Message> {
-    let is_offered = |call: &ExampleCall| tools.iter().any(|tool| tool.as_ref().name == call.tool);
-    let mut examples = all();
-    examples.retain(|example| example.call.iter().all(is_offered));
-    if examples.iter().all(|example| example.call.is_none()) {
-        return Vec::new();
-    }
-    examples.into_iter().flat_map(Example::into_messages).collect()
+fn asks(author: &Author, request: &str) -> Message {
+    Entry::Said(Said::addressed(author.clone(), Untrusted::new(request))).render(true)
 }
 
-impl Example {
-    fn into_messages(self) -> Vec<Message> {
-        let said =
-            |text: &str, calls| Message::Assistant { text: text.into(), calls, opaque: None };
-        let request = format!("Message from user \"Sam\" (id 90):\n> {}", self.request);
-        let mut messages = vec![Message::user(request)];
-        if let Some(ExampleCall { tool, arguments, result }) = self.call {
-            let call =
-                ToolCall { id: String::new(), name: tool.into(), arguments: arguments.to_string() };
-            messages.push(said("", vec![call]));
-            messages.push(Message::Tool { call_id: String::new(), text: result, failed: false });
-        }
-        messages.push(said(self.answer, Vec::new()));
-        messages
-    }
+fn answers(text: &str, calls: Vec<ToolCall>) -> Message {
+    Message::Assistant { text: text.into(), calls, opaque: None }
 }
