@@ -42,6 +42,7 @@ fn exclusive_bounds(fields: &mut Map<String, Value>) {
 
 /// In draft 3, each property says whether it is required.
 fn required_flags(fields: &mut Map<String, Value>) {
+    let had_list = fields.get("required").is_some_and(Value::is_array);
     let mut required = match fields.remove("required") {
         Some(Value::Array(names)) => names,
         _ => Vec::new(),
@@ -51,7 +52,7 @@ fn required_flags(fields: &mut Map<String, Value>) {
         .extend(properties.filter(|(_, it)| it["required"] == true).map(|(name, _)| json!(name)));
     let mut seen = std::collections::HashSet::new();
     required.retain(|name| seen.insert(name.clone()));
-    if !required.is_empty() {
+    if had_list || !required.is_empty() {
         fields.insert("required".into(), required.into());
     }
 }

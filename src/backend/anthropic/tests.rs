@@ -111,7 +111,7 @@ fn errors_within_a_stream_are_sorted_by_type() {
         parse(&event(error)).unwrap_err()
     };
     assert!(matches!(error("overloaded_error", "Overloaded"), ModelError::Transient { .. }));
-    assert!(matches!(error("invalid_request_error", "bad"), ModelError::Refused(_)));
+    assert!(matches!(error("invalid_request_error", "bad"), ModelError::Rejected(_)));
     assert!(matches!(
         error("invalid_request_error", "prompt is too long"),
         ModelError::Overflow(_)

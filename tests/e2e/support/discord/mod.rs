@@ -105,8 +105,13 @@ impl Chat for Discord {
         let ledger = self.ledger.lock();
         let mut event = payload::message_event(&ledger, post, mention);
         let url = |id| format!("http://{}/attachments/{id}", self.address);
-        event["attachments"] =
-            post.files.iter().map(|&id| payload::attachment(&ledger.files[id], &url(id))).collect();
+        let attachments = |post: &Post| {
+            post.files.iter().map(|&id| payload::attachment(&ledger.files[id], &url(id))).collect()
+        };
+        event["attachments"] = attachments(post);
+        if let Some(parent) = post.reply_to.and_then(|id| ledger.post(id)) {
+            event["referenced_message"]["attachments"] = attachments(parent);
+        }
         self.raw_event("MESSAGE_CREATE", event);
     }
 

@@ -110,7 +110,12 @@ impl Chat for Telegram {
                 json!([{"type": "mention", "offset": 0, "length": USERNAME.len() + 1}]);
         }
         if let Some(id) = post.reply_to {
-            payload["reply_to_message"] = message(self.ledger.lock().post(id).unwrap());
+            let ledger = self.ledger.lock();
+            let parent = ledger.post(id).unwrap();
+            payload["reply_to_message"] = match parent.files.last() {
+                Some(&file) => attach(message(parent), file, &ledger.files[file]),
+                None => message(parent),
+            };
         }
         let files: Vec<_> =
             post.files.iter().map(|&id| (id, self.ledger.lock().files[id].clone())).collect();
