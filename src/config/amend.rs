@@ -52,7 +52,12 @@ impl Config {
         };
         let discord = |it: &Self| {
             let table = it.discord.as_ref()?;
-            Some((table.api_url.clone(), table.pace, it.secrets.digest(&table.token_env)))
+            Some((
+                table.api_url.clone(),
+                table.pace,
+                table.message_content,
+                it.secrets.digest(&table.token_env),
+            ))
         };
         let console = |it: &Self| {
             let table = it.console.as_ref()?;
