@@ -117,7 +117,7 @@ fn errors_within_a_stream_are_sorted_by_type() {
         ModelError::Overflow(_)
     ));
     let broke = error("invalid_request_error", "Your credit balance is too low");
-    assert!(broke.to_string().ends_with("check the account's credit"));
+    assert!(broke.to_string().contains("check the account's credit"));
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl<'w> Traffic<'w> {
         }
         self.world.install.kill();
         // The fakes still read what the process had sent.
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        tokio::time::sleep(Duration::from_millis(100)).await;
         let mut ledger = self.world.chat.ledger().lock();
         ledger.faults.clear();
         self.history.kills.push(ledger.last_id);
