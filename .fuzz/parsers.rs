@@ -1,4 +1,4 @@
-//! The one fuzz target. Its subjects are in `src/fuzzing.rs`.
+//! The one fuzz target. Its subjects are in `src/testing/fuzzing.rs`.
 
 #![no_main]
 

@@ -56,7 +56,8 @@ pub fn react(request: &Value, journal: Option<&Path>) -> io::Result<Reaction> {
         "ping" => json!({}),
         "tools/list" => json!({"tools": tools()}),
         "tools/call" => {
-            let (name, arguments) = (&request["params"]["name"], &request["params"]["arguments"]);
+            let name = &request["params"]["name"];
+            let arguments = &request["params"]["arguments"];
             if let Some(path) = journal {
                 let line = format!("{}\n", json!({"tool": name, "arguments": arguments}));
                 let mut file = OpenOptions::new().create(true).append(true).open(path)?;

@@ -1,35 +1,45 @@
 //! A gateway that puts an AI agent into chats whose members do not all trust each other.
 
+mod agent;
+mod app;
 mod backend;
 mod backoff;
 mod bisect;
+mod calls;
 mod chat;
 mod child;
 mod cli;
+mod commands;
 mod config;
 mod console;
 mod context;
-#[cfg(any(test, feature = "fuzzing"))]
-mod fuzzing;
+mod delivery;
+mod domain;
 mod gate;
+mod i18n;
 mod identity;
+mod intake;
 mod jobs;
 mod json;
 mod net;
+mod networks;
 mod platform;
 mod policy;
 mod schema;
-#[cfg(test)]
-mod simulation;
+mod services;
+mod sessions;
+mod skills;
 mod store;
+#[cfg(any(test, feature = "fuzzing"))]
+mod testing;
+mod text_file;
 mod token;
 mod tools;
-mod turn;
 
 pub use cli::main;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
-pub use fuzzing::fuzz;
+pub use testing::fuzzing::fuzz;
 // For the doctests which show that no tool runs without a permit.
 #[doc(hidden)]
-pub use {gate::Permit, tools::Tool};
+pub use {gate::Permit, tools::Tool, tools::ToolContext};

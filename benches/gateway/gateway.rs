@@ -24,7 +24,8 @@ pub struct Gateway {
 impl Gateway {
     /// `extra` is more of the config, in dotted keys.
     pub async fn start(peers: &Peers, folder: &Path, extra: &str) -> Result<Self> {
-        let (url, file) = (&peers.url, folder.join("doorkeep.toml"));
+        let url = &peers.url;
+        let file = folder.join("doorkeep.toml");
         let config = format!(
             "persona.name = 'Juniper'\nmodel.url = '{url}'\nmodel.name = 'fake'\n\
              telegram = {{ api_url = '{url}', chats = 'any', pace = false }}\n\
@@ -37,7 +38,8 @@ impl Gateway {
         command.args(["run", "--config"]).arg(file).stdin(Stdio::null()).kill_on_drop(true);
         command.env("TELEGRAM_BOT_TOKEN", "9:bench").env("RUST_LOG", "warn");
         command.env("DOORKEEP_CONSOLE_TOKEN", CONSOLE_TOKEN);
-        let (mut polls, began) = (peers.polls.subscribe(), Instant::now());
+        let mut polls = peers.polls.subscribe();
+        let began = Instant::now();
         let mut child = command.spawn()?;
         let proc = format!("/proc/{}", child.id().context("it has ended")?).into();
         tokio::select! {

@@ -14,7 +14,8 @@ const ALONE: u32 = 100;
 const EACH: u32 = 200;
 
 pub async fn run() -> Result<()> {
-    let (peers, folder) = (Peers::start(Duration::ZERO).await?, tempfile::tempdir()?);
+    let peers = Peers::start(Duration::ZERO).await?;
+    let folder = tempfile::tempdir()?;
     let gateway = Gateway::start(&peers, folder.path(), "").await?;
     tokio::time::sleep(Duration::from_secs(2)).await;
     let idle = gateway.memory_mib()?;
@@ -36,7 +37,9 @@ pub async fn run() -> Result<()> {
     let cpu = (gateway.cpu()? - before) / (CHATS * EACH);
 
     print_heading(&["Start", "Idle", "Round trip, median", "CPU a message", "After load"]);
-    let (start, median, after) = (gateway.start, percentile(&mut times, 50), gateway.memory_mib()?);
+    let start = gateway.start;
+    let median = percentile(&mut times, 50);
+    let after = gateway.memory_mib()?;
     println!("| {start:.0?} | {idle:.1} MiB | {median:.2?} | {cpu:.2?} | {after:.1} MiB |");
     Ok(())
 }

@@ -35,7 +35,8 @@ pub async fn run() -> Result<()> {
 }
 
 async fn measure(sessions: u32) -> Result<()> {
-    let (peers, folder) = (Peers::start(THINKING).await?, tempfile::tempdir()?);
+    let peers = Peers::start(THINKING).await?;
+    let folder = tempfile::tempdir()?;
     let gateway = Gateway::start(&peers, folder.path(), CONFIG).await?;
     peers.ask(1, "Hello").await?;
 

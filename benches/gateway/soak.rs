@@ -23,14 +23,17 @@ const GAUGES: [&str; 5] = ["Memory, MiB", "Heap, MiB", "Tasks", "File handles", 
 const SLACK: [f64; 5] = [2.0, 1.0, 16.0, 16.0, 0.5];
 
 pub async fn run(minutes: u32) -> Result<()> {
-    let (peers, folder) = (Peers::start(THINKING).await?, tempfile::tempdir()?);
+    let peers = Peers::start(THINKING).await?;
+    let folder = tempfile::tempdir()?;
     let console = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
     let config = format!("console.listen = '{console}'\n{CONFIG}");
     let gateway = Gateway::start(&peers, folder.path(), &config).await?;
 
     print_heading(&[&["Messages"][..], &GAUGES].concat());
     let mut ticks = tokio::time::interval(Duration::from_secs(1) / PER_SECOND);
-    let (mut asked, mut sent, mut peaks) = (JoinSet::new(), 0, Vec::new());
+    let mut asked = JoinSet::new();
+    let mut sent = 0;
+    let mut peaks = Vec::new();
     for _ in 0..PERIODS {
         let mut peak = [0.0; 5];
         for _ in 0..minutes * 60 / PERIODS {
@@ -69,7 +72,8 @@ fn message(number: u32) -> (u32, &'static str) {
 }
 
 async fn read(gateway: &Gateway, console: SocketAddr) -> Result<[f64; 5]> {
-    let (memory, heap) = (gateway.memory_mib()?, gateway.heap_mib()?);
+    let memory = gateway.memory_mib()?;
+    let heap = gateway.heap_mib()?;
     Ok([memory, heap, tasks(console).await?, gateway.handles()? as f64, gateway.journal_mib()?])
 }
 

@@ -40,7 +40,8 @@ pub async fn run() -> Result<()> {
 }
 
 async fn measure(size: u32) -> Result<()> {
-    let (peers, folder) = (Peers::start(Duration::ZERO).await?, tempfile::tempdir()?);
+    let peers = Peers::start(Duration::ZERO).await?;
+    let folder = tempfile::tempdir()?;
     let gateway = Gateway::start(&peers, folder.path(), CONFIG).await?;
     peers.ask(GROUPS + 1, "Hello").await?;
     gateway.kill().await?;
@@ -53,7 +54,9 @@ async fn measure(size: u32) -> Result<()> {
     // The start indexes the new rows.
     let gateway = Gateway::start(&peers, folder.path(), CONFIG).await?;
     peers.ask(GROUPS + 1, "Hello again").await?;
-    let (before, mut turns, mut searches) = (gateway.cpu()?, Vec::new(), Vec::new());
+    let before = gateway.cpu()?;
+    let mut turns = Vec::new();
+    let mut searches = Vec::new();
     for turn in 0..TURNS {
         turns.push(peers.ask(1 + turn % GROUPS, "How is the garden today?").await?);
     }
@@ -62,7 +65,8 @@ async fn measure(size: u32) -> Result<()> {
         let command = format!("/run history_search {query}");
         searches.push(peers.exchange(1 + turn % GROUPS, &command, "returned").await?);
     }
-    let (turn, search) = (percentile(&mut turns, 50), percentile(&mut searches, 99));
+    let turn = percentile(&mut turns, 50);
+    let search = percentile(&mut searches, 99);
     println!("| {size} | {cpu:.2?} | {turn:.2?} | {search:.2?} |");
     Ok(())
 }

@@ -2,24 +2,26 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::acp::Acp;
 use super::anthropic::Anthropic;
-#[cfg(feature = "builtin-model")]
-use super::builtin::{self, Builtin};
 use super::calibration::{Calibration, Reading};
-use super::habit::Habit;
 use super::offer::{self, KeyRule, Offer};
 use super::openai::OpenAi;
+use super::reasoning_detection::ReasoningDetection;
 use super::responses::Responses;
 use super::{Backend, Completion, Hint, LeftOut, Miss, ModelError, Progress};
 use crate::bisect::{Trial, culprits};
 use crate::config::{Api, ModelConfig, Secrets};
 use crate::context::{Prompt, ToolSpec};
+
+#[cfg(feature = "builtin-model")]
+use super::builtin::{self, Builtin};
 
 /// For this long after an outage it is asked last, so that not every turn waits for it to fail.
 const REST: Duration = Duration::from_secs(60);
@@ -35,7 +37,7 @@ pub struct Candidate {
     vision: Option<bool>,
     refuses_images: AtomicBool,
     stream: bool,
-    habit: Mutex<Habit>,
+    detection: Mutex<ReasoningDetection>,
     failed_at: Mutex<Option<Instant>>,
 }
 
@@ -85,7 +87,7 @@ impl Candidate {
             vision: config.vision,
             refuses_images: AtomicBool::new(false),
             stream: config.stream,
-            habit: Mutex::new(Habit::guess(&config.name)),
+            detection: Mutex::new(ReasoningDetection::guess(&config.name)),
             failed_at: Mutex::new(None),
         }
     }
@@ -116,7 +118,7 @@ impl Candidate {
     }
 
     pub fn may_stream(&self) -> bool {
-        self.stream && self.habit.lock().allows_streaming()
+        self.stream && self.detection.lock().allows_streaming()
     }
 
     pub fn failed_lately(&self) -> bool {
@@ -142,7 +144,7 @@ impl Candidate {
         let is_outage = matches!(outcome, Err(ModelError::Transient { .. }));
         *self.failed_at.lock() = is_outage.then(Instant::now);
         let mut completion = outcome?;
-        self.habit.lock().review(&mut completion);
+        self.detection.lock().review(&mut completion);
         Ok(Completion { model: self.name.clone(), ..completion })
     }
 

@@ -1,4 +1,4 @@
-//! The back ends' part of `crate::fuzzing`.
+//! The back ends' part of `crate::testing::fuzzing`.
 
 use std::time::Duration;
 

@@ -9,13 +9,13 @@ mod calls;
 mod candidate;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzzing;
-mod habit;
 mod http;
 mod model;
 mod models;
 mod offer;
 mod openai;
 mod quirks;
+mod reasoning_detection;
 mod responses;
 #[cfg(test)]
 mod tests;

@@ -74,7 +74,8 @@ async fn ask(model: &Model) -> Result<Completion, ModelError> {
 
 #[tokio::test]
 async fn only_passing_failures_are_retried_and_each_candidate_gets_its_tries() {
-    let (first, second) = (Scripted::new([refuses(None)]), Scripted::new((0..9).map(|_| busy())));
+    let first = Scripted::new([refuses(None)]);
+    let second = Scripted::new((0..9).map(|_| busy()));
     ask(&Model::new(first.candidate(""), vec![second.candidate("")])).await.unwrap_err();
     assert_eq!((first.asked(), second.asked()), (1, 4));
 }
@@ -90,7 +91,8 @@ async fn an_overflow_goes_back_to_the_caller() {
 
 #[tokio::test]
 async fn a_model_that_was_down_is_asked_last() {
-    let (first, second) = (Scripted::new([busy()]), Scripted::new([says("1"), says("2"), busy()]));
+    let first = Scripted::new([busy()]);
+    let second = Scripted::new([says("1"), says("2"), busy()]);
     let model = Model::new(first.candidate("name = 'a'"), vec![second.candidate("name = 'b'")]);
     for expected in ["b", "b", "a", "a"] {
         assert_eq!(ask(&model).await.unwrap().model, expected);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, UserId};
+use super::{Badge, Name, UserId};
 
 /// A message of any length. Only a `Span::Mention` may notify anyone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,13 +31,15 @@ pub enum Span {
 #[serde(rename_all = "snake_case")]
 pub enum Mention {
     User(UserId, Name),
-    DiscordRole(i64),
+    /// Everyone who holds a role in a server.
+    #[serde(untagged)]
+    Role(Badge),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Button {
     pub label: String,
-    /// At most 64 bytes, which is Telegram's limit.
+    /// At most 64 bytes, which every platform takes.
     pub data: String,
 }
 

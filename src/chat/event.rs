@@ -32,7 +32,7 @@ pub struct Attachment {
     pub kind: AttachmentKind,
     /// In bytes, as the platform states it.
     pub size: Option<u64>,
-    /// What `Platform::download` needs. It is stored, so it holds no token.
+    /// What `Files::download` needs. It is stored, so it holds no token.
     pub handle: String,
 }
 

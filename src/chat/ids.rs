@@ -5,57 +5,89 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Which service an id belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Network {
-    Discord,
-    Telegram,
-    /// Rooms inside this process.
-    Local,
-}
+use crate::networks::{ID_EXAMPLES, Network, ThreadKind};
 
-impl Network {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Discord => "discord",
-            Self::Telegram => "telegram",
-            Self::Local => "local",
-        }
+/// An id as its platform gives it. Only an adapter, the config and the store make one from a
+/// number or read one as a number; the rest of the core compares it and writes it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct NativeId(i64);
+
+impl NativeId {
+    /// The id with this number.
+    pub const fn new(number: i64) -> Self {
+        Self(number)
+    }
+
+    /// The number that its platform knows it by.
+    pub fn number(self) -> i64 {
+        self.0
     }
 }
 
-/// A person, bot or webhook. Discord's snowflakes fit an `i64` until 2084.
+impl From<i64> for NativeId {
+    fn from(number: i64) -> Self {
+        Self(number)
+    }
+}
+
+impl FromStr for NativeId {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        text.trim().parse().map(Self).map_err(|_| BadId(text.to_owned()))
+    }
+}
+
+impl fmt::Display for NativeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A person, bot or webhook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct UserId {
     pub network: Network,
-    pub id: i64,
+    pub id: NativeId,
 }
 
-/// A DM, a Telegram group or a Discord channel.
+impl UserId {
+    /// Whether it can be one person's, as against a chat's or one that anonymous senders share.
+    pub fn is_personal(self) -> bool {
+        (self.network.facts().is_personal)(self.id.0)
+    }
+}
+
+/// A DM, a group or a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ChatId {
     pub network: Network,
-    pub id: i64,
+    pub id: NativeId,
 }
 
-/// Unique within its chat.
+/// A message. It is unique within its chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct MessageId(pub i64);
+pub struct MessageId(pub NativeId);
 
-/// Where a message is read and answered, and so the name of a session: `telegram:-100123/7`.
+/// Where a message is read and answered, and so the name of a session: `NETWORK:CHAT/THREAD`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Address {
     pub chat: ChatId,
-    /// A Discord thread under the channel `chat`, or a Telegram topic.
-    pub thread: Option<i64>,
+    /// A thread or topic under `chat`.
+    pub thread: Option<NativeId>,
 }
 
 impl Address {
-    /// Whether both name one place. A Discord thread can be written without its parent.
+    /// Whether both name one place. A thread that is a channel can be written without its parent.
     pub fn same_place(self, other: Self) -> bool {
-        match (self.chat.network, other.chat.network) {
-            (Network::Discord, Network::Discord) => self.channel() == other.channel(),
-            _ => self == other,
+        self.shortest() == other.shortest()
+    }
+
+    /// The same place with as few ids as name it.
+    pub fn shortest(self) -> Self {
+        match self.chat.network.facts().threads {
+            ThreadKind::Channel => ChatId { id: self.channel(), ..self.chat }.into(),
+            ThreadKind::Topic => self,
         }
     }
 
@@ -64,8 +96,8 @@ impl Address {
         self.same_place(inner) || (self.thread.is_none() && self.chat == inner.chat)
     }
 
-    /// The id that Discord's API takes.
-    pub fn channel(self) -> i64 {
+    /// The id of its thread, or else of its chat.
+    pub fn channel(self) -> NativeId {
         self.thread.unwrap_or(self.chat.id)
     }
 }
@@ -76,27 +108,16 @@ impl From<ChatId> for Address {
     }
 }
 
-/// A standing that a platform gives someone inside one server or group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Badge {
-    DiscordRole(i64),
-    /// An administrator of the group with this id.
-    TelegramAdmin(i64),
-}
-
+/// Text that was meant as an id.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "`{0}` is not an id; write the platform and the number, as in \"telegram:1001\" or \"discord:1001\""
-)]
+#[error("`{0}` is not an id; write the platform and the number, as in {ID_EXAMPLES}")]
 pub struct BadId(String);
 
-fn parse(text: &str) -> Result<(Network, i64), BadId> {
+fn parse(text: &str) -> Result<(Network, NativeId), BadId> {
     let parts = text.split_once(':').and_then(|(network, id)| {
-        let network = [Network::Discord, Network::Telegram, Network::Local]
-            .into_iter()
-            .find(|known| known.as_str().eq_ignore_ascii_case(network.trim()))?;
-        Some((network, id.trim().parse().ok()?))
+        let network =
+            Network::all().find(|known| known.as_str().eq_ignore_ascii_case(network.trim()))?;
+        Some((network, id.parse().ok()?))
     });
     parts.ok_or_else(|| BadId(text.to_owned()))
 }

@@ -4,15 +4,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Badge, ChatId, Name, Network, UserId};
+use super::{Address, Badge, ChatId, Name, NativeId, UserId};
+use crate::networks::ThreadKind;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sender {
-    /// For a Telegram anonymous admin or channel, the id of the chat that they speak as.
+    /// For an anonymous admin or channel, the id of the chat that they speak as.
     pub id: UserId,
     pub name: Name,
     pub kind: SenderKind,
-    /// `None` where the event does not say; ask `Platform::badges` then.
+    /// `None` where the event does not say; ask `Standings::badges` then.
     pub badges: Option<Vec<Badge>>,
 }
 
@@ -36,8 +37,9 @@ pub enum SenderKind {
 pub struct Place {
     pub address: Address,
     pub kind: PlaceKind,
-    /// The Discord server.
-    pub guild: Option<i64>,
+    /// The server that the chat is a channel of, on a platform that has servers.
+    #[serde(rename = "guild")]
+    pub server: Option<NativeId>,
     /// The group's or channel's title, never a thread's own, which any member can set.
     pub title: Name,
 }
@@ -56,9 +58,14 @@ impl Place {
         self.kind == PlaceKind::Dm
     }
 
-    /// Whether `to` is known to have the same audience. A Discord thread may be a private one.
+    /// The id by which the config lists it: its server's, or else its chat's.
+    pub fn listed_id(&self) -> NativeId {
+        self.server.unwrap_or(self.address.chat.id)
+    }
+
+    /// Whether `to` is known to have the same audience. A thread that is a channel may be private.
     pub fn reaches(&self, to: Address) -> bool {
-        let public = to.thread.is_none() || to.chat.network == Network::Telegram;
+        let public = to.thread.is_none() || to.chat.network.facts().threads == ThreadKind::Topic;
         self.address.same_place(to)
             || (self.kind == PlaceKind::Group && to.chat == self.address.chat && public)
     }

@@ -1,35 +1,67 @@
-//! The two faces between the core and a platform. An adapter translates and decides nothing.
+//! What the core can ask of a platform, one trait for each ability. An adapter translates and decides nothing.
 
-use std::ops::RangeFrom;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use jiff::Timestamp;
 
 use super::{
-    Account, Address, Answer, Attachment, Badge, Body, ChatId, Command, Finding, Incoming,
-    MessageId, Network, Part, Place, Press, Sender, UserId,
+    Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, NativeId,
+    Network, Part, Place, Sender, UserId,
 };
 
+/// One platform. Every one can post messages, and it says which other abilities it has.
 #[async_trait]
 pub trait Platform: Send + Sync {
+    /// The network that its ids belong to.
     fn network(&self) -> Network;
 
     /// Hands events to `inbox` in arrival order, reconnecting as needed, until the future is
     /// dropped. It returns only for a fault that trying again cannot mend.
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped;
 
-    /// Who the token belongs to, or else the cause and the remedy.
-    async fn account(&self) -> Result<Account, String> {
-        Err("this platform has no accounts".into())
+    /// Its way to post.
+    fn messenger(&self) -> &dyn Messenger;
+
+    /// Its way to fetch attachments, if messages have any.
+    fn files(&self) -> Option<&dyn Files> {
+        None
     }
 
-    /// Looks over the bot's switches, and its rights in each of the `listed` groups or servers.
-    async fn examine(&self, _listed: &[i64]) -> Vec<Finding> {
-        Vec::new()
+    /// Its way to open threads, if it has any.
+    fn threads(&self) -> Option<&dyn Threads> {
+        None
     }
 
+    /// Its way to look up roles, if it gives people any.
+    fn standings(&self) -> Option<&dyn Standings> {
+        None
+    }
+
+    /// Its way to check the set-up, if there is an account to set up.
+    fn checkup(&self) -> Option<&dyn Checkup> {
+        None
+    }
+}
+
+/// The platforms that are on.
+pub struct Platforms(Vec<Arc<dyn Platform>>);
+
+impl Platforms {
+    /// From a list with one for each network.
+    pub fn new(platforms: &[Arc<dyn Platform>]) -> Self {
+        Self(platforms.to_vec())
+    }
+
+    /// The one for `network`, unless that is off.
+    pub fn get(&self, network: Network) -> Option<&dyn Platform> {
+        self.0.iter().map(Arc::as_ref).find(|platform| platform.network() == network)
+    }
+}
+
+/// Posts, edits and deletes the bot's messages.
+#[async_trait]
+pub trait Messenger: Send + Sync {
     /// Splits `body` into messages with nothing lost, and puts its buttons on the last. The same
     /// body always gives the same parts, and a blank one gives none.
     fn render(&self, body: &Body) -> Vec<Part>;
@@ -40,6 +72,7 @@ pub trait Platform: Send + Sync {
     /// Replaces text and buttons. An edit that changes nothing succeeds.
     async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError>;
 
+    /// Takes one of the bot's messages down.
     async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError>;
 
     /// How often a reply that is still growing may be edited at `at`.
@@ -47,29 +80,37 @@ pub trait Platform: Send + Sync {
         Duration::from_secs(1)
     }
 
+    /// Shows the bot as typing for about five seconds. Failures do not matter.
+    async fn typing(&self, at: Address);
+}
+
+/// Fetches what came with a message.
+#[async_trait]
+pub trait Files: Send + Sync {
     /// Reads no more than `most_bytes`, whatever size was stated.
     async fn download(
         &self,
-        _attachment: &Attachment,
-        _most_bytes: usize,
-    ) -> Result<Vec<u8>, DownloadError> {
-        Err(DownloadError::Failed("this platform has no files".into()))
-    }
+        attachment: &Attachment,
+        most_bytes: usize,
+    ) -> Result<Vec<u8>, DownloadError>;
+}
 
-    /// Shows the bot as typing for about five seconds. Failures do not matter.
-    async fn typing(&self, at: Address);
-
-    /// Opens a thread or topic beside `place`, on the message `from` if there is one. `None` where
-    /// the chat has no such thing, or the bot may not.
+/// Opens threads or topics.
+#[async_trait]
+pub trait Threads: Send + Sync {
+    /// Opens one beside `place`, on the message `from` if there is one. `None` where the chat has no
+    /// such thing, or the bot may not.
     async fn open_thread(
         &self,
-        _place: &Place,
-        _from: Option<MessageId>,
-        _title: &str,
-    ) -> Option<Address> {
-        None
-    }
+        place: &Place,
+        from: Option<MessageId>,
+        title: &str,
+    ) -> Option<Address>;
+}
 
+/// Looks up the standing that the platform gives people.
+#[async_trait]
+pub trait Standings: Send + Sync {
     /// The badges that `user` holds in `place` now. Someone who has left holds none.
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed>;
 
@@ -79,49 +120,17 @@ pub trait Platform: Send + Sync {
     }
 }
 
-/// The core as an adapter sees it. `Ok` means stored or deliberately ignored, and only then may
-/// the adapter confirm the event. Handing over the same event twice is harmless.
+/// Looks over the bot's account for `doctor` and `init`.
 #[async_trait]
-pub trait Inbox: Send + Sync {
-    async fn message(&self, message: Incoming) -> Result<(), NotStored>;
+pub trait Checkup: Send + Sync {
+    /// Who the token belongs to.
+    async fn account(&self) -> Result<Account, LookupFailed>;
 
-    /// The core itself posts the answer to a typed command, and returns `Accepted` for it.
-    async fn command(&self, command: Command) -> Result<Answer, NotStored>;
-
-    /// Returns a short line for the presser alone, which may be empty.
-    async fn press(&self, press: Press) -> Result<String, NotStored>;
-
-    /// The new text of an earlier message. It starts no turn.
-    async fn edited(&self, message: Incoming) -> Result<(), NotStored>;
-
-    async fn deleted(&self, at: Address, messages: &[MessageId]) -> Result<(), NotStored>;
-
-    /// A group has a new id, as when it becomes a supergroup.
-    async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;
-
-    /// Names the bot's account, before any event. If it was another last time, the core lets go of
-    /// that account's posts, and of the ids of messages in the chats whose ids are in
-    /// `numbered_by_account`, where they start again.
-    fn signed_in(
-        &self,
-        _account: UserId,
-        _numbered_by_account: RangeFrom<i64>,
-    ) -> Result<(), NotStored> {
-        Ok(())
-    }
-
-    /// Whether a Discord server is listed now, by the config or by a claim.
-    fn serves_guild(&self, guild: i64) -> bool;
-
-    /// The DMs that were last in use, for a platform that does not list them.
-    fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>, NotStored>;
-
-    /// The time up to which `network` has handed everything over. `None` before its first.
-    fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>, NotStored>;
-
-    fn set_checkpoint(&self, network: Network, at: Timestamp) -> Result<(), NotStored>;
+    /// Looks over the bot's switches, and its rights in each of the `listed` groups or servers.
+    async fn examine(&self, listed: &[NativeId]) -> Vec<Finding>;
 }
 
+/// Where one part of a post goes.
 pub struct Envelope {
     pub to: Address,
     /// It is sent all the same if that message is gone.
@@ -171,11 +180,6 @@ pub enum DownloadError {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct LookupFailed(pub String);
-
-/// The database cannot be written. The adapter keeps the event and offers it again.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct NotStored(pub String);
 
 /// Why a platform gave up, with the remedy.
 #[derive(Debug, thiserror::Error)]

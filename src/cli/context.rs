@@ -5,9 +5,11 @@ use serde_json::json;
 
 use super::output::{Format, harmless, print};
 use super::{ConfigFile, Failure};
+use crate::agent::Prompts;
+use crate::app::assemble;
 use crate::chat::Address;
 use crate::context::Layers;
-use crate::turn::Setup;
+use crate::domain::Capacity;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -27,21 +29,22 @@ pub struct Options {
 
 pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
     let (config, store) = options.file.inspect()?;
-    let sessions = store.read(|db| db.sessions())?;
+    let sessions = store.read(|db| db.transcripts().sessions())?;
     let Some(found) = sessions.iter().find(|it| it.session.same_place(options.session)) else {
         let session = options.session;
         return Err(Failure::fault(format!(
             "there is no session {session}; see `doorkeep sessions`"
         )));
     };
-    let setup = Setup::new(config, &store).map_err(Failure::mistake)?;
-    let mut layers = setup.layers(&store, found.transcript).await?;
-    layers.fit(setup.model_for(found.session).room(found.transcript.into()).prompt);
-    for fault in setup.tools.faults() {
-        eprintln!("warning: some tools are missing: {}", setup.config.masker.mask(&fault));
+    let services = assemble(None, config, &store).map_err(Failure::mistake)?;
+    let mut layers =
+        Prompts::new(store.clone()).layers(&services, found.transcript, &Capacity::Chat).await?;
+    layers.fit(services.model_for(found.session).room(found.transcript.into()).prompt);
+    for fault in services.tools.faults() {
+        eprintln!("warning: some tools are missing: {}", services.config.masker.mask(&fault));
     }
-    if store.read(|db| db.transcript(found.transcript))?.persona
-        != setup.config.persona.fingerprint()
+    if store.read(|db| db.transcripts().get(found.transcript))?.persona
+        != services.config.persona.fingerprint()
     {
         eprintln!("note: the persona has changed, so the next turn starts without the transcript");
         layers.transcript.clear();

@@ -5,41 +5,45 @@ use std::time::Duration;
 
 use super::run::platforms;
 use super::{Failure, Listing};
+use crate::app::assemble;
 use crate::backend::{Model, plain_tool};
+use crate::chat::LookupFailed;
 use crate::chat::{Finding, Health, Platform};
 use crate::config::{Config, Purpose};
 use crate::context::{Message, Prompt, ToolSpec};
 use crate::policy::ADMIN;
+use crate::services::Services;
 use crate::store::Store;
 use crate::tools::Sandbox;
-use crate::turn::Setup;
 
 const PLATFORM_PATIENCE: Duration = Duration::from_secs(60);
 
 pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
     let config = Config::load(&file.config, Purpose::Serve)?;
-    let (platforms, masker) = (platforms(&config)?, config.masker.clone());
+    let platforms = platforms(&config)?;
+    let masker = config.masker.clone();
     let (database, store) = database(&config);
     // The rest can be tried without the real database.
     let scratch = tempfile::tempdir().map_err(Failure::fault)?;
-    let store = store.map_or_else(|| Store::beside_or_new(scratch.path()), Ok)?;
-    let setup = Setup::new(config, &Arc::new(store)).map_err(Failure::mistake)?;
+    let store = store.map_or_else(|| Store::open_shared_or_new(scratch.path()), Ok)?;
+    let services = assemble(None, config, &store).map_err(Failure::mistake)?;
 
-    let mut findings = vec![database, admins(&setup.config)];
+    let mut findings = vec![database, admins(&services.config)];
     for platform in &platforms {
-        findings.extend(examine(&setup.config, platform.as_ref()).await);
+        findings.extend(examine(&services.config, platform.as_ref()).await);
     }
-    let offered = setup.tools.named_by(&setup.config.rules).await;
-    for name in std::iter::once(None).chain(setup.config.models.keys().map(|it| Some(it.as_str())))
+    let offered = services.tools.offered_anywhere().await;
+    for name in
+        std::iter::once(None).chain(services.config.models.keys().map(|it| Some(it.as_str())))
     {
-        let model = setup.models.get(name);
+        let model = services.models.get(name);
         findings.push(try_with_tools(model, &offered).await);
         findings.extend(model.tools_left_out().into_iter().map(|it| {
             let detail = format!("{} is not offered it: {}", model.name(), it.why);
             Finding::new(format!("Tool {}", it.tool), Health::Warning, detail)
         }));
     }
-    findings.extend(tools(&setup).await);
+    findings.extend(tools(&services).await);
 
     findings.iter_mut().for_each(|it| it.detail = masker.mask(&it.detail).into_owned());
     format.list(&findings, ["RESULT", "CHECK", "DETAIL"], |it| {
@@ -52,8 +56,9 @@ pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
 }
 
 fn database(config: &Config) -> (Finding, Option<Store>) {
-    let opened = Store::beside_or_new(&config.data_dir)
-        .and_then(|store| Ok((store.write(|db| db.touch().and_then(|()| db.damage()))?, store)));
+    let opened = Store::open_shared_or_new(&config.data_dir).and_then(|store| {
+        Ok((store.write(|db| db.meta().touch().and_then(|()| db.upkeep().damage()))?, store))
+    });
     let (result, store) = match opened {
         Ok((None, store)) => {
             (Ok(format!("sound and writable, in {}", config.data_dir.display())), Some(store))
@@ -79,18 +84,19 @@ fn admins(config: &Config) -> Finding {
 
 pub async fn examine(config: &Config, platform: &dyn Platform) -> Vec<Finding> {
     let subject = format!("{:?} token", platform.network());
+    let Some(checkup) = platform.checkup() else { return Vec::new() };
     let examined = async {
-        let account = platform.account().await?;
+        let account = checkup.account().await?;
         let token = Finding::new(
             &subject,
             Health::Ok,
             format!("{}; invite it with {}", account.name, account.invite),
         );
-        Ok([vec![token], platform.examine(&config.listed(platform.network())).await].concat())
+        Ok([vec![token], checkup.examine(&config.listed(platform.network())).await].concat())
     };
     let examined = tokio::time::timeout(PLATFORM_PATIENCE, examined).await;
-    let examined: Result<_, String> =
-        examined.unwrap_or_else(|_| Err("it does not answer; check the network".into()));
+    let examined: Result<_, LookupFailed> = examined
+        .unwrap_or_else(|_| Err(LookupFailed("it does not answer; check the network".into())));
     examined.unwrap_or_else(|cause| vec![Finding::new(subject, Health::Failed, cause)])
 }
 
@@ -121,9 +127,9 @@ async fn try_with_tools(model: &Model, offered: &[Arc<ToolSpec>]) -> Finding {
     Finding::new(format!("Model {}", model.name()), health, detail)
 }
 
-async fn tools(setup: &Setup) -> Vec<Finding> {
+async fn tools(services: &Services) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for server in setup.tools.servers() {
+    for server in services.tools.servers() {
         server.settled().await;
         let listed = match (server.fault(), server.tools().len()) {
             (Some(fault), _) => Err(fault),
@@ -134,9 +140,9 @@ async fn tools(setup: &Setup) -> Vec<Finding> {
         };
         findings.push(Finding::of(format!("MCP server {}", server.name()), listed));
     }
-    let mut sandbox = Finding::of("Sandbox", Sandbox::probe(&setup.config).map(|_| "it works"));
+    let mut sandbox = Finding::of("Sandbox", Sandbox::probe(&services.config).map(|_| "it works"));
     if sandbox.health == Health::Failed
-        && !setup.config.rules.rules().iter().any(|rule| rule.names_tool("shell"))
+        && !services.config.rules.rules().iter().any(|rule| rule.names_tool("shell"))
     {
         sandbox = Finding::new("Sandbox", Health::Ok, "there is none, and no rule names `shell`");
     }

@@ -24,7 +24,8 @@ pub fn require_absent(folder: &Path, names: &[&str]) -> Result<(), Failure> {
 
 /// Only the owner may read the `.env`.
 pub fn create(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
-    let (path, mut options) = (folder.join(name), OpenOptions::new());
+    let path = folder.join(name);
+    let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if name == ENV { 0o600 } else { 0o666 });
     let made = std::fs::create_dir_all(path.parent().unwrap_or(folder));
@@ -52,7 +53,8 @@ pub fn private_folder(path: &Path) -> io::Result<()> {
 
 /// Copies folders and plain files. Returns what it passed over, such as links, which may lead anywhere.
 pub fn copy_tree(from: &Path, to: &Path) -> io::Result<Vec<PathBuf>> {
-    let (mut left, mut passed_over) = (vec![(from.to_owned(), to.to_owned())], Vec::new());
+    let mut left = vec![(from.to_owned(), to.to_owned())];
+    let mut passed_over = Vec::new();
     while let Some((from, to)) = left.pop() {
         let kind = from.symlink_metadata()?.file_type();
         if kind.is_dir() {

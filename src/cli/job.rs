@@ -9,11 +9,12 @@ use tracing::Level;
 
 use super::output::{Format, harmless, print};
 use super::{ConfigFile, Failure, Listing, block_on, logs};
+use crate::app::{Gateway, assemble};
 use crate::config::{Config, JobConfig, Purpose};
+use crate::domain::RunOutcome;
 use crate::gate::clock;
 use crate::jobs;
-use crate::store::{RunOutcome, Store};
-use crate::turn::{Gateway, Setup};
+use crate::store::Store;
 
 const RUNS_SHOWN: u32 = 50;
 
@@ -54,7 +55,7 @@ impl Named {
                 self.name
             )));
         };
-        let store = Store::beside_or_new(&config.data_dir)?;
+        let store = Store::open_shared_or_new(&config.data_dir)?;
         Ok((config, Arc::new(store), job))
     }
 }
@@ -65,9 +66,10 @@ pub fn run(action: Action) -> Result<(), Failure> {
         Action::Run(named) => return block_on(try_once(&named)),
         Action::History { job, format } => {
             let (_, store, job) = job.open(Purpose::Inspect)?;
-            let runs = store.read(|db| db.runs(&job.name, RUNS_SHOWN))?;
+            let runs = store.read(|db| db.jobs().runs(&job.name, RUNS_SHOWN))?;
             format.list(&runs, ["STARTED", "STAGE", "OUTCOME", "ATTEMPTS", "DETAIL"], |row| {
-                let (run, outcome) = (&row.run, format!("{:?}", row.outcome).to_lowercase());
+                let run = &row.run;
+                let outcome = format!("{:?}", row.outcome).to_lowercase();
                 [
                     clock(run.started),
                     run.stage.to_string(),
@@ -79,7 +81,7 @@ pub fn run(action: Action) -> Result<(), Failure> {
         }
         Action::State(named) => {
             let (_, store, job) = named.open(Purpose::Inspect)?;
-            let record = store.read(|db| db.job(&job.name))?;
+            let record = store.read(|db| db.jobs().get(&job.name))?;
             print(harmless(&format!(
                 "# {}, at {}\n\n{}",
                 job.name,
@@ -115,9 +117,10 @@ struct Listed<'a> {
 
 fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
     let config = Config::load(&file.config, Purpose::Inspect)?;
-    let (store, mut listed) = (Store::beside_or_new(&config.data_dir)?, Vec::new());
+    let store = Store::open_shared_or_new(&config.data_dir)?;
+    let mut listed = Vec::new();
     for job in &config.jobs {
-        let record = store.read(|db| db.job(&job.name))?;
+        let record = store.read(|db| db.jobs().get(&job.name))?;
         listed.push(Listed {
             name: &job.name,
             stage: record.stage.to_string(),
@@ -143,9 +146,12 @@ fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
 async fn try_once(named: &Named) -> Result<(), Failure> {
     let (config, store, job) = named.open(Purpose::Rehearse)?;
     logs::start(&config.masker, Level::WARN);
-    let gateway =
-        Gateway::beside(Setup::new(config, &store).map_err(Failure::mistake)?, store, &[]);
-    let row = jobs::try_once(&gateway, &gateway.setup(), &job)
+    let gateway = Gateway::without_workers(
+        assemble(None, config, &store).map_err(Failure::mistake)?,
+        store,
+        &[],
+    );
+    let row = jobs::try_once(&gateway.jobs, &gateway.services.get(), &job)
         .await
         .map_err(|error| Failure::fault(format!("{error:#}")))?;
     let path = row.run.report.unwrap_or_default();

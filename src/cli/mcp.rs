@@ -35,7 +35,7 @@ pub async fn run(action: Action) -> Result<(), Failure> {
 }
 
 fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
-    let pins = file.inspect()?.1.read(|db| db.pins())?;
+    let pins = file.inspect()?.1.read(|db| db.pins().all())?;
     format.list(&pins, ["TOOL", "STATE"], |pin| {
         let state = match &pin.accepted {
             None => "new",
@@ -50,7 +50,7 @@ fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
 
 fn accept(file: &ConfigFile, name: &str) -> Result<(), Failure> {
     let (_, store) = file.inspect()?;
-    let mut pins = store.read(|db| db.pins())?;
+    let mut pins = store.read(|db| db.pins().all())?;
     pins.retain(|pin| pin.tool == name || pin.server == name);
     if pins.is_empty() {
         return Err(Failure::fault(format!(
@@ -58,7 +58,7 @@ fn accept(file: &ConfigFile, name: &str) -> Result<(), Failure> {
         )));
     }
     pins.retain(|pin| !pin.is_accepted());
-    store.write(|db| pins.iter().try_for_each(|pin| db.accept_tool(pin)))?;
+    store.write(|db| pins.iter().try_for_each(|pin| db.pins().accept(pin)))?;
     pins.iter().for_each(show_change);
     print(format_args!("Tools accepted: {}.", pins.len()));
     Ok(())

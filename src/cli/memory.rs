@@ -88,7 +88,7 @@ pub fn run(action: Action) -> Result<(), Failure> {
 }
 
 fn listed(db: &Db<'_>, masker: &Masker) -> crate::store::Result<Vec<Listed>> {
-    let notes = db.all_memories()?.into_iter().map(|(audience, note)| Listed {
+    let notes = db.notes().all()?.into_iter().map(|(audience, note)| Listed {
         id: note.id,
         audience,
         blocked: screen(note.text.raw(), masker).err().map(|flaw| flaw.to_string()),
@@ -124,7 +124,7 @@ fn no_such_note(id: MemoryId) -> Failure {
 }
 
 fn versions(db: &Db<'_>, id: MemoryId) -> Result<Vec<MemoryVersion>, Failure> {
-    Some(db.memory_versions(id)?).filter(|it| !it.is_empty()).ok_or_else(|| no_such_note(id))
+    Some(db.notes().versions(id)?).filter(|it| !it.is_empty()).ok_or_else(|| no_such_note(id))
 }
 
 /// The old text comes back as a new version, with the voices that it had.
@@ -140,11 +140,11 @@ fn roll_back(db: &Db<'_>, id: MemoryId, to: Option<i64>) -> Result<String, Failu
         ))
     })?;
     let text = old.text.as_ref().map(Untrusted::raw);
-    if let (Some((Some(home), about)), Some(text)) = (db.memory_home(id)?, text) {
+    if let (Some((Some(home), about)), Some(text)) = (db.notes().home(id)?, text) {
         require_room(db, (home.chat, about.map(|it| it.id)), id, text)?;
     }
-    db.revise_memory(id, None, text, &old.voices)?;
-    db.release_memory(id)?;
+    db.notes().revise(id, None, text, &old.voices)?;
+    db.prompt_notes().release(id)?;
     Ok(format!("Note {id} is back at version {}. {READ_LATER}", old.version))
 }
 
@@ -153,20 +153,20 @@ fn add(db: &Db<'_>, text: &str) -> Result<String, Failure> {
     if !(1..=most).contains(&text.chars().count()) {
         return Err(Failure::mistake(format!("a note has 1 to {most} characters")));
     }
-    let id = db.add_unassigned_memory(text)?;
+    let id = db.notes().add_unassigned(text)?;
     Ok(format!("Saved as note {id}. Give it to a chat with `doorkeep memory assign {id} CHAT`."))
 }
 
 fn assign(db: &Db<'_>, id: MemoryId, chat: ChatId) -> Result<String, Failure> {
-    let found = db.all_memories()?.into_iter().find(|(_, note)| note.id == id);
+    let found = db.notes().all()?.into_iter().find(|(_, note)| note.id == id);
     let (_, note) = found.ok_or_else(|| no_such_note(id))?;
     if note.author.is_some() {
         return Err(Failure::fault(format!("note {id} was written in a chat, and stays there")));
     }
     require_room(db, (chat, None), id, note.text.raw())?;
     let audience = Audience::named_by_operator(chat);
-    db.assign_memory(id, audience)?;
-    Ok(if db.audiences()?.contains(&audience) {
+    db.notes().assign(id, audience)?;
+    Ok(if db.search().audiences()?.contains(&audience) {
         format!("Note {id} belongs to {chat}. {READ_LATER}")
     } else {
         format!(
@@ -181,10 +181,12 @@ fn require_room(
     id: MemoryId,
     text: &str,
 ) -> Result<(), Failure> {
-    db.room_for((Audience::named_by_operator(chat), about), Some(id), text)?.map_err(|full| {
-        Failure::fault(format!(
+    let overflow =
+        db.notes().overflow((Audience::named_by_operator(chat), about), Some(id), text)?;
+    overflow.map_or(Ok(()), |full| {
+ Err(Failure::fault(format!(
             "note {id} is {} characters too long for the room left in {chat}; delete others there with /memory",
             full.excess
-        ))
+        )))
     })
 }

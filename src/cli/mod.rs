@@ -120,7 +120,7 @@ impl ConfigFile {
     /// For a subcommand that works on the data, beside a gateway or without one.
     fn inspect(&self) -> Result<(Config, Arc<Store>), Failure> {
         let config = Config::load(&self.config, Purpose::Inspect)?;
-        let store = Store::beside(&config.data_dir)?;
+        let store = Store::open_shared(&config.data_dir)?;
         Ok((config, Arc::new(store)))
     }
 }

@@ -4,15 +4,14 @@ use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 
-use tokio::task::JoinSet;
 use tracing::Level;
 
 use super::signals::{Hangups, StopSignals, survive_file_limit};
 use super::{Failure, logs};
-use crate::chat::{Platform, Stopped};
+use crate::app::{Gateway, ServeError};
+use crate::chat::Platform;
 use crate::config::{Config, Purpose};
-use crate::turn::Gateway;
-use crate::{console, jobs, platform};
+use crate::{app, platform};
 
 pub const NO_PLATFORM: &str = "no platform is on; add a [telegram] or a [discord] table";
 
@@ -24,7 +23,6 @@ pub async fn run(file: &Path) -> Result<(), Failure> {
     }
     let masker = config.masker.clone();
     logs::start(&masker, Level::INFO);
-    config.skills.log_warnings();
     serve(file, config, &platforms).await.map_err(|failure| failure.masked(&masker))
 }
 
@@ -40,25 +38,21 @@ async fn serve(
     let mut signals = StopSignals::watch()?;
     let hangups = Hangups::watch()?;
     survive_file_limit();
-    let gateway = Gateway::open(config, platforms).map_err(Failure::fault)?;
-    if let Some(table) = &gateway.setup().config.console {
-        let token = console::token(&gateway.setup().config, table).map_err(Failure::mistake)?;
-        let address =
-            console::start(&gateway, table.listen, &token, None).await.map_err(Failure::fault)?;
-        tracing::info!("the console is at http://{address}");
-    }
-    jobs::start(&gateway);
+    let gateway = app::start(config, platforms).await.map_err(|error| match error {
+        ServeError::Token(_) => Failure::mistake(error),
+        ServeError::Start(_) | ServeError::Listen(_) => Failure::fault(error),
+    })?;
     let ended = tokio::select! {
-        ended = signals.interrupt(listen(&gateway, platforms)) => ended,
+        ended = signals.interrupt(app::listen(&gateway, platforms)) => ended,
         never = reload_on(hangups, file, &gateway) => match never {},
     };
     tracing::info!("stopping");
     // A second signal does not wait for the work in progress, which the next start takes up.
     signals.interrupt(gateway.shut_down()).await;
-    ended.map_or(Ok(()), Err)
+    ended.map_or(Ok(()), |cause| Err(Failure::fault(cause)))
 }
 
-async fn reload_on(mut hangups: Hangups, file: &Path, gateway: &Arc<Gateway>) -> Infallible {
+async fn reload_on(mut hangups: Hangups, file: &Path, gateway: &Gateway) -> Infallible {
     loop {
         hangups.next().await;
         let loaded = Config::load(file, Purpose::Serve).map_err(|mistake| mistake.0);
@@ -73,22 +67,4 @@ async fn reload_on(mut hangups: Hangups, file: &Path, gateway: &Arc<Gateway>) ->
             }
         }
     }
-}
-
-/// Returns once no platform is left. Dropping it stops them all.
-async fn listen(gateway: &Arc<Gateway>, platforms: &[Arc<dyn Platform>]) -> Failure {
-    let mut listeners = JoinSet::new();
-    for platform in platforms {
-        let (platform, inbox) = (Arc::clone(platform), Arc::clone(gateway));
-        listeners.spawn(async move { platform.listen(inbox).await });
-    }
-    let mut causes = Vec::new();
-    while let Some(ended) = listeners.join_next().await {
-        let Stopped(cause) = ended.unwrap_or_else(|panic| Stopped(panic.to_string()));
-        if !listeners.is_empty() {
-            tracing::error!("one platform has stopped, and the rest carry on: {cause}");
-        }
-        causes.push(cause);
-    }
-    Failure::fault(causes.join("\n"))
 }

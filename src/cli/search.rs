@@ -56,7 +56,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let query = Query::parse(&options.words.join(" "))
         .ok_or_else(|| Failure::mistake("the query has only punctuation; give a word"))?;
     let (config, store) = options.file.inspect()?;
-    let mut audiences = store.read(|db| db.audiences())?;
+    let mut audiences = store.read(|db| db.search().audiences())?;
     if let Some(chat) = options.chat {
         audiences.retain(|it| *it == Audience::named_by_operator(chat));
         if audiences.is_empty() {
@@ -64,9 +64,10 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             return Err(Failure::fault(cause));
         }
     }
-    let (mut hits, most) = (Vec::new(), options.limit.get());
+    let mut hits = Vec::new();
+    let most = options.limit.get();
     for audience in audiences {
-        let found = store.write(|db| db.search(audience, &query, most, None))?;
+        let found = store.write(|db| db.search().find(audience, &query, most, None))?;
         hits.extend(found.into_iter().map(Hit::from));
     }
     hits.sort_by_key(|hit| Reverse(hit.id));

@@ -5,7 +5,7 @@ use crate::gate::clock;
 
 pub fn list(options: &Listing) -> Result<(), Failure> {
     let (_, store) = options.file.inspect()?;
-    let sessions = store.read(|db| db.sessions())?;
+    let sessions = store.read(|db| db.transcripts().sessions())?;
     options.format.list(&sessions, ["SESSION", "TITLE", "ENTRIES", "LAST ACTIVE"], |it| {
         let title = it.title.as_str().to_owned();
         [it.session.to_string(), title, it.entries.to_string(), clock(it.last_active)]

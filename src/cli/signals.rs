@@ -15,9 +15,11 @@ pub struct StopSignals(CtrlC, CtrlBreak);
 impl StopSignals {
     pub fn watch() -> Result<Self, Failure> {
         #[cfg(unix)]
-        let (interrupt, end) = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
+        let [interrupt, end] = [SignalKind::interrupt(), SignalKind::terminate()].map(signal);
         #[cfg(windows)]
-        let (interrupt, end) = (ctrl_c(), ctrl_break());
+        let interrupt = ctrl_c();
+        #[cfg(windows)]
+        let end = ctrl_break();
         let failed = |error| Failure::fault(format!("cannot watch for signals: {error}"));
         Ok(Self(interrupt.map_err(failed)?, end.map_err(failed)?))
     }

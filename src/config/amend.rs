@@ -30,10 +30,13 @@ impl Config {
         if !self.roles.holders(ADMIN).contains(&Holder::User(by)) {
             self.settings.roles.add(ADMIN, by);
         }
-        let (settings, chat) = (&mut self.settings, place.address.chat);
-        match (chat.network, &mut settings.telegram, &mut settings.discord, place.guild) {
-            (Network::Telegram, Some(table), ..) if !place.is_dm() => table.chats.add(chat.id),
-            (Network::Discord, _, Some(table), Some(guild)) => table.guilds.add(guild),
+        let settings = &mut self.settings;
+        let chat = place.address.chat;
+        match (chat.network, &mut settings.telegram, &mut settings.discord, place.server) {
+            (Network::TELEGRAM, Some(table), ..) if !place.is_dm() => {
+                table.chats.add(chat.id.number())
+            }
+            (Network::DISCORD, _, Some(table), Some(guild)) => table.guilds.add(guild.number()),
             _ => {}
         }
     }

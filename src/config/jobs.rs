@@ -70,7 +70,7 @@ impl JobConfig {
     pub fn member(&self) -> Member {
         let number =
             digest(&[&self.name]).get(..8).and_then(|hex| i64::from_str_radix(hex, 16).ok());
-        let id = UserId { network: Network::Local, id: -1 - number.unwrap_or(0) };
+        let id = UserId { network: Network::LOCAL, id: (-1 - number.unwrap_or(0)).into() };
         let sender = Sender {
             id,
             name: Name::new(&format!("job {}", self.name)),

@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 use secrecy::ExposeSecret;
 
 use super::mistake::Mistake;
-use super::{
-    ConfigError, Secrets, Settings, Skills, Validator, text_file, validate, validate_jobs,
-    validators,
-};
+use super::{ConfigError, Secrets, Settings, Validator, validate, validate_jobs, validators};
 use crate::context::{estimate_tokens, system_prompt};
 use crate::identity::Persona;
 use crate::policy::Masker;
+use crate::skills::Skills;
+use crate::text_file;
 
 const SHORTEST_CLAIM_CODE: usize = 12;
 
@@ -101,10 +100,11 @@ impl Config {
             ));
         }
         let validators = validators::load(&settings.validator_tables, &folder, &mut mistakes);
-        let skills = Skills::load(&settings, &folder);
+        let skills =
+            Skills::load(settings.skills_dir.as_deref(), &folder, &settings.workspaces_dir());
         // `doorkeep skill` must be able to mend them.
         if purpose != Purpose::Inspect {
-            mistakes.extend(skills.mistakes(&settings));
+            mistakes.extend(super::validate_skills::mistakes(&skills, &settings));
             mistakes.extend(validate_jobs::missing_skills(&settings, &skills));
         }
         match read_persona(&settings, &folder) {

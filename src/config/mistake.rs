@@ -105,7 +105,8 @@ fn line_number(source: &str, offset: usize) -> usize {
 /// The span of as much of the path as the file has.
 fn locate(source: &str, keys: &[String]) -> Option<Range<usize>> {
     let root = DeValue::Table(DeTable::parse(source).ok()?.into_inner());
-    let (mut value, mut span) = (&root, None);
+    let mut value = &root;
+    let mut span = None;
     for key in keys {
         let next = match value {
             DeValue::Table(table) => table.get(key.as_str()),

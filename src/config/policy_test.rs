@@ -6,12 +6,13 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, suggest};
-use super::{ConfigError, Settings, text_file};
-use crate::chat::{Address, ChatId, Name, Network, Sender, SenderKind, UserId};
+use super::{ConfigError, Settings};
+use crate::chat::{Address, ChatId, Name, NativeId, Network, Sender, SenderKind, UserId};
 use crate::policy::{ADMIN, Arguments, EVERYONE, OUTSIDE, Roles};
+use crate::text_file;
 
 /// Stands for any chat that no rule lists.
-const ELSEWHERE: ChatId = ChatId { network: Network::Local, id: 0 };
+const ELSEWHERE: ChatId = ChatId { network: Network::LOCAL, id: NativeId::new(0) };
 
 /// One `[[policy_tests]]` table.
 #[derive(Clone, Debug, Deserialize)]

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use secrecy::{ExposeSecret, SecretString};
 
-use super::text_file;
 use crate::policy::Masker;
+use crate::text_file;
 
 #[derive(Clone, Debug, Default)]
 pub struct Secrets(BTreeMap<String, SecretString>);

@@ -12,7 +12,8 @@ use super::{
     ConsoleConfig, DiscordConfig, JobConfig, McpConfig, ModelConfig, PolicyTest, Rubric,
     ShellConfig, TelegramConfig, TranscriptionConfig, WebConfig,
 };
-use crate::chat::{Address, CommandName, Language, UserId};
+use crate::chat::{Address, CommandName, UserId};
+use crate::i18n::Language;
 use crate::identity::{GuardConfig, PersonaConfig};
 use crate::policy::{ADMIN, EVERYONE, Policy, Roster};
 
@@ -86,7 +87,8 @@ pub struct Access {
 
 impl Default for Access {
     fn default() -> Self {
-        let (group, dm) = (vec![EVERYONE.into()], vec![ADMIN.into()]);
+        let group = vec![EVERYONE.into()];
+        let dm = vec![ADMIN.into()];
         Self { group, dm, blocked: Vec::new(), bots: Vec::new(), claim_env: None }
     }
 }

@@ -3,7 +3,7 @@
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
 use super::{Settings, fallback};
-use crate::chat::{Address, Name, Network};
+use crate::chat::{Address, Name};
 use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
 
 pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
@@ -173,11 +173,7 @@ impl Inspection<'_> {
     }
 
     pub(super) fn destination(&mut self, keys: &[&str], to: Address) {
-        let on = match to.chat.network {
-            Network::Discord => self.settings.discord.is_some(),
-            Network::Telegram => self.settings.telegram.is_some(),
-            Network::Local => false,
-        };
+        let on = self.settings.list(to.chat.network).is_some();
         let cause = format!("{to} is on a platform that is turned off");
         self.require(on, keys, &cause, "add that platform's table, or name another chat");
     }

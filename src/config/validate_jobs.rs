@@ -2,10 +2,10 @@
 
 use super::jobs::DEFAULT_RUBRIC;
 use super::mistake::{Mistake, suggest};
-use super::skills::Skills;
 use super::validate::Inspection;
 use super::{JobConfig, Settings};
 use crate::policy;
+use crate::skills::Skills;
 
 impl Inspection<'_> {
     pub(super) fn jobs(&mut self) {

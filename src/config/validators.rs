@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::mistake::Mistake;
-use super::text_file;
 use super::values::duration;
+use crate::text_file;
 
 /// It has either a `schema` or a `command`.
 #[derive(Clone, Debug, Deserialize)]

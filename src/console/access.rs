@@ -58,9 +58,10 @@ fn header(headers: &HeaderMap, name: impl axum::http::header::AsHeaderName) -> O
 }
 
 pub async fn require_own_site(State(console): Shared, request: Request, next: Next) -> Response {
-    let (setup, headers) = (console.gateway.setup(), request.headers());
+    let services = console.core.services.get();
+    let headers = request.headers();
     let host = header(headers, HOST).unwrap_or_default();
-    let listed = setup.config.console.as_ref().map_or(&[][..], |it| &it.hosts);
+    let listed = services.config.console.as_ref().map_or(&[][..], |it| &it.hosts);
     if !is_own_host(host, listed) {
         return (
             StatusCode::FORBIDDEN,

@@ -10,7 +10,7 @@ use crate::store::Tally;
 
 /// It is open to anyone, so it says nothing but yes or no.
 pub async fn health(State(console): Shared) -> impl IntoResponse {
-    match console.gateway.store().write(|db| db.touch()) {
+    match console.core.store.write(|db| db.meta().touch()) {
         Ok(()) => (axum::http::StatusCode::OK, "ok\n"),
         Err(_) => (axum::http::StatusCode::SERVICE_UNAVAILABLE, "the database is failing\n"),
     }
@@ -18,7 +18,7 @@ pub async fn health(State(console): Shared) -> impl IntoResponse {
 
 pub async fn show(State(console): Shared) -> Result<impl IntoResponse, Problem> {
     let (now, models) =
-        console.gateway.store().read(|db| Ok((db.overview()?, db.usage_by_model()?)))?;
+        console.core.store.read(|db| Ok((db.upkeep().overview()?, db.usage().by_model()?)))?;
     let family = |name, kind, help| {
         format!("# HELP doorkeep_{name} {help}\n# TYPE doorkeep_{name} {kind}\n")
     };

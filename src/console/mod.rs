@@ -17,14 +17,35 @@ use axum::routing::get;
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 
-pub use room::Room;
-pub use token::token;
-
 use self::access::Keys;
-use crate::turn::Gateway;
+use crate::agent::Prompts;
+use crate::chat::Inbox;
+use crate::services::{CurrentServices, Tasks};
+use crate::store::Store;
+
+pub use room::Room;
+pub use token::{TokenError, token};
+
+/// What the console reads of the running gateway.
+pub struct Core {
+    pub store: Arc<Store>,
+    pub services: Arc<CurrentServices>,
+    pub prompts: Arc<Prompts>,
+    /// Only the trial room writes to it.
+    pub inbox: Arc<dyn Inbox>,
+    pub started: jiff::Timestamp,
+}
+
+/// The console's address cannot be had.
+#[derive(Debug, thiserror::Error)]
+#[error("the console cannot listen on {address}: {cause}; free that port, or name another")]
+pub struct ListenError {
+    address: SocketAddr,
+    cause: std::io::Error,
+}
 
 struct Console {
-    gateway: Arc<Gateway>,
+    core: Core,
     keys: Keys,
     /// Only in `doorkeep try`.
     room: Option<Arc<Room>>,
@@ -34,19 +55,17 @@ type Shared = axum::extract::State<Arc<Console>>;
 
 /// Serves until the gateway stops, and returns where.
 pub async fn start(
-    gateway: &Arc<Gateway>,
+    core: Core,
+    tasks: &Tasks,
     listen: SocketAddr,
     token: &str,
     room: Option<Arc<Room>>,
-) -> Result<SocketAddr, String> {
-    let failed = |error| {
-        format!("the console cannot listen on {listen}: {error}; free that port, or name another")
-    };
+) -> Result<SocketAddr, ListenError> {
+    let failed = |cause| ListenError { address: listen, cause };
     let listener = TcpListener::bind(listen).await.map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
-    let console =
-        Arc::new(Console { gateway: gateway.clone(), keys: Keys::new(token, address), room });
-    gateway.spawn(async move {
+    let console = Arc::new(Console { core, keys: Keys::new(token, address), room });
+    tasks.spawn(async move {
         if let Err(error) = axum::serve(listener, routes(console)).await {
             tracing::error!(%error, "the console has stopped");
         }

@@ -15,7 +15,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::layout::{Page, Problem};
 use super::{Console, Shared};
-use crate::chat::{Button, Inbox, MessageId, Name, NotStored, Place, Press, Sender};
+use crate::chat::{Button, MessageId, Name, NotStored, Place, Press, Sender};
 use crate::platform::{Cast, Heard, Local, Update};
 
 pub struct Room {
@@ -36,7 +36,8 @@ struct Line {
 
 impl Room {
     pub fn new(local: Arc<Local>, cast: Cast) -> Arc<Self> {
-        let (place, cast) = (Local::room(1, "Browser"), Mutex::new(cast));
+        let place = Local::room(1, "Browser");
+        let cast = Mutex::new(cast);
         Arc::new(Self { local, place, cast, lines: Mutex::default(), receipt: Mutex::default() })
     }
 
@@ -54,7 +55,8 @@ impl Room {
     }
 
     fn play(&self, name: &str) -> Sender {
-        let (mut cast, name) = (self.cast.lock(), Name::new(name));
+        let mut cast = self.cast.lock();
+        let name = Name::new(name);
         if !name.as_str().is_empty() {
             cast.switch_to(name);
         }
@@ -88,11 +90,12 @@ fn room(console: &Console) -> Result<&Room, Problem> {
 }
 
 async fn show(State(console): Shared) -> Page {
-    let (room, setup) = (room(&console)?, console.gateway.setup());
+    let room = room(&console)?;
+    let services = console.core.services.get();
     let speaker = room.cast.lock().speaker().name.clone();
     let content = html! {
         p.quiet { "Play anyone by changing the name. A name that is a role, such as admin, holds that role. Try: /run file_write path=note.txt text=hello" }
-        div id="log" aria-live="polite" { (room.log(&setup.config.persona.name)) }
+        div id="log" aria-live="polite" { (room.log(&services.config.persona.name)) }
         p id="receipt" { (std::mem::take(&mut *room.receipt.lock())) }
         form id="say" method="post" action="/room" {
             label { "As" input name="name" value=(speaker.as_str()) required; }
@@ -105,7 +108,7 @@ async fn show(State(console): Shared) -> Page {
 }
 
 async fn log(State(console): Shared) -> Page {
-    Ok(Html(room(&console)?.log(&console.gateway.setup().config.persona.name).into_string()))
+    Ok(Html(room(&console)?.log(&console.core.services.get().config.persona.name).into_string()))
 }
 
 #[derive(Deserialize)]
@@ -119,18 +122,19 @@ async fn say(
     State(console): Shared,
     Form(Said { name, text }): Form<Said>,
 ) -> Result<Redirect, Problem> {
-    let (room, gateway) = (room(&console)?, &console.gateway);
+    let room = room(&console)?;
+    let inbox = &console.core.inbox;
     let sender = room.play(&name);
-    let (speaker, heard) =
-        (Some(sender.name.clone()), room.local.hear(room.place.clone(), sender, &text));
+    let speaker = Some(sender.name.clone());
+    let heard = room.local.hear(room.place.clone(), sender, &text);
     let id = match &heard {
         Heard::Message(message) => Some(message.id),
         Heard::Command(command) => command.message,
     };
     room.lines.lock().extend(id.map(|id| (id, Line { speaker, text, buttons: Vec::new() })));
     match heard {
-        Heard::Message(message) => gateway.message(message).await?,
-        Heard::Command(command) => drop(gateway.command(command).await?),
+        Heard::Message(message) => inbox.message(message).await?,
+        Heard::Command(command) => drop(inbox.command(command).await?),
     }
     Ok(Redirect::to("/room"))
 }
@@ -141,7 +145,7 @@ async fn press(
 ) -> Result<Redirect, Problem> {
     let room = room(&console)?;
     let press = Press { data: text, place: room.place.clone(), sender: room.play(&name) };
-    *room.receipt.lock() = console.gateway.press(press).await?;
+    *room.receipt.lock() = console.core.inbox.press(press).await?;
     Ok(Redirect::to("/room"))
 }
 

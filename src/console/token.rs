@@ -10,8 +10,21 @@ use crate::config::{Config, ConsoleConfig};
 const FILE: &str = "console.token";
 const SHORTEST: usize = 12;
 
-pub fn token(config: &Config, console: &ConsoleConfig) -> Result<String, String> {
-    let (variable, path) = (console.token_variable(), config.data_dir.join(FILE));
+/// Why the console has no token.
+#[derive(Debug, thiserror::Error)]
+pub enum TokenError {
+    #[error("cannot keep the console's token in {}: {cause}", path.display())]
+    NotKept { path: std::path::PathBuf, cause: io::Error },
+    #[error(
+        "the console's token could be guessed; set {0} to {SHORTEST} or more random characters"
+    )]
+    TooShort(String),
+}
+
+/// The token with which the console is signed in to.
+pub fn token(config: &Config, console: &ConsoleConfig) -> Result<String, TokenError> {
+    let variable = console.token_variable();
+    let path = config.data_dir.join(FILE);
     let token = match config.secrets.get(variable) {
         Some(token) => token.expose_secret().to_owned(),
         None => {
@@ -19,15 +32,11 @@ pub fn token(config: &Config, console: &ConsoleConfig) -> Result<String, String>
                 "{variable} is not set, so the console's token is in {}",
                 path.display()
             );
-            kept_token(&config.data_dir).map_err(|error| {
-                format!("cannot keep the console's token in {}: {error}", path.display())
-            })?
+            kept_token(&config.data_dir).map_err(|cause| TokenError::NotKept { path, cause })?
         }
     };
     if token.trim().len() < SHORTEST {
-        return Err(format!(
-            "the console's token could be guessed; set {variable} to {SHORTEST} or more random characters"
-        ));
+        return Err(TokenError::TooShort(variable.to_owned()));
     }
     Ok(token.trim().to_owned())
 }

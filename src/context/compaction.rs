@@ -62,7 +62,8 @@ pub fn head(opening: &[Line], window: Window, shared: bool) -> &[Line] {
 
 /// Where the recent tail begins: at the start of a turn, and no later than the newest.
 pub fn tail_start(lines: &[Line], window: Window, shared: bool) -> usize {
-    let (mut tokens, mut start) = (0, None);
+    let mut tokens = 0;
+    let mut start = None;
     for (index, line) in lines.iter().enumerate().rev() {
         tokens += line.tokens(shared);
         if tokens > window.tail() && start.is_some() {
@@ -98,7 +99,8 @@ pub fn batch<'a>(
     agent: &str,
     window: Window,
 ) -> Batch<'a> {
-    let (mut text, mut taken) = (String::new(), 0);
+    let mut text = String::new();
+    let mut taken = 0;
     for turn in middle.chunk_by(|_, next| !next.opens_a_turn()) {
         let minutes: String = turn.iter().map(|line| minute(line, agent)).collect();
         if taken > 0 && estimate_tokens(&text) + estimate_tokens(&minutes) > window.batch() {
@@ -158,7 +160,8 @@ mod tests {
     }
 
     fn transcript(shape: &Shape) -> Vec<Line> {
-        let (mut entries, words) = (Vec::new(), |count| "word ".repeat(count));
+        let mut entries = Vec::new();
+        let words = |count| "word ".repeat(count);
         for (length, rounds) in shape {
             entries.push(Entry::note(words(*length)));
             for results in rounds {
@@ -200,7 +203,8 @@ mod tests {
 
         #[test]
         fn no_step_orphans_a_call_or_a_result(shape in shapes(), window in 1024..16_000_usize) {
-            let (mut lines, window) = (transcript(&shape), Window(window));
+            let mut lines = transcript(&shape);
+            let window = Window(window);
             let through = prunable_through(&lines, window, true).unwrap_or_default();
             lines.iter_mut().filter(|line| line.id <= through).for_each(Line::prune);
             let (mut middle, tail) = lines.split_at(tail_start(&lines, window, true));

@@ -21,7 +21,9 @@ pub fn without_echoes(reply: &str) -> Cow<'_, str> {
     if !reply.lines().any(suspect) {
         return reply.into();
     }
-    let (mut own, mut echoed, mut under_label) = (Vec::new(), Vec::new(), false);
+    let mut own = Vec::new();
+    let mut echoed = Vec::new();
+    let mut under_label = false;
     for mut line in reply.lines() {
         let mut labelled = false;
         while let Some(label) = LABEL.find(line) {

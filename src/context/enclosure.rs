@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::escape::{self, NOTE, quoted};
-use crate::chat::{Name, Untrusted};
+use crate::chat::{Attachment, Name, Untrusted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Enclosure {
@@ -27,6 +27,11 @@ pub enum Content {
 }
 
 impl Enclosure {
+    /// Only the name of `attachment`, since files are opened only if a message gets a turn.
+    pub fn unopened(attachment: &Attachment) -> Self {
+        Self { name: attachment.name.clone(), content: Content::Unread }
+    }
+
     /// `message` says which message it came with.
     pub(super) fn render(&self, message: &str) -> String {
         let opening = format!("{NOTE}: {message} comes with {}", escape::name(&self.name));

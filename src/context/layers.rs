@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::escape::{self, NOTE};
 use super::{Author, Image, Message, Prompt, ToolSpec, cut, estimate_tokens};
 use crate::chat::text::first_chars;
-use crate::chat::{Network, Place, PlaceKind};
+use crate::chat::{Place, PlaceKind};
 use crate::identity::Persona;
 use crate::token::digest;
 
@@ -32,11 +32,8 @@ pub fn system_prompt(persona: &Persona) -> String {
 
 /// `opener` is whoever began the transcript: in a DM, the one person.
 pub fn session_context(place: &Place, opener: &Author) -> String {
-    let network = match place.address.chat.network {
-        Network::Discord => " on Discord",
-        Network::Telegram => " on Telegram",
-        Network::Local => "",
-    };
+    let network = place.address.chat.network.facts().title;
+    let network = network.map(|title| format!(" on {title}")).unwrap_or_default();
     let title = escape::name(&place.title);
     let setting = match (place.kind, place.address.thread) {
         (PlaceKind::Dm, _) => format!("a private chat{network} with {}", opener.label()),

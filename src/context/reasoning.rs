@@ -38,7 +38,9 @@ pub fn without_reasoning(text: &str) -> Cow<'_, str> {
     if !FINDER.is_match(text) {
         return text.into();
     }
-    let (mut kept, mut done, mut awaited) = (String::new(), 0, None);
+    let mut kept = String::new();
+    let mut done = 0;
+    let mut awaited = None;
     for found in FINDER.find_iter(text) {
         let mark = found.pattern().as_usize();
         match awaited {

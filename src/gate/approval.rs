@@ -6,10 +6,12 @@ use jiff::Timestamp;
 
 use super::ruling::{bar, rule, settles_alone};
 use super::{Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, validator, withdraw};
-use crate::chat::{Phrase, Place};
+use crate::chat::Place;
 use crate::config::Config;
+use crate::domain::{Call, CallState, Card, Grant};
+use crate::i18n::Phrase;
 use crate::policy::{Decision, Member};
-use crate::store::{CallState, Card, Db, Grant, Result, StoredCall};
+use crate::store::{Db, Result};
 
 const GRANT: Duration = Duration::from_secs(3600);
 
@@ -33,7 +35,7 @@ pub enum PressResult {
 }
 
 impl PressResult {
-    pub fn phrase(self) -> Phrase {
+    pub fn phrase(self) -> Phrase<'static> {
         match self {
             Self::Approved => Phrase::PressApproved,
             Self::Counted => Phrase::PressCounted,
@@ -51,7 +53,7 @@ struct Ballot<'a> {
     config: &'a Config,
     presser: &'a Member,
     place: &'a Place,
-    call: StoredCall,
+    call: Call,
     card: Card,
 }
 
@@ -106,7 +108,7 @@ impl Gate {
     pub async fn redeem(
         &self,
         config: &Config,
-        call: StoredCall,
+        call: Call,
         current: Option<&Proposal>,
     ) -> Result<Option<Permit>> {
         let blocked = validator::check_call(config, &call).await;
@@ -119,24 +121,24 @@ impl Gate {
                 Decision::Deny(denial) => Some(Refusal::Policy(denial)),
                 _ if !unchanged => Some(Refusal::ToolChanged),
                 Decision::Allow | Decision::Ask(_) => {
-                    bar(db, config, &call.requester.roles, &call.arguments)?.or(blocked)
+                    bar(db, config, call.address(), &call.requester.roles, &call.arguments)?
+                        .or(blocked)
                 }
             };
             match refusal {
                 Some(refusal) => {
                     withdraw(db, config, &call, &Withdrawal::Refused(refusal)).map(|()| false)
                 }
-                None => db.move_call(&call, CallState::Approved, CallState::Running),
+                None => db.calls().advance(&call, CallState::Approved, CallState::Running),
             }
         })?;
         Ok(claimed.then(|| Permit::new(call)))
     }
 }
 
-fn pending_in(db: &Db<'_>, id: &str, place: &Place) -> Result<Option<StoredCall>> {
-    let here =
-        |call: &StoredCall| call.card.as_ref().is_some_and(|it| it.at.same_place(place.address));
-    Ok(db.call(id, CallState::Pending)?.filter(here))
+fn pending_in(db: &Db<'_>, id: &str, place: &Place) -> Result<Option<Call>> {
+    let here = |call: &Call| call.card.as_ref().is_some_and(|it| it.at.same_place(place.address));
+    Ok(db.calls().get(id, CallState::Pending)?.filter(here))
 }
 
 impl Ballot<'_> {
@@ -146,7 +148,8 @@ impl Ballot<'_> {
             self.card.needs.clone_from(needs);
             self.call.rules = ruling.rules;
         }
-        let (presser, requester) = (self.presser, self.call.requester.id());
+        let presser = self.presser;
+        let requester = self.call.requester.id();
         let needs = || self.card.needs.iter();
         let entitled = match choice {
             Choice::Deny => {
@@ -171,23 +174,24 @@ impl Ballot<'_> {
         if and_grant && !(card.grantable && settles_alone(config, presser, &call, &card.needs)) {
             return Ok(PressResult::NotGrantable);
         }
+        let settings = config.at(call.address());
         let requester = call.requester.id();
         call.approvers.retain(|it| {
             let still_counts = card.needs.iter().any(|need| need.counts(it, requester));
-            still_counts && it.id() != presser.id() && !config.blocks(it)
+            still_counts && it.id() != presser.id() && !settings.blocks(it)
         });
         call.approvers.push(presser.clone());
         call.card = Some(card.clone());
         if !card.needs.iter().all(|need| need.is_met(&call.approvers, requester)) {
-            db.move_call(&call, CallState::Pending, CallState::Pending)?;
-            db.revise_post(card.post, &card::open(config.language, &call, &card))?;
+            db.calls().advance(&call, CallState::Pending, CallState::Pending)?;
+            db.outbox().revise(card.post, &card::open(settings.language, &call, &card))?;
             return audit::call(db, &call, Event::Endorsed, Some(presser), "")
                 .map(|()| PressResult::Counted);
         }
-        db.move_call(&call, CallState::Pending, CallState::Approved)?;
+        db.calls().advance(&call, CallState::Pending, CallState::Approved)?;
         audit::call(db, &call, Event::Approved, Some(presser), "")?;
         if and_grant {
-            db.add_grant(&Grant {
+            db.grants().add(&Grant {
                 id: call.id.clone(),
                 session: call.place.address,
                 requester: call.requester.sender.clone(),
@@ -199,9 +203,11 @@ impl Ballot<'_> {
             })?;
             audit::call(db, &call, Event::Granted, Some(presser), "")?;
         }
-        let phrase = if and_grant { Phrase::CardGranted } else { Phrase::CardApproved };
-        let ending = config.language.fill(phrase, &[&card::captions(&call.approvers)]);
-        db.finish_post(card.post, &card::closed(config.language, &call, &card, ending))?;
+        let who = &card::captions(&call.approvers);
+        let phrase =
+            if and_grant { Phrase::CardGranted { who } } else { Phrase::CardApproved { who } };
+        let ending = settings.language.say(phrase);
+        db.outbox().finish(card.post, &card::closed(settings.language, &call, &card, ending))?;
         Ok(PressResult::Approved)
     }
 }

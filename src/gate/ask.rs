@@ -4,16 +4,18 @@ use jiff::Timestamp;
 
 use super::ruling::settles_alone;
 use super::{Event, Gate, Refusal, Verdict, audit, card};
-use crate::chat::{Address, Body, Phrase};
+use crate::chat::{Address, Body};
 use crate::config::Config;
+use crate::domain::{Call, CallState, Card, NewPost, Origin};
+use crate::i18n::Phrase;
 use crate::policy::Need;
-use crate::store::{CallState, Card, Db, NewPost, Origin, Result, StoredCall};
+use crate::store::{Db, Result};
 
 impl Gate {
     pub(super) async fn ask(
         &self,
         config: &Config,
-        mut call: StoredCall,
+        mut call: Call,
         needs: Vec<Need>,
     ) -> Result<Verdict> {
         if call.capacity.is_silent() {
@@ -32,21 +34,21 @@ impl Gate {
             self.directory.approvers(config, at, &call, &needs).await
         };
         let refusal = self.store.write(|db| {
-            let mine = db.pending_calls_of(call.requester.id())?;
+            let mine = db.calls().pending_of(call.requester.id())?;
             if let Some(twin) = mine.iter().find(|it| is_repeat(it, &call)) {
                 audit::call(db, twin, Event::Joined, None, "")?;
                 return tell(db, config, &call, Phrase::CardJoined).map(|()| None);
             }
-            if db.is_paused()? {
+            if db.meta().is_paused()? {
                 return Ok(Some(Refusal::Paused));
             }
-            if config.limits.pending_approvals.is_reached_by(mine.len()) {
+            if config.at(call.address()).limits.pending_approvals.is_reached_by(mine.len()) {
                 return Ok(Some(Refusal::TooManyPending));
             }
             let head = NewPost { to: at, reply_to: None, transcript: Some(call.transcript) };
             let card = Card {
                 at,
-                post: db.open_post(head, &Body::default())?,
+                post: db.outbox().open(head, &Body::default())?,
                 grantable: call.caution.is_none()
                     && call.origin != Origin::Draft
                     && needs.iter().all(|need| need.quorum == 1),
@@ -55,13 +57,14 @@ impl Gate {
                 expires_at: Timestamp::now()
                     .saturating_add(match call.job(config) {
                         Some(job) if call.origin == Origin::Draft => job.draft_timeout,
-                        _ => config.approvals.timeout,
+                        _ => config.at(call.address()).approvals.timeout,
                     })
                     .unwrap_or(Timestamp::MAX),
             };
-            db.revise_post(card.post, &card::open(config.language, &call, &card))?;
+            db.outbox()
+                .revise(card.post, &card::open(config.at(call.address()).language, &call, &card))?;
             call.card = Some(card);
-            db.add_call(&call, CallState::Pending)?;
+            db.calls().add(&call, CallState::Pending)?;
             if at != call.place.address {
                 tell(db, config, &call, Phrase::CardSentOn)?;
             }
@@ -71,19 +74,19 @@ impl Gate {
     }
 }
 
-fn card_place(config: &Config, call: &StoredCall, needs: &[Need]) -> Option<Address> {
+fn card_place(config: &Config, call: &Call, needs: &[Need]) -> Option<Address> {
     let stays = !call.place.is_dm() || settles_alone(config, &call.requester, call, needs);
-    if stays { Some(call.place.address) } else { config.approvals.chat }
+    if stays { Some(call.place.address) } else { config.at(call.address()).approvals.chat }
 }
 
-fn is_repeat(pending: &StoredCall, call: &StoredCall) -> bool {
+fn is_repeat(pending: &Call, call: &Call) -> bool {
     (pending.place.address, &pending.tool, &pending.arguments)
         == (call.place.address, &call.tool, &call.arguments)
 }
 
-fn tell(db: &Db<'_>, config: &Config, call: &StoredCall, phrase: Phrase) -> Result<()> {
-    db.post(
+fn tell(db: &Db<'_>, config: &Config, call: &Call, phrase: Phrase) -> Result<()> {
+    db.outbox().post(
         NewPost::notice(call.place.address, call.message),
-        &Body::text(config.language.say(phrase)),
+        &Body::text(config.at(call.address()).language.say(phrase)),
     )
 }

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::chat::{Address, Name, UserId};
+use crate::domain::Call;
 use crate::policy::{Member, Roles, Voice};
-use crate::store::{Db, Result, StoredCall};
+use crate::store::{Db, Result};
 
 /// A busy channel has thousands of voices; a row names this many and counts them all.
 const MOST_VOICES: usize = 100;
@@ -98,13 +99,13 @@ impl Record {
     }
 
     pub(super) fn write(&self, db: &Db<'_>) -> Result<()> {
-        db.append_audit(serde_json::json!(self).to_string())
+        db.audit().append(serde_json::json!(self).to_string())
     }
 }
 
 pub(super) fn call(
     db: &Db<'_>,
-    call: &StoredCall,
+    call: &Call,
     outcome: Event,
     actor: Option<&Member>,
     reason: &str,

@@ -3,11 +3,12 @@
 use super::{Event, Gate, Record, Withdrawal, withdraw};
 use crate::chat::Address;
 use crate::config::Config;
+use crate::domain::{CallState, Grant};
 use crate::policy::Member;
-use crate::store::{CallState, Db, Grant, Result};
+use crate::store::{Db, Result};
 
 pub fn revoke(db: &Db<'_>, grant: &Grant, by: &Member) -> Result<()> {
-    db.remove_grant(&grant.id)?;
+    db.grants().remove(&grant.id)?;
     let record = Record {
         call: Some(grant.id.clone()),
         tool: Some(grant.tool.clone()),
@@ -26,10 +27,16 @@ impl Gate {
         by: &Member,
     ) -> Result<()> {
         let within = |address| session.is_none_or(|session| session == address);
-        for call in db.calls(CallState::Pending)?.iter().filter(|it| within(it.place.address)) {
+        for call in
+            db.calls().in_state(CallState::Pending)?.iter().filter(|it| within(it.place.address))
+        {
             withdraw(db, config, call, &Withdrawal::Cancelled(by))?;
         }
-        db.grants()?.iter().filter(|it| within(it.session)).try_for_each(|it| revoke(db, it, by))
+        db.grants()
+            .current()?
+            .iter()
+            .filter(|it| within(it.session))
+            .try_for_each(|it| revoke(db, it, by))
     }
 
     pub fn set_paused(
@@ -39,7 +46,7 @@ impl Gate {
         by: &Member,
         from: Address,
     ) -> Result<()> {
-        db.set_paused(paused)?;
+        db.meta().set_paused(paused)?;
         Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by))
             .write(db)?;
         if paused { Self::clear(db, config, None, by) } else { Ok(()) }

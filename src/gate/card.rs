@@ -7,13 +7,14 @@ use serde_json::Value;
 
 use super::{Arguments, Choice};
 use crate::chat::text::spell_out;
-use crate::chat::{Body, Button, Language, Phrase, Span};
+use crate::chat::{Body, Button, Span};
+use crate::domain::{Call, Card, Caution};
+use crate::i18n::{Language, Phrase};
 use crate::policy::{Approvers, Member, Need};
-use crate::store::{Card, Caution, StoredCall};
 
 const MOST_CHARS: usize = 16_000;
 const NAMED_VOICES: usize = 5;
-const BUTTONS: [(Choice, &str, Phrase); 3] = [
+const BUTTONS: [(Choice, &str, Phrase<'static>); 3] = [
     (Choice::Approve, "approve", Phrase::ButtonApprove),
     (Choice::Deny, "deny", Phrase::ButtonDeny),
     (Choice::Grant, "grant", Phrase::ButtonGrant),
@@ -33,24 +34,24 @@ pub(super) fn can_show(arguments: &Arguments) -> bool {
     literal(arguments).chars().count() <= MOST_CHARS
 }
 
-pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
-    let approvers = language.fill(Phrase::CardApprovers, &[&approvers(language, &card.needs)]);
+pub(super) fn open(language: Language, call: &Call, card: &Card) -> Body {
+    let approvers = language.say(Phrase::CardApprovers { who: &approvers(language, &card.needs) });
     let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
     for ping in &card.pings {
         body = body.and(Span::Text(" ".into())).and(Span::Mention(ping.clone()));
     }
     if !call.approvers.is_empty() {
-        let so_far = language.fill(Phrase::CardSoFar, &[&captions(&call.approvers)]);
+        let so_far = language.say(Phrase::CardSoFar { who: &captions(&call.approvers) });
         body = body.and(Span::Text(format!("\n{so_far}")));
     }
-    let expiry = language.fill(Phrase::CardExpiry, &[&clock(card.expires_at)]);
+    let expiry = language.say(Phrase::CardExpiry { time: &clock(card.expires_at) });
     body = body
         .and(Span::Text(format!("\n{expiry}\n")))
         .and(Span::Code(format!("/approve {}", call.id)));
     let offered = BUTTONS.iter().filter(|(choice, ..)| card.grantable || *choice != Choice::Grant);
     body.buttons = offered
         .map(|(_, verb, label)| Button {
-            label: language.say(*label).into(),
+            label: language.say(*label),
             data: format!("{verb}:{}", call.id),
         })
         .collect();
@@ -58,23 +59,23 @@ pub(super) fn open(language: Language, call: &StoredCall, card: &Card) -> Body {
 }
 
 /// The same details, with `ending` in place of the buttons.
-pub(super) fn closed(language: Language, call: &StoredCall, card: &Card, ending: String) -> Body {
+pub(super) fn closed(language: Language, call: &Call, card: &Card, ending: String) -> Body {
     details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending))
 }
 
 pub(super) fn approvers(language: Language, needs: &[Need]) -> String {
     let needs: Vec<_> = needs.iter().map(|need| describe(language, need)).collect();
-    needs.join(language.say(Phrase::CardAndAlso))
+    needs.join(&language.say(Phrase::CardAndAlso))
 }
 
 pub(super) fn captions(people: &[Member]) -> String {
     people.iter().map(|person| person.sender.caption()).collect::<Vec<_>>().join(", ")
 }
 
-fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) -> Body {
-    let requester = language.fill(Phrase::CardRequester, &[&call.requester.sender.caption()]);
+fn details(language: Language, title: Phrase, call: &Call, card: &Card) -> Body {
+    let requester = language.say(Phrase::CardRequester { who: &call.requester.sender.caption() });
     let mut body = Body::default()
-        .and(Span::Bold(language.say(title).into()))
+        .and(Span::Bold(language.say(title)))
         .and(Span::Text(format!("\n{requester}\n{}", language.say(Phrase::CardTool))))
         .and(Span::Code(call.tool.clone()))
         .and(if call.arguments.is_empty() {
@@ -92,7 +93,7 @@ fn details(language: Language, title: Phrase, call: &StoredCall, card: &Card) ->
     }
     // Away from its own chat a card shows only the call.
     if let Some(voices) = other_voices(language, call).filter(|_| card.at == call.place.address) {
-        body = body.and(Span::Text(language.fill(Phrase::CardVoices, &[&voices]) + "\n"));
+        body = body.and(Span::Text(language.say(Phrase::CardVoices { names: &voices }) + "\n"));
     }
     body
 }
@@ -110,41 +111,42 @@ pub fn literal(arguments: &Arguments) -> String {
             }
             other => spell_out(&other.to_string()),
         };
-        // A run of backticks would end the block on Discord.
+        // A run of backticks would end the block where a platform reads Markdown.
         format!("{key}: {value}").replace("``", "⟨U+0060⟩⟨U+0060⟩")
     };
     arguments.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn other_voices(language: Language, call: &StoredCall) -> Option<String> {
+fn other_voices(language: Language, call: &Call) -> Option<String> {
     let mut met = BTreeSet::from([Some(call.requester.id())]);
     // The newest first, and outside text before anyone.
     let mut others: Vec<_> =
         call.voices.iter().rev().filter(|voice| met.insert(voice.id())).collect();
     others.sort_by_key(|voice| voice.speaker.is_some());
     let names = others.iter().take(NAMED_VOICES).map(|voice| match &voice.speaker {
-        Some((_, name)) => name.as_str(),
+        Some((_, name)) => name.as_str().to_owned(),
         None => language.say(Phrase::CardOutside),
     });
     let names = names.collect::<Vec<_>>().join(", ");
     match others.len() {
         0 => None,
         1..=NAMED_VOICES => Some(names),
-        all => Some(
-            language.fill(Phrase::CardMoreVoices, &[&names, &(all - NAMED_VOICES).to_string()]),
-        ),
+        all => Some(language.say(Phrase::CardMoreVoices {
+            names: &names,
+            count: &(all - NAMED_VOICES).to_string(),
+        })),
     }
 }
 
 fn describe(language: Language, need: &Need) -> String {
     let mut text = match &need.approvers {
         Approvers::Roles(roles) => roles.join(" / "),
-        Approvers::Requester => language.say(Phrase::CardRequesterConfirms).to_owned(),
+        Approvers::Requester => language.say(Phrase::CardRequesterConfirms),
     };
     if need.quorum > 1 {
-        text = language.fill(Phrase::CardQuorum, &[&text, &need.quorum.to_string()]);
+        text = language.say(Phrase::CardQuorum { who: &text, count: &need.quorum.to_string() });
     }
-    if need.self_approve { text } else { language.fill(Phrase::CardNotRequester, &[&text]) }
+    if need.self_approve { text } else { language.say(Phrase::CardNotRequester { who: &text }) }
 }
 
 #[cfg(test)]

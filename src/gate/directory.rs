@@ -1,43 +1,51 @@
 //! The platforms that are on, and what they say of people's roles.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::chat::{
-    Address, Badge, ChatId, Mention, Name, Network, Place, Platform, Sender, SenderKind,
-};
+use crate::chat::{Address, Mention, Name, Place, Platform, Platforms, Sender, SenderKind};
 use crate::config::Config;
+use crate::domain::Call;
+use crate::networks::BadgeScope;
 use crate::policy::{Approvers, Holder, Member, Need, Voice};
-use crate::store::StoredCall;
 
 const MOST_PINGS: usize = 20;
 
-pub struct Directory(HashMap<Network, Arc<dyn Platform>>);
+/// Finds people's roles, and whom to notify.
+pub struct Directory(Platforms);
 
 impl Directory {
+    /// Over these platforms.
     pub fn new(platforms: &[Arc<dyn Platform>]) -> Self {
-        Self(platforms.iter().map(|it| (it.network(), Arc::clone(it))).collect())
+        Self(Platforms::new(platforms))
     }
 
-    pub fn platform(&self, at: Address) -> Option<&Arc<dyn Platform>> {
-        self.0.get(&at.chat.network)
+    /// All that are on.
+    pub fn platforms(&self) -> &Platforms {
+        &self.0
+    }
+
+    /// The platform of `at`, unless that is off.
+    pub fn platform(&self, at: Address) -> Option<&dyn Platform> {
+        self.0.get(at.chat.network)
     }
 
     /// `sender` with their roles in `place`. If a look-up fails the roles are marked unverified,
     /// and then no tool runs on their word.
     pub async fn member(&self, config: &Config, place: &Place, sender: Sender) -> Member {
-        let matter = sender.kind == SenderKind::Person && config.roles.uses_badges_in(place);
-        let badges = match (&sender.badges, self.platform(place.address)) {
-            _ if !matter => Some(Vec::new()),
-            (Some(badges), _) => Some(badges.clone()),
-            (None, Some(platform)) => (platform.badges(place, sender.id).await)
-                .inspect_err(
-                    |error| tracing::warn!(user = %sender.id, %error, "cannot look up roles"),
-                )
-                .ok(),
-            (None, None) => None,
-        };
-        let roles = config.roles.roles_of(&sender, badges.as_deref().unwrap_or_default());
+        let roster = config.at(place.address).roles;
+        let matter = sender.kind == SenderKind::Person && roster.uses_badges_in(place);
+        let badges =
+            match (&sender.badges, self.platform(place.address).and_then(Platform::standings)) {
+                _ if !matter => Some(Vec::new()),
+                (Some(badges), _) => Some(badges.clone()),
+                (None, Some(standings)) => (standings.badges(place, sender.id).await)
+                    .inspect_err(
+                        |error| tracing::warn!(user = %sender.id, %error, "cannot look up roles"),
+                    )
+                    .ok(),
+                (None, None) => None,
+            };
+        let roles = roster.roles_of(&sender, badges.as_deref().unwrap_or_default());
         let roles = if badges.is_some() { roles } else { roles.unverified() };
         Member { sender: Sender { badges: None, ..sender }, roles }
     }
@@ -52,7 +60,7 @@ impl Directory {
         &self,
         config: &Config,
         at: Address,
-        call: &StoredCall,
+        call: &Call,
         needs: &[Need],
     ) -> Vec<Mention> {
         let requester = &call.requester.sender;
@@ -83,7 +91,7 @@ impl Directory {
         known: &[Voice],
     ) -> Vec<Mention> {
         let mut found = Vec::new();
-        for &holder in roles.iter().flat_map(|role| config.roles.holders(role)) {
+        for &holder in roles.iter().flat_map(|role| config.at(at).roles.holders(role)) {
             found.extend(self.mentions(holder, at, known).await);
         }
         found
@@ -98,14 +106,15 @@ impl Directory {
                     speakers.rfind(|(speaker, _)| *speaker == id).map(|(_, name)| name.clone());
                 vec![Mention::User(id, known.unwrap_or_else(|| Name::new(&id.id.to_string())))]
             }
-            Holder::Badge(Badge::DiscordRole(role)) if chat.network == Network::Discord => {
-                vec![Mention::DiscordRole(role)]
+            Holder::Badge(badge) if badge.network != chat.network => Vec::new(),
+            Holder::Badge(badge) if badge.scope() == Some(BadgeScope::ServerRole) => {
+                vec![Mention::Role(badge)]
             }
-            Holder::Badge(Badge::TelegramAdmin(id))
-                if chat == (ChatId { network: Network::Telegram, id }) =>
-            {
-                let Some(platform) = self.platform(at) else { return Vec::new() };
-                let admins = platform.admins(chat).await.unwrap_or_default().into_iter();
+            Holder::Badge(badge) if badge.id == chat.id => {
+                let Some(standings) = self.platform(at).and_then(Platform::standings) else {
+                    return Vec::new();
+                };
+                let admins = standings.admins(chat).await.unwrap_or_default().into_iter();
                 let people = admins.filter(|admin| admin.kind == SenderKind::Person);
                 people.map(|admin| Mention::User(admin.id, admin.name)).collect()
             }

@@ -2,8 +2,9 @@
 
 use super::{Gate, Proposal, Refusal, Verdict};
 use crate::config::{Config, JobConfig};
+use crate::domain::{Call, Origin, Turn};
 use crate::policy::Arguments;
-use crate::store::{Origin, Result, StoredCall, Turn};
+use crate::store::Result;
 
 /// No tool has this name, so nothing else can propose it.
 const POST: &str = "job.post";
@@ -25,7 +26,7 @@ impl Gate {
     }
 }
 
-impl StoredCall {
+impl Call {
     pub(super) fn job<'a>(&self, config: &'a Config) -> Option<&'a JobConfig> {
         config.job(self.capacity.job()?)
     }

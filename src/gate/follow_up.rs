@@ -1,10 +1,11 @@
 //! Tells a model what became of a call that it left on a card.
 
 use crate::context::{Author, Image};
+use crate::domain::{Call, Lane, Request, Work};
 use crate::policy::Voice;
-use crate::store::{Db, Lane, Request, Result, StoredCall, Work};
+use crate::store::{Db, Result};
 
-impl StoredCall {
+impl Call {
     /// How a gateway note names the call.
     pub fn in_words(&self) -> String {
         format!("your call to {} for {}", self.tool, Author::from(&self.requester.sender).label())
@@ -26,14 +27,15 @@ impl StoredCall {
         let voices = [&self.voices, more_voices].concat();
         // A job's run waits for its calls, and reads on by itself.
         if let (Some(_), Work::Answer(entry) | Work::Record(entry)) = (self.capacity.job(), &work) {
-            let id = db.append((self.transcript, self.turn), None, entry, &voices)?;
-            return images.iter().try_for_each(|image| db.add_image(self.transcript, id, image));
+            let id = db.entries().append((self.transcript, self.turn), None, entry, &voices)?;
+            return images.iter().try_for_each(|image| db.images().add(self.transcript, id, image));
         }
-        let (requester, place) = (self.requester.clone(), self.place.clone());
+        let requester = self.requester.clone();
+        let place = self.place.clone();
         let pictures = images.iter().map(Image::to_base64).collect();
         let request =
             Request { voices, pictures, ..Request::new(requester, place, self.message, work) };
         let lane = Lane::of_session(self.place.address);
-        db.enqueue(lane, self.transcript, &request)
+        db.turns().enqueue(lane, self.transcript, &request)
     }
 }

@@ -4,10 +4,12 @@ use serde::Serialize;
 
 use super::ruling::{bar, tighten};
 use super::{Proposal, Refusal, card, validator};
-use crate::chat::{Language, Name, Place, PlaceKind};
+use crate::chat::{Name, Place, PlaceKind};
 use crate::config::{Config, Expectation, Situation};
-use crate::policy::{Action, Approvers, Arguments, Call, Decision, Roles, Voice};
-use crate::store::{Caution, Db, Result};
+use crate::domain::Caution;
+use crate::i18n::Language;
+use crate::policy::{Action, Approvers, Arguments, Decision, JudgedCall, Roles, Voice};
+use crate::store::{Db, Result};
 
 #[derive(Debug, Serialize)]
 pub struct Forecast {
@@ -34,25 +36,24 @@ pub struct Match {
 impl Forecast {
     pub fn of(config: &Config, db: &Db<'_>, at: &Situation, proposal: Proposal) -> Result<Self> {
         let Situation { requester, voices, chat } = at;
-        let call = Call { chat: *chat, tool: &proposal.tool, arguments: &proposal.arguments };
+        let call = JudgedCall { chat: *chat, tool: &proposal.tool, arguments: &proposal.arguments };
         let place =
-            Place { address: *chat, kind: PlaceKind::Group, guild: None, title: Name::new("") };
+            Place { address: *chat, kind: PlaceKind::Group, server: None, title: Name::new("") };
         let caution = proposal.caution(db, &place)?;
         let heard = voices.iter().map(|(_, roles)| Voice { speaker: None, roles: roles.clone() });
         let heard: Vec<_> = heard.collect();
-        let ruling = config.rules.decide(requester, &heard, call);
+        let ruling = config.at(call.chat).rules.decide(requester, &heard, call);
         let mut ruling = tighten(ruling, caution, None);
-        let (result, reason) =
-            match why_barred(config, db, requester, call.arguments, &ruling.decision)? {
-                Some(why) => {
-                    ruling.rules.clear();
-                    (Expectation::Deny, why)
-                }
-                None => in_words(&ruling.decision, caution),
-            };
+        let (result, reason) = match why_barred(config, db, requester, call, &ruling.decision)? {
+            Some(why) => {
+                ruling.rules.clear();
+                (Expectation::Deny, why)
+            }
+            None => in_words(&ruling.decision, caution),
+        };
         let against = voices.iter().filter(|(_, roles)| {
             result == Expectation::Confirm
-                && config.rules.decide(roles, &[], call).decision != Decision::Allow
+                && config.at(call.chat).rules.decide(roles, &[], call).decision != Decision::Allow
         });
         Ok(Self {
             result,
@@ -60,7 +61,9 @@ impl Forecast {
             roles: requester.clone(),
             rules: matches(config, requester, call, &ruling.rules),
             voices_against: against.map(|(written, _)| written.clone()).collect(),
-            validators: validator::named_in(config.rules.matching_anyone(requester, &heard, call)),
+            validators: validator::named_in(
+                config.at(call.chat).rules.matching_anyone(requester, &heard, call),
+            ),
             arguments: proposal.arguments,
         })
     }
@@ -79,9 +82,10 @@ impl Forecast {
     }
 }
 
-fn matches(config: &Config, roles: &Roles, call: Call<'_>, deciding: &[usize]) -> Vec<Match> {
-    let matching: Vec<_> = config.rules.matching(roles, call).map(|(number, _)| number).collect();
-    let all = (1..).zip(config.rules.rules());
+fn matches(config: &Config, roles: &Roles, call: JudgedCall<'_>, deciding: &[usize]) -> Vec<Match> {
+    let matching: Vec<_> =
+        config.at(call.chat).rules.matching(roles, call).map(|(number, _)| number).collect();
+    let all = (1..).zip(config.at(call.chat).rules.rules());
     all.map(|(rule, it)| Match { rule, action: it.action, decides: deciding.contains(&rule) })
         .filter(|it| it.decides || matching.contains(&it.rule))
         .collect()
@@ -91,11 +95,11 @@ fn why_barred(
     config: &Config,
     db: &Db<'_>,
     roles: &Roles,
-    arguments: &Arguments,
+    call: JudgedCall<'_>,
     ruled: &Decision,
 ) -> Result<Option<String>> {
-    let too_long = matches!(ruled, Decision::Ask(_)) && !card::can_show(arguments);
-    Ok(match bar(db, config, roles, arguments)? {
+    let too_long = matches!(ruled, Decision::Ask(_)) && !card::can_show(call.arguments);
+    Ok(match bar(db, config, call.chat, roles, call.arguments)? {
         Some(Refusal::Policy(_)) => Some("the requester holds a role in `access.blocked`.".into()),
         barred => barred.or(too_long.then_some(Refusal::TooLongToShow)).map(|why| why.reason()),
     })

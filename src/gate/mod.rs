@@ -3,6 +3,7 @@
 mod approval;
 mod ask;
 mod audit;
+mod audit_query;
 mod cancel;
 mod card;
 mod directory;
@@ -16,28 +17,28 @@ mod refusal;
 mod ruling;
 mod skill;
 mod submit;
-mod trail;
 mod validator;
 mod withdraw;
 
 use std::sync::Arc;
 
+use crate::store::Store;
+
 pub use approval::Choice;
 pub use audit::{Event, Party, Record};
+pub use audit_query::{Filter, verify};
 pub use cancel::revoke;
 pub use card::{clock, literal, parse_button};
 pub use directory::Directory;
 pub use forecast::Forecast;
 pub use permit::{Permit, finish};
-pub use proposal::Proposal;
+pub use proposal::{Proposal, Target};
 pub use refusal::Refusal;
 pub use submit::Verdict;
-pub use trail::{Filter, verify};
 pub use validator::{findings, schema_errors};
 pub use withdraw::{Withdrawal, withdraw};
 
 pub use crate::policy::Arguments;
-use crate::store::Store;
 
 pub struct Gate {
     store: Arc<Store>,

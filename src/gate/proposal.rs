@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Arguments, memory};
 use crate::chat::{Address, Place};
-use crate::context::ToolSpec;
-use crate::store::{Capacity, Caution, Db, Origin, Result, StoredCall, Turn};
+use crate::context::{MemoryId, ToolSpec};
+use crate::domain::{Call, Capacity, Caution, Effects, Origin, Turn};
+use crate::store::{Db, Result};
 use crate::token;
 
 const ID_LENGTH: usize = 10;
@@ -17,14 +18,29 @@ pub struct Proposal {
     pub arguments: Arguments,
     /// For an MCP tool: its server, and how that describes it now.
     pub source: Option<(String, Arc<ToolSpec>)>,
-    /// The chat that the call would write to.
-    pub destination: Option<Address>,
+    pub target: Option<Target>,
+    pub effects: Effects,
+}
+
+/// What a call would write to, where that can make it need a card.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// Words may be leaving their audience.
+    Chat(Address),
+    /// Not every voice may be entitled to change it.
+    Note(MemoryId),
 }
 
 impl Proposal {
-    /// A call as it was written, to be turned away.
+    /// A call that no tool has checked: one to be turned away, or a job's draft.
     pub fn attempt(tool: &str, arguments: Arguments) -> Self {
-        Self { tool: tool.to_owned(), arguments, source: None, destination: None }
+        Self {
+            tool: tool.to_owned(),
+            arguments,
+            source: None,
+            target: None,
+            effects: Effects::READS,
+        }
     }
 
     pub(super) fn tool_digest(&self) -> Option<String> {
@@ -33,19 +49,17 @@ impl Proposal {
 
     pub(super) fn caution(&self, db: &Db<'_>, place: &Place) -> Result<Option<Caution>> {
         Ok(match &self.source {
-            Some((server, spec)) if !db.accepts_tool(server, spec)? => Some(Caution::ToolChanged),
-            _ => self.destination.filter(|to| !place.reaches(*to)).map(|_| Caution::LeavesAudience),
+            Some((server, spec)) if !db.pins().accepts(server, spec)? => Some(Caution::ToolChanged),
+            _ => match self.target {
+                Some(Target::Chat(to)) if !place.reaches(to) => Some(Caution::LeavesAudience),
+                _ => None,
+            },
         })
     }
 }
 
-pub(super) fn stored(
-    db: &Db<'_>,
-    turn: &Turn,
-    origin: Origin,
-    proposal: Proposal,
-) -> Result<StoredCall> {
-    Ok(StoredCall {
+pub(super) fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<Call> {
+    Ok(Call {
         id: token::random(ID_LENGTH),
         caution: proposal
             .caution(db, &turn.request.place)?
@@ -64,7 +78,7 @@ pub(super) fn stored(
         turn: turn.id,
         origin,
         capacity: turn.request.capacity.clone(),
-        voices: db.voices(turn.transcript)?,
+        voices: db.entries().voices(turn.transcript)?,
         rules: Vec::new(),
         approvers: Vec::new(),
         card: None,

@@ -1,6 +1,6 @@
 //! Why a call did not run.
 
-use crate::chat::{Language, Phrase};
+use crate::i18n::{Language, Phrase};
 use crate::policy::Denial;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +43,7 @@ impl Refusal {
                 return reason.clone();
             }
         };
-        language.say(phrase).to_owned()
+        language.say(phrase)
     }
 
     /// In the words of the audit log and of the model.

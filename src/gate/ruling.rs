@@ -1,20 +1,22 @@
 //! What the rules say of a call, and where the gate asks for more than they do.
 
 use super::{Arguments, Refusal};
-use crate::chat::SenderKind;
+use crate::chat::{Address, SenderKind};
 use crate::config::Config;
+use crate::domain::{Call, Caution, Origin};
 use crate::policy::{ADMIN, Approvers, Decision, Denial, Member, Need, Roles, Ruling};
-use crate::store::{Caution, Db, Origin, Result, StoredCall};
+use crate::store::{Db, Result};
 
 /// What the policy says of `call` now.
-pub(super) fn rule(config: &Config, call: &StoredCall) -> Ruling {
+pub(super) fn rule(config: &Config, call: &Call) -> Ruling {
     let overseers =
         call.job(config).map_or_else(|| vec![ADMIN.to_owned()], |job| job.approvers.clone());
     if call.origin == Origin::Draft {
         let decision = Decision::Ask(vec![Need::one_of(Approvers::Roles(overseers))]);
         return Ruling { decision, rules: Vec::new() };
     }
-    let ruling = config.rules.decide(&call.requester.roles, &call.voices, call.judged());
+    let ruling =
+        config.at(call.address()).rules.decide(&call.requester.roles, &call.voices, call.judged());
     let is_person = call.requester.sender.kind == SenderKind::Person;
     tighten(ruling, call.caution, (!is_person).then_some(overseers))
 }
@@ -43,12 +45,13 @@ pub(super) fn tighten(
 pub(super) fn bar(
     db: &Db<'_>,
     config: &Config,
+    at: Address,
     requester: &Roles,
     arguments: &Arguments,
 ) -> Result<Option<Refusal>> {
-    Ok(if db.is_paused()? {
+    Ok(if db.meta().is_paused()? {
         Some(Refusal::Paused)
-    } else if requester.has_any(&config.access.blocked) {
+    } else if requester.has_any(&config.at(at).access.blocked) {
         Some(Refusal::Policy(Denial::Rule))
     } else if config.masker.finds_in(&arguments.clone().into()) {
         Some(Refusal::HoldsSecret)
@@ -57,12 +60,7 @@ pub(super) fn bar(
     })
 }
 
-pub(super) fn settles_alone(
-    config: &Config,
-    person: &Member,
-    call: &StoredCall,
-    needs: &[Need],
-) -> bool {
-    !config.blocks(person)
+pub(super) fn settles_alone(config: &Config, person: &Member, call: &Call, needs: &[Need]) -> bool {
+    !config.at(call.address()).blocks(person)
         && needs.iter().all(|need| need.is_met(std::slice::from_ref(person), call.requester.id()))
 }

@@ -7,8 +7,9 @@ use super::ruling::{bar, rule, settles_alone};
 use super::{Arguments, Event, Gate, Permit, Proposal, Refusal, audit, skill, validator};
 use crate::chat::text::{first_chars, shorten};
 use crate::config::Config;
+use crate::domain::{Call, CallState, Origin, Turn};
 use crate::policy::{Decision, Member, Need};
-use crate::store::{CallState, Origin, Result, StoredCall, Turn};
+use crate::store::Result;
 
 /// How much of a refused call's arguments the audit log keeps.
 const REFUSED_CHARS: usize = 16_000;
@@ -29,14 +30,16 @@ impl Gate {
         origin: Origin,
         proposal: Proposal,
     ) -> Result<Verdict> {
+        let is_within_capacity = turn.request.capacity.allows(proposal.effects);
         let mut call = self.store.read(|db| stored(db, turn, origin, proposal))?;
         let ruling = rule(config, &call);
         call.rules = ruling.rules;
-        if turn.request.capacity.bars(&call.tool) {
+        if !is_within_capacity {
             return self.refuse(config, call, Refusal::NotInThisCapacity);
         }
-        if let Some(refusal) =
-            self.store.read(|db| bar(db, config, &call.requester.roles, &call.arguments))?
+        if let Some(refusal) = self
+            .store
+            .read(|db| bar(db, config, call.address(), &call.requester.roles, &call.arguments))?
         {
             return self.refuse(config, call, refusal);
         }
@@ -80,7 +83,7 @@ impl Gate {
     pub(super) fn refuse(
         &self,
         config: &Config,
-        mut call: StoredCall,
+        mut call: Call,
         refusal: Refusal,
     ) -> Result<Verdict> {
         let arguments = Value::from(call.arguments.clone());
@@ -96,13 +99,13 @@ impl Gate {
         Ok(Verdict::Refuse(refusal))
     }
 
-    fn allow(&self, config: &Config, call: StoredCall, reason: &str) -> Result<Verdict> {
+    fn allow(&self, config: &Config, call: Call, reason: &str) -> Result<Verdict> {
         // `/pause` may have come while roles were being looked up.
         let claimed = self.store.write_synced(|db| {
-            if db.is_paused()? {
+            if db.meta().is_paused()? {
                 return Ok(false);
             }
-            db.add_call(&call, CallState::Running)?;
+            db.calls().add(&call, CallState::Running)?;
             audit::call(db, &call, Event::Allowed, None, reason).map(|()| true)
         })?;
         if claimed {
@@ -116,16 +119,17 @@ impl Gate {
     async fn grantor(
         &self,
         config: &Config,
-        call: &StoredCall,
+        call: &Call,
         needs: &[Need],
     ) -> Result<Option<Member>> {
-        for grant in self.store.read(|db| db.grants())? {
+        for grant in self.store.read(|db| db.grants().current())? {
             let same = (grant.session, grant.requester.id, &grant.tool, &grant.arguments)
                 == (call.place.address, call.requester.id(), &call.tool, &call.arguments);
             if same && call.caution.is_none() {
                 let grantor =
                     self.directory.refresh(config, &grant.granted_in, &grant.grantor).await;
-                let stands = self.store.read(|db| db.grants())?.iter().any(|it| it.id == grant.id);
+                let stands =
+                    self.store.read(|db| db.grants().current())?.iter().any(|it| it.id == grant.id);
                 if stands && settles_alone(config, &grantor, call, needs) {
                     return Ok(Some(grantor));
                 }

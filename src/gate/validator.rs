@@ -10,8 +10,8 @@ use tokio::process::Command;
 use super::Refusal;
 use crate::chat::text::shorten;
 use crate::config::{Config, Validator};
+use crate::domain::Call;
 use crate::policy::Rule;
-use crate::store::StoredCall;
 
 const SCHEMA_ERRORS: usize = 3;
 const SCHEMA_ERROR_CHARS: usize = 200;
@@ -22,9 +22,12 @@ pub(super) fn named_in<'a>(rules: impl Iterator<Item = &'a Rule>) -> Vec<String>
     names.into_iter().collect()
 }
 
-pub(super) async fn check_call(config: &Config, call: &StoredCall) -> Option<Refusal> {
-    let names =
-        named_in(config.rules.matching_anyone(&call.requester.roles, &call.voices, call.judged()));
+pub(super) async fn check_call(config: &Config, call: &Call) -> Option<Refusal> {
+    let names = named_in(config.at(call.address()).rules.matching_anyone(
+        &call.requester.roles,
+        &call.voices,
+        call.judged(),
+    ));
     let arguments = Value::from(call.arguments.clone());
     let input = json!({
         "tool": call.tool,
@@ -74,7 +77,8 @@ pub fn schema_errors(schema: &jsonschema::Validator, value: &Value) -> Option<St
 async fn objection(mut command: Command, input: &Value) -> std::io::Result<Option<String>> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = crate::child::Group::spawn(&mut command)?;
-    let (stdin, input) = (child.stdin.take(), input.to_string());
+    let stdin = child.stdin.take();
+    let input = input.to_string();
     let feed = async {
         if let Some(mut stdin) = stdin {
             // A validator need not read all of it; its exit status is the verdict.

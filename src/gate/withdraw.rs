@@ -1,11 +1,13 @@
 //! Every way in which a call on a card ends without running.
 
 use super::{Event, Refusal, audit, card};
-use crate::chat::{Body, Phrase, Untrusted};
+use crate::chat::{Body, Untrusted};
 use crate::config::Config;
 use crate::context::Entry;
+use crate::domain::{Call, CallState, NewPost, Origin, RunOutcome, Work};
+use crate::i18n::Phrase;
 use crate::policy::Member;
-use crate::store::{CallState, Db, NewPost, Origin, Result, RunOutcome, StoredCall, Work};
+use crate::store::{Db, Result};
 
 pub enum Withdrawal<'a> {
     Denied(&'a Member),
@@ -16,37 +18,37 @@ pub enum Withdrawal<'a> {
 }
 
 /// Closes the card, and tells the model and the requester what each needs to know.
-pub fn withdraw(
-    db: &Db<'_>,
-    config: &Config,
-    call: &StoredCall,
-    how: &Withdrawal<'_>,
-) -> Result<()> {
+pub fn withdraw(db: &Db<'_>, config: &Config, call: &Call, how: &Withdrawal<'_>) -> Result<()> {
     let state =
         if matches!(how, Withdrawal::Expired) { CallState::Expired } else { CallState::Denied };
-    let was_pending = db.move_call(call, CallState::Pending, state)?;
-    if !was_pending && !db.move_call(call, CallState::Approved, state)? {
+    let was_pending = db.calls().advance(call, CallState::Pending, state)?;
+    if !was_pending && !db.calls().advance(call, CallState::Approved, state)? {
         return Ok(());
     }
-    let language = config.language;
-    let by = |phrase, person: &Member| language.fill(phrase, &[&person.sender.caption()]);
+    let language = config.at(call.address()).language;
     let (event, actor, ending, reason) = match how {
-        Withdrawal::Denied(it) => {
-            (Event::Denied, Some(*it), by(Phrase::CardDenied, it), "it was denied.".into())
-        }
-        Withdrawal::Cancelled(it) => {
-            (Event::Cancelled, Some(*it), by(Phrase::CardCancelled, it), "it was cancelled.".into())
-        }
+        Withdrawal::Denied(it) => (
+            Event::Denied,
+            Some(*it),
+            language.say(Phrase::CardDenied { who: &it.sender.caption() }),
+            "it was denied.".into(),
+        ),
+        Withdrawal::Cancelled(it) => (
+            Event::Cancelled,
+            Some(*it),
+            language.say(Phrase::CardCancelled { who: &it.sender.caption() }),
+            "it was cancelled.".into(),
+        ),
         Withdrawal::Expired => (
             Event::Expired,
             None,
-            language.say(Phrase::CardExpired).into(),
+            language.say(Phrase::CardExpired),
             "nobody approved it in time.".into(),
         ),
         Withdrawal::Refused(why) => (
             Event::Refused,
             None,
-            language.fill(Phrase::CardRefused, &[&why.explain(language)]),
+            language.say(Phrase::CardRefused { why: &why.explain(language) }),
             why.reason(),
         ),
     };
@@ -54,25 +56,26 @@ pub fn withdraw(
 
     let mut requester_sees_it = false;
     if let Some(card) = &call.card {
-        db.finish_post(card.post, &card::closed(language, call, card, ending))?;
+        db.outbox().finish(card.post, &card::closed(language, call, card, ending))?;
         requester_sees_it = was_pending && card.at == call.place.address;
     }
     let follows_up = call.origin == Origin::Model && event == Event::Denied;
     let notice = match how {
         Withdrawal::Refused(why) => {
-            Some(language.fill(Phrase::NotRun, &[&call.tool, &why.explain(language)]))
+            Some(language.say(Phrase::NotRun { tool: &call.tool, why: &why.explain(language) }))
         }
         _ if requester_sees_it || follows_up => None,
-        Withdrawal::Expired => Some(language.fill(Phrase::RequestExpired, &[&call.tool])),
-        Withdrawal::Denied(_) | Withdrawal::Cancelled(_) => {
-            Some(language.fill(Phrase::NotRun, &[&call.tool, language.say(Phrase::PressDenied)]))
-        }
+        Withdrawal::Expired => Some(language.say(Phrase::RequestExpired { tool: &call.tool })),
+        Withdrawal::Denied(_) | Withdrawal::Cancelled(_) => Some(
+            language
+                .say(Phrase::NotRun { tool: &call.tool, why: &language.say(Phrase::PressDenied) }),
+        ),
     };
     if let Some(notice) = notice {
-        db.post(NewPost::notice(call.place.address, call.message), &Body::text(notice))?;
+        db.outbox().post(NewPost::notice(call.place.address, call.message), &Body::text(notice))?;
     }
     if call.origin == Origin::Draft {
-        db.decide_run(
+        db.jobs().decide_run(
             call.turn,
             if event == Event::Denied { RunOutcome::Denied } else { RunOutcome::Lapsed },
         )?;

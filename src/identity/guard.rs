@@ -171,8 +171,8 @@ impl Hearing<'_> {
     }
 
     fn fits(&self, claim: &Claim, name: &Candidate) -> bool {
-        let (word, rest) =
-            (self.reading.slice(name.range.clone()), self.reading.slice(name.range.end..));
+        let word = self.reading.slice(name.range.clone());
+        let rest = self.reading.slice(name.range.end..);
         let applies = match claim.when {
             When::Always => true,
             When::Unprompted => self.asked || !self.scene.request.contains(word),
@@ -189,7 +189,8 @@ impl Hearing<'_> {
             None => self.patterns.name_ends.is_match(rest),
         };
         let written = self.reading.as_written(name.range.clone());
-        let (capital, common) = (written.contains(char::is_uppercase), self.is_common(word));
+        let capital = written.contains(char::is_uppercase);
+        let common = self.is_common(word);
         match (name.is_member, word.starts_with(is_spaced_letter)) {
             (true, false) => {
                 stands_alone && (claim.certain || !self.patterns.not_names.contains(word))
@@ -216,7 +217,8 @@ impl Hearing<'_> {
     fn is_possessive(&self, name: &Candidate) -> bool {
         let origin = self.reading.origin(name.range.clone());
         let written = self.reading.written;
-        let (before, after) = (written.get(..origin.start), written.get(origin.end..));
+        let before = written.get(..origin.start);
+        let after = written.get(origin.end..);
         let after = after.unwrap_or_default().trim_start_matches(['*', '_', ']']);
         let quoted = before.is_some_and(|it| it.ends_with(['\'', '‘']));
         (after.starts_with(['\'', '’']) && !quoted) || after.trim_start().starts_with(['的', 'の'])

@@ -36,7 +36,8 @@ pub struct Persona {
 
 impl Persona {
     pub fn new(config: &PersonaConfig, text: &str, guard: GuardConfig) -> Self {
-        let (name, text) = (config.name.trim().to_owned(), text.trim().to_owned());
+        let name = config.name.trim().to_owned();
+        let text = text.trim().to_owned();
         let aliases: Vec<_> = config.aliases.iter().map(|it| it.trim().to_owned()).collect();
         let others = || aliases.iter().map(String::as_str);
         let identity: Vec<_> = [name.as_str(), &text].into_iter().chain(others()).collect();

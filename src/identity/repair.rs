@@ -35,7 +35,8 @@ impl Persona {
     /// Puts the persona's introduction in place of the first sentence that slips, and drops the rest.
     pub fn repair(&self, scene: &Scene, reply: &str) -> String {
         let introduction = self.introduction(reply);
-        let (mut mended, mut replacement) = (reply.to_owned(), introduction.as_str());
+        let mut mended = reply.to_owned();
+        let mut replacement = introduction.as_str();
         for _ in 0..PASSES {
             let slips = self.guard().slips(scene, &mended);
             if slips.is_empty() {
@@ -51,7 +52,8 @@ impl Persona {
 }
 
 fn replace_sentences(text: &str, slips: &[Range<usize>], mut replacement: &str) -> String {
-    let (mut out, mut start) = (String::new(), 0);
+    let mut out = String::new();
+    let mut start = 0;
     for end in sentence_ends(text).chain([text.len()]) {
         let sentence = text.get(start..end).unwrap_or_default();
         if !slips.iter().any(|slip| slip.start < end && start < slip.end) {

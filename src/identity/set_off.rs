@@ -35,7 +35,8 @@ impl SetOff {
 
     /// Whether `text` says anything outside these parts. A `*stage direction*` does not count.
     pub fn has_frame(&self, text: &str) -> bool {
-        let (mut parts, mut in_direction) = (self.0.clone(), false);
+        let mut parts = self.0.clone();
+        let mut in_direction = false;
         parts.sort_by_key(|(range, _)| range.start);
         let mut parts = parts.iter().map(|(range, _)| range).peekable();
         text.char_indices().any(|(at, c)| {
@@ -48,7 +49,9 @@ impl SetOff {
 
 /// A mark that is never closed quotes nothing.
 fn in_quotation_marks(text: &str, blocks: &[(Range<usize>, Kind)]) -> Vec<Range<usize>> {
-    let (mut found, mut open, mut previous) = (Vec::new(), None, ' ');
+    let mut found = Vec::new();
+    let mut open = None;
+    let mut previous = ' ';
     let mut blocks = blocks.iter().map(|(range, _)| range).peekable();
     let mut chars = text.char_indices().peekable();
     while let Some((at, c)) = chars.next() {

@@ -35,7 +35,8 @@ fn scene(request: &str) -> Scene {
 /// One reply to a line.
 #[track_caller]
 fn check(request: &str, slips: bool, replies: &str) {
-    let (persona, scene) = (persona(""), scene(request));
+    let persona = persona("");
+    let scene = scene(request);
     let replies = replies
         .lines()
         .map(|line| line.trim().replace("\\n", "\n").replace("{ZWSP}", "\u{200B}"))
@@ -289,7 +290,8 @@ fn a_repair_keeps_the_other_sentences() {
 
 #[test]
 fn one_leading_label_comes_off() {
-    let (persona, scene) = (persona(""), scene(""));
+    let persona = persona("");
+    let scene = scene("");
     for labelled in ["[José] Hi", "[José]: Hi", "Olga Petrova: Hi", "**Juniper:** Hi"] {
         assert_eq!(persona.guard().without_label(&scene, labelled), "Hi");
     }
@@ -304,7 +306,8 @@ fn a_repaired_reply_never_slips() {
         "I am ", "Marisol", "我是", "小明", "。", ". ", "\n", "\"", "`", "> ", "Bob", "é", "*", "ﷺ",
     ];
     let piece = prop_oneof![5 => prop::sample::select(pieces).prop_map(str::to_owned), 1 => any::<String>()];
-    let (persona, scene) = (persona(""), scene("who are you?"));
+    let persona = persona("");
+    let scene = scene("who are you?");
     let config = Config { rng_seed: RngSeed::Fixed(3), ..Config::default() };
     proptest!(config, |(pieces in prop::collection::vec(piece, 0..12))| {
         let repaired = persona.repair(&scene, &pieces.concat());

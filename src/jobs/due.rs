@@ -47,7 +47,8 @@ mod tests {
 
     /// Looks every ten minutes for twelve hours.
     fn fired(schedule: &str, from: &str) -> Vec<Timestamp> {
-        let (job, mut last) = (job(schedule), at(from));
+        let job = job(schedule);
+        let mut last = at(from);
         let looks = (1..72).map(|step| at(from) + SignedDuration::from_mins(10 * step));
         let fired = looks.filter_map(|now| match due(&job, last, now) {
             Due::Now(time) => {

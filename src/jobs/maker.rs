@@ -2,14 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::run::Runner;
-use super::{brief, state};
+use super::{Jobs, brief, state};
+use crate::agent::Unfinished;
+use crate::calls::review;
+use crate::calls::{Check, Objection, Piece};
 use crate::chat::Untrusted;
-use crate::config::Validator;
+use crate::config::{JobConfig, Validator};
 use crate::context::{Entry, Message, Prompt, cut, quoted};
+use crate::domain::{JobState, Turn};
 use crate::gate;
-use crate::store::{JobState, Result, Turn};
-use crate::turn::{Check, Objection, Piece};
+use crate::services::{Services, consult};
+use crate::store::Result;
 
 const ATTEMPTS: usize = 3;
 const ANALYST: &str = "Drafts of a scheduled job failed the same check twice. Say briefly why they failed, \
@@ -29,22 +32,22 @@ pub(super) struct Drafts {
     pub analysis: Option<String>,
 }
 
-impl Runner<'_> {
-    /// The inner error says why the maker gave no draft.
-    pub(super) async fn make(
-        &self,
-        turn: &Turn,
-        drafts: &mut Drafts,
-    ) -> Result<Result<(), String>> {
+/// Makes the drafts of one run.
+pub(super) struct Maker<'a> {
+    pub jobs: &'a Jobs,
+    pub services: &'a Services,
+    pub job: &'a JobConfig,
+}
+
+impl Maker<'_> {
+    /// Adds to `drafts` until one passes, or there have been too many.
+    pub(super) async fn make(&self, turn: &Turn, drafts: &mut Drafts) -> Result<(), Unfinished> {
         loop {
-            let answer = match self.gateway.work_aside(self.setup, turn).await? {
-                Ok(answer) => answer,
-                Err(cause) => return Ok(Err(cause)),
-            };
+            let answer = self.jobs.agent.run_in_background(self.services, turn).await?;
             let attempt = self.check(turn, answer.as_str()).await?;
             let objection = attempt.objection.clone();
             drafts.attempts.push(attempt);
-            let Some(Objection { check, mut findings }) = objection else { return Ok(Ok(())) };
+            let Some(Objection { check, mut findings }) = objection else { return Ok(()) };
             let failed_here = drafts
                 .attempts
                 .iter()
@@ -54,11 +57,11 @@ impl Runner<'_> {
                 findings.extend(drafts.analysis.clone());
             }
             if drafts.attempts.len() == ATTEMPTS {
-                return Ok(Ok(()));
+                return Ok(());
             }
             let text = "that draft was not posted. Write it again, mending these findings:".into();
             let note = Entry::Note { text, detail: Some(Untrusted::new(findings.join("\n"))) };
-            self.gateway.store().write(|db| db.append(turn.page(), None, &note, &[]))?;
+            self.jobs.store.write(|db| db.entries().append(turn.page(), None, &note, &[]))?;
         }
     }
 
@@ -66,7 +69,8 @@ impl Runner<'_> {
         let (draft, learned) = match state::split(answer) {
             Ok((draft, learned)) => (draft.to_owned(), learned),
             Err(finding) => {
-                let objection = Objection::unless_empty(Check::Validators, vec![finding]);
+                let objection =
+                    Objection::unless_empty(Check::Validators, vec![finding.to_string()]);
                 return Ok(Attempt {
                     draft: answer.to_owned(),
                     learned: JobState::default(),
@@ -77,17 +81,18 @@ impl Runner<'_> {
         if draft.is_empty() {
             return Ok(Attempt { draft, learned, objection: None });
         }
-        let (config, job) = (&self.setup.config, self.job);
+        let config = &self.services.config;
+        let job = self.job;
         let metadata = self.metadata(turn, &draft).await?;
         let input =
             json!({"job": job.name, "chat": job.chat, "draft": draft, "metadata": metadata});
         let findings = gate::findings(config, &job.validators, &metadata, &input).await;
         let mut objection = Objection::unless_empty(Check::Validators, findings);
         if objection.is_none() {
-            let sources = self.gateway.store().read(|db| db.sources(turn.transcript))?;
+            let sources = self.jobs.store.read(|db| db.sources().of(turn.transcript))?;
             let piece =
                 Piece { turn, task: &brief::task(config, job), text: &draft, sources: &sources };
-            objection = self.gateway.review(self.setup, &job.review(), &piece).await?;
+            objection = review(&self.jobs.store, self.services, &job.review(), &piece).await?;
         }
         Ok(Attempt { draft, learned, objection })
     }
@@ -95,7 +100,7 @@ impl Runner<'_> {
     /// Asked for apart from the draft, since few servers give structured output and tools at once.
     async fn metadata(&self, turn: &Turn, draft: &str) -> Result<Value> {
         let schema = self.job.validators.iter().find_map(|name| {
-            match self.setup.config.validators.get(name)? {
+            match self.services.config.validators.get(name)? {
                 Validator::Schema { written, .. } => Some(written.clone()),
                 Validator::Command { .. } => None,
             }
@@ -106,14 +111,15 @@ impl Runner<'_> {
         );
         let messages = vec![Message::user(quoted(&Untrusted::new(draft)))];
         let prompt = Prompt { system, messages, answer_schema: Some(schema), ..Prompt::default() };
-        let answer =
-            self.gateway.consult(self.setup.model_for(self.job.chat), turn, &prompt).await?;
+        let model = self.services.model_for(self.job.chat);
+        let answer = consult(&self.jobs.store, model, turn.request.requester.id(), &prompt).await?;
         // An empty object, since a schema without a `type` would let null through.
-        Ok(answer.ok().and_then(|it| crate::json::object_in(&it)).unwrap_or_else(|| json!({})))
+        Ok(answer.and_then(|it| crate::json::object_in(&it)).unwrap_or_else(|| json!({})))
     }
 
     async fn analyse(&self, turn: &Turn, drafts: &Drafts) -> Result<Option<String>> {
-        let (config, model) = (&self.setup.config, self.setup.model_for(self.job.chat));
+        let config = &self.services.config;
+        let model = self.services.model_for(self.job.chat);
         let shown = |text: &str| quoted(&Untrusted::new(cut(text, model.prompt_budget() / 8)));
         let failures = drafts.attempts.iter().filter_map(|attempt| {
             let Objection { check, findings } = attempt.objection.as_ref()?;
@@ -133,7 +139,7 @@ impl Runner<'_> {
             messages: vec![Message::user(request)],
             ..Prompt::default()
         };
-        let answer = self.gateway.consult(model, turn, &prompt).await?;
-        Ok(answer.ok().map(|it| config.masker.mask(&it).into_owned()))
+        let answer = consult(&self.jobs.store, model, turn.request.requester.id(), &prompt).await?;
+        Ok(answer.map(|it| config.masker.mask(&it).into_owned()))
     }
 }

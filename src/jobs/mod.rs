@@ -3,12 +3,14 @@
 mod brief;
 mod due;
 mod maker;
+mod parts;
 mod report;
 mod run;
 mod scheduler;
 mod stage;
 mod state;
 
+pub use parts::Jobs;
 pub use run::try_once;
 pub use scheduler::start;
 pub use stage::{demote, promote};

@@ -4,12 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::maker::Drafts;
-use crate::config::{Config, JobConfig};
-use crate::store::{RunRow, Source};
-
-pub(super) fn folder(config: &Config, job: &JobConfig) -> PathBuf {
-    config.data_dir.join("reports").join(&job.name)
-}
+use crate::domain::{RunRow, Source};
 
 /// Returns the report's path.
 pub(super) fn write(

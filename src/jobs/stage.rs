@@ -2,29 +2,34 @@
 
 use anyhow::bail;
 
-use super::{brief, state};
-use crate::chat::Phrase;
+use super::{Jobs, brief, state};
+use crate::calls::abandon;
 use crate::config::{Config, JobConfig};
-use crate::store::{Db, JobRecord, Result, RunOutcome, RunRow, Stage, Store};
+use crate::delivery::tell_approvers;
+use crate::domain::{JobRecord, RunOutcome, RunRow, Stage};
+use crate::i18n::Phrase;
+use crate::store::{Db, Result, Store};
 use crate::token::digest;
-use crate::turn::{Gateway, abandon};
 
 fn fingerprint(config: &Config, job: &JobConfig) -> String {
     digest(&[&brief::task(config, job)])
 }
 
+/// Raises `job` by one stage, if its runs have earned that.
 pub fn promote(store: &Store, config: &Config, job: &JobConfig) -> anyhow::Result<Stage> {
-    store.write(|db| {
-        let mut record = db.job(&job.name)?;
-        if let Err(refusal) = raise(&mut record, config, job) {
-            return Ok(Err(refusal));
-        }
-        db.put_job(&job.name, &record).map(|()| Ok(record.stage))
-    })?
+    store.try_write(|db| {
+        let mut record = db.jobs().get(&job.name)?;
+        raise(&mut record, config, job)?;
+        db.jobs().put(&job.name, &record)?;
+        Ok(record.stage)
+    })
 }
 
 fn raise(record: &mut JobRecord, config: &Config, job: &JobConfig) -> anyhow::Result<()> {
-    let (name, stage, has, needs) = (&job.name, record.stage, record.clean_runs, job.clean_runs);
+    let name = &job.name;
+    let stage = record.stage;
+    let has = record.clean_runs;
+    let needs = job.clean_runs;
     let fingerprint = fingerprint(config, job);
     if stage == Stage::L3 {
         bail!("{name} is at L3, the highest stage");
@@ -42,11 +47,12 @@ fn raise(record: &mut JobRecord, config: &Config, job: &JobConfig) -> anyhow::Re
     Ok(())
 }
 
+/// Lowers `job` by one stage.
 pub fn demote(store: &Store, job: &JobConfig) -> Result<Stage> {
     store.write(|db| {
-        let mut record = db.job(&job.name)?;
+        let mut record = db.jobs().get(&job.name)?;
         lower(&mut record);
-        db.put_job(&job.name, &record).map(|()| record.stage)
+        db.jobs().put(&job.name, &record).map(|()| record.stage)
     })
 }
 
@@ -57,17 +63,26 @@ fn lower(record: &mut JobRecord) -> bool {
     from != record.stage
 }
 
-/// Brings a job's record up to date, under its lock. Returns whether another run may begin.
+/// Whether another run may begin.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Readiness {
+    Ready,
+    DraftWaits,
+}
+
+/// Brings a job's record up to date, under its lock.
 pub(super) async fn settle_runs(
-    gateway: &Gateway,
+    jobs: &Jobs,
     config: &Config,
     job: &JobConfig,
-) -> Result<bool> {
-    let (drops, is_free) = gateway.store().write(|db| {
-        let (mut record, mut drops, mut is_free) = (db.job(&job.name)?, Vec::new(), true);
-        for row in db.unsettled_runs(&job.name)? {
+) -> Result<Readiness> {
+    let (drops, readiness) = jobs.store.write(|db| {
+        let mut record = db.jobs().get(&job.name)?;
+        let mut drops = Vec::new();
+        let mut readiness = Readiness::Ready;
+        for row in db.jobs().unsettled_runs(&job.name)? {
             match row.outcome {
-                RunOutcome::Waiting => is_free = false,
+                RunOutcome::Waiting => readiness = Readiness::DraftWaits,
                 _ => drops
                     .extend(settle(db, config, &mut record, row)?.map(|why| (record.stage, why))),
             }
@@ -76,15 +91,18 @@ pub(super) async fn settle_runs(
         if !before.is_empty() && before != record.fingerprint && lower(&mut record) {
             drops.push((record.stage, Phrase::JobChanged));
         }
-        db.put_job(&job.name, &record).map(|()| (drops, is_free))
+        db.jobs().put(&job.name, &record).map(|()| (drops, readiness))
     })?;
+    let language = config.at(job.chat).language;
     for (stage, why) in drops {
-        let values = [job.name.as_str(), &stage.to_string(), config.language.say(why), &job.name];
-        gateway
-            .tell_approvers(config, job, config.language.fill(Phrase::JobDemoted, &values))
-            .await?;
+        let news = language.say(Phrase::JobDemoted {
+            job: &job.name,
+            stage: &stage.to_string(),
+            why: &language.say(why),
+        });
+        tell_approvers(&jobs.store, &jobs.directory, config, job, news).await?;
     }
-    Ok(is_free)
+    Ok(readiness)
 }
 
 /// Returns why the job lost a stage, if it did.
@@ -93,14 +111,14 @@ fn settle(
     config: &Config,
     record: &mut JobRecord,
     mut row: RunRow,
-) -> Result<Option<Phrase>> {
+) -> Result<Option<Phrase<'static>>> {
     // Nobody holds the lock, so its process is gone. It is not run again.
     if row.outcome == RunOutcome::Running {
         (row.outcome, row.run.detail) = (RunOutcome::Error, "it was cut off by a restart".into());
-        db.update_run(&row)?;
+        db.jobs().update_run(&row)?;
     }
     abandon(db, config, row.turn)?;
-    db.mark_settled(row.turn)?;
+    db.jobs().mark_settled(row.turn)?;
     // A trial of a job at a higher stage is only a look at it.
     if row.run.trial && record.stage != Stage::L1 {
         return Ok(None);

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::chat::text::first_chars;
+use crate::domain::{JobState, RunOutcome, RunRow};
 use crate::policy::Voice;
-use crate::store::{JobState, RunOutcome, RunRow};
 
 const KEYS_LAST: Duration = Duration::from_hours(30 * 24);
 const MOST_KEYS: usize = 1000;
@@ -26,15 +26,17 @@ struct Written {
     lesson: Option<String>,
 }
 
+/// A closing block that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("the state block must be one JSON object at the very end: {0}")]
+pub(super) struct BrokenBlock(#[from] serde_json::Error);
+
 /// An answer's draft, and what its closing block adds to the state.
-pub(super) fn split(answer: &str) -> Result<(&str, JobState), String> {
+pub(super) fn split(answer: &str) -> Result<(&str, JobState), BrokenBlock> {
     let Some((draft, block)) = answer.rsplit_once(FENCE) else {
         return Ok((answer, JobState::default()));
     };
-    let written: Written =
-        serde_json::from_str(block.trim().trim_end_matches('`')).map_err(|error| {
-            format!("the state block must be one JSON object at the very end: {error}")
-        })?;
+    let written: Written = serde_json::from_str(block.trim().trim_end_matches('`'))?;
     let text = |value: serde_json::Value| {
         first_chars(&value.as_str().map_or_else(|| value.to_string(), str::to_owned), KEY_CHARS)
             .to_owned()

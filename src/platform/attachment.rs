@@ -24,7 +24,8 @@ pub fn kind_of(media_type: Option<&str>) -> AttachmentKind {
 
 /// Something with no file to read, such as a poll.
 pub fn unsupported(what: &str) -> Attachment {
-    let (name, kind) = (Name::new(what), AttachmentKind::Unsupported);
+    let name = Name::new(what);
+    let kind = AttachmentKind::Unsupported;
     Attachment { name, kind, size: None, handle: String::new() }
 }
 

@@ -1,10 +1,11 @@
-//! The platforms' part of `crate::fuzzing`.
+//! The platforms' part of `crate::testing::fuzzing`.
 
 pub use super::discord::fuzz as discord;
 use super::markup;
-pub use super::telegram::fuzz as telegram;
 use crate::chat::text::utf16_len;
 use crate::chat::{Body, Span};
+
+pub use super::telegram::fuzz as telegram;
 
 /// Each part fits its platform and pings nobody, also where the text is long enough to be split.
 pub fn markup(text: &str) {

@@ -17,14 +17,14 @@ mod typed;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use local::{Cast, Local, Update};
-pub use typed::{Heard, Typed};
-
 use self::discord::Discord;
 use self::telegram::Telegram;
-use crate::chat::{Badge, Platform, Stopped};
+use crate::chat::{Badge, Network, Platform, Stopped};
 use crate::config::Config;
 use crate::policy::{ADMIN, Holder};
+
+pub use local::{Cast, Local, Update};
+pub use typed::{Heard, Typed};
 
 /// The platforms that `config` turns on. Nothing is contacted yet.
 pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {
@@ -50,7 +50,7 @@ fn approving_roles(config: &Config) -> BTreeSet<i64> {
     let names = of_rules.chain(of_jobs).map(String::as_str).chain([ADMIN]);
     let holders = names.flat_map(|name| config.roles.holders(name));
     let on_discord = holders.filter_map(|holder| match *holder {
-        Holder::Badge(Badge::DiscordRole(id)) => Some(id),
+        Holder::Badge(Badge { network: Network::DISCORD, id }) => Some(id.number()),
         _ => None,
     });
     on_discord.collect()

@@ -40,7 +40,8 @@ impl Reply {
                 SendError::Unknown(net::describe(error))
             }
         })?;
-        let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
+        let status = response.status();
+        let headers = std::mem::take(response.headers_mut());
         let body = match net::read_up_to(response, BODY_LIMIT).await {
             Ok((_, true)) if status.is_success() => {
                 return Err(SendError::Unknown(format!(

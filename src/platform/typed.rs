@@ -4,10 +4,6 @@ use crate::chat::{Command, CommandName, Incoming, Untrusted};
 
 /// What a message turns out to be.
 #[expect(clippy::large_enum_variant, reason = "it is matched at once, and most are messages")]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "it is passed on at once, and is nearly always a message"
-)]
 pub enum Heard {
     Message(Incoming),
     Command(Command),

@@ -13,7 +13,7 @@ pub struct Policy(Vec<Rule>);
 
 /// A call whose arguments fit the tool's schema and are in normal form.
 #[derive(Clone, Copy)]
-pub struct Call<'a> {
+pub struct JudgedCall<'a> {
     pub chat: Address,
     pub tool: &'a str,
     pub arguments: &'a Arguments,
@@ -48,7 +48,7 @@ impl Policy {
         &self.0
     }
 
-    pub fn decide(&self, requester: &Roles, voices: &[Voice], call: Call<'_>) -> Ruling {
+    pub fn decide(&self, requester: &Roles, voices: &[Voice], call: JudgedCall<'_>) -> Ruling {
         let parts = Parts::of(call);
         let mut ruling = self.judge(requester, call, &parts);
         let could_run_it = |roles| self.judge(roles, call, &parts).decision == Decision::Allow;
@@ -72,7 +72,7 @@ impl Policy {
     pub fn matching<'a>(
         &'a self,
         roles: &'a Roles,
-        call: Call<'a>,
+        call: JudgedCall<'a>,
     ) -> impl Iterator<Item = (usize, &'a Rule)> {
         let parts = Parts::of(call);
         self.in_force(roles, call).filter(move |(_, rule)| parts.any_fits(rule))
@@ -84,7 +84,7 @@ impl Policy {
         &'a self,
         requester: &'a Roles,
         voices: &'a [Voice],
-        call: Call<'a>,
+        call: JudgedCall<'a>,
     ) -> impl Iterator<Item = &'a Rule> {
         let roles: BTreeSet<_> = voices.iter().map(|it| &it.roles).chain([requester]).collect();
         roles.into_iter().flat_map(move |roles| self.matching(roles, call)).map(|(_, rule)| rule)
@@ -93,14 +93,14 @@ impl Policy {
     fn in_force<'a>(
         &'a self,
         roles: &'a Roles,
-        call: Call<'a>,
+        call: JudgedCall<'a>,
     ) -> impl Iterator<Item = (usize, &'a Rule)> {
         (1..)
             .zip(&self.0)
             .filter(move |(_, rule)| rule.covers(call.chat, call.tool) && rule.applies_to(roles))
     }
 
-    fn judge(&self, roles: &Roles, call: Call<'_>, parts: &Parts<'_>) -> Ruling {
+    fn judge(&self, roles: &Roles, call: JudgedCall<'_>, parts: &Parts<'_>) -> Ruling {
         let denied = |denial| Ruling { decision: Decision::Deny(denial), rules: Vec::new() };
         if parts.catastrophic {
             return denied(Denial::Catastrophic);
@@ -135,8 +135,11 @@ mod tests {
     fn check(rules: Value, voices: &[Voice], door: Value, expected: &str) {
         let policy: Policy = serde_json::from_value(rules).unwrap();
         let arguments = Arguments::from_iter([("door".to_owned(), door)]);
-        let call =
-            Call { chat: "telegram:-1/5".parse().unwrap(), tool: "unlock", arguments: &arguments };
+        let call = JudgedCall {
+            chat: "local:-1/5".parse().unwrap(),
+            tool: "unlock",
+            arguments: &arguments,
+        };
         let found = match policy.decide(&Roles::of(["admin"]), voices, call).decision {
             Decision::Allow => "allow".to_owned(),
             Decision::Ask(needs) if needs[0].approvers == Approvers::Requester => "confirm".into(),
@@ -191,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_topic_inherits_its_chats_rules() {
-        for (chat, expected) in [("telegram:-1", "allow"), ("telegram:-1/6", "deny")] {
+        for (chat, expected) in [("local:-1", "allow"), ("local:-1/6", "deny")] {
             check(json!([rule("allow", json!({"chats": [chat]}))]), &[], json!("a"), expected);
         }
     }

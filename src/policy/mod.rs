@@ -12,11 +12,13 @@ mod shell_line;
 mod voice;
 
 pub use coverage::{Cell, Coverage, Survey};
-pub use decide::{Call, Decision, Denial, Policy, Ruling};
+pub use decide::{Decision, Denial, JudgedCall, Policy, Ruling};
 pub use need::{Approvers, Need};
 pub use roles::{ADMIN, EVERYONE, Holder, Member, OUTSIDE, Roles, Roster};
 pub use rule::{Action, Arguments, Glob, Review, Rule};
 pub use screening::screen;
 pub use secrets::Masker;
-pub use shell_line::{SHELL_ARGUMENT, SHELL_TOOL};
+use shell_line::SHELL_ARGUMENT;
+
+pub use shell_line::SHELL_TOOL;
 pub use voice::Voice;

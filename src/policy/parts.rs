@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::shell_line::{Clarity, ShellLine};
-use super::{Action, Arguments, Call, Rule, SHELL_ARGUMENT, SHELL_TOOL};
+use super::{Action, Arguments, JudgedCall, Rule, SHELL_ARGUMENT, SHELL_TOOL};
 
 #[derive(Default)]
 pub(super) struct Parts<'a> {
@@ -34,7 +34,7 @@ fn restricts(rule: &Rule, arguments: &Arguments) -> bool {
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(call: Call<'a>) -> Self {
+    pub fn of(call: JudgedCall<'a>) -> Self {
         if call.tool != SHELL_TOOL {
             let whole = Part { written: Cow::Borrowed(call.arguments), unquoted: None };
             return Self { parts: vec![whole], ..Self::default() };
@@ -84,7 +84,7 @@ mod tests {
         let policy: Policy = serde_json::from_value(rules.collect()).unwrap();
         let arguments = Arguments::from_iter([("command".to_owned(), line.into())]);
         let call =
-            Call { chat: "telegram:-1".parse().unwrap(), tool: "shell", arguments: &arguments };
+            JudgedCall { chat: "local:-1".parse().unwrap(), tool: "shell", arguments: &arguments };
         match policy.decide(&Roles::of([]), voices, call).decision {
             Decision::Allow => "allow".into(),
             Decision::Ask(needs) if needs[0].approvers == Approvers::Requester => "confirm".into(),

@@ -5,16 +5,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Badge, Network, Place, Sender, SenderKind, UserId};
+use crate::chat::{Badge, Place, Sender, SenderKind, UserId};
+use crate::networks::HOLDER_FORMS;
 
 pub const EVERYONE: &str = "everyone";
 pub const OUTSIDE: &str = "outside";
 pub const ADMIN: &str = "admin";
 /// Marks someone whose platform roles could not be looked up. No config can define this name.
 const UNVERIFIED: &str = "(unverified)";
-
-/// The users that Telegram puts in `from` for anonymous admins, channels and linked channels.
-const TELEGRAM_STAND_INS: [i64; 3] = [1_087_968_824, 136_817_688, 777_000];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Roles(BTreeSet<String>);
@@ -71,32 +69,33 @@ pub enum Holder {
     Badge(Badge),
 }
 
-impl TryFrom<String> for Holder {
-    type Error = String;
+/// An entry of `[roles]` that can hold no role.
+#[derive(Debug, thiserror::Error)]
+pub enum BadHolder {
+    #[error(
+        "`{written}` is a chat or an id that all anonymous senders share, not a person; \
+         for a group's admins write \"{badge}:GROUP_ID\""
+    )]
+    NotAPerson { written: String, badge: &'static str },
+    #[error("`{0}` names nobody; write {HOLDER_FORMS}, with the number that /whoami shows")]
+    Nobody(String),
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let parsed = text.split_once(':').and_then(|(kind, id)| {
-            let id = id.trim().parse().ok()?;
-            match kind.trim().to_ascii_lowercase().as_str() {
-                "discord-role" => Some(Self::Badge(Badge::DiscordRole(id))),
-                "telegram-admins" => Some(Self::Badge(Badge::TelegramAdmin(id))),
-                _ => text.parse().ok().map(Self::User),
+impl TryFrom<String> for Holder {
+    type Error = BadHolder;
+
+    fn try_from(written: String) -> Result<Self, BadHolder> {
+        let badge = written
+            .split_once(':')
+            .and_then(|(name, id)| Badge::from_config(name.trim(), id.parse().ok()?));
+        match (badge, written.parse::<UserId>()) {
+            (Some(badge), _) => Ok(Self::Badge(badge)),
+            (None, Ok(user)) if user.is_personal() => Ok(Self::User(user)),
+            (None, Ok(user)) => {
+                let badge = user.network.facts().badge.as_ref().map_or("", |it| it.config_name);
+                Err(BadHolder::NotAPerson { written, badge })
             }
-        });
-        match parsed {
-            Some(Self::User(UserId { network: Network::Telegram, id }))
-                if id < 0 || TELEGRAM_STAND_INS.contains(&id) =>
-            {
-                Err(format!(
-                    "`{text}` is a chat or an id that all anonymous senders share, not a person; \
-                     for a group's admins write \"telegram-admins:GROUP_ID\""
-                ))
-            }
-            Some(holder) => Ok(holder),
-            None => Err(format!(
-                "`{text}` names nobody; write \"telegram:ID\", \"discord:ID\", \"discord-role:ID\" \
-                 or \"telegram-admins:GROUP_ID\", with the number that /whoami shows"
-            )),
+            (None, Err(_)) => Err(BadHolder::Nobody(written)),
         }
     }
 }
@@ -118,14 +117,8 @@ impl Roster {
 
     /// Whether a platform's badges can change anyone's roles in `place`.
     pub fn uses_badges_in(&self, place: &Place) -> bool {
-        let chat = place.address.chat;
-        self.0.values().flatten().any(|holder| match *holder {
-            Holder::Badge(Badge::DiscordRole(_)) => place.guild.is_some(),
-            Holder::Badge(Badge::TelegramAdmin(id)) => {
-                chat.network == Network::Telegram && chat.id == id
-            }
-            Holder::User(_) => false,
-        })
+        let counts = |holder: &Holder| matches!(holder, Holder::Badge(it) if it.counts_in(place));
+        self.0.values().flatten().any(counts)
     }
 
     pub fn holders(&self, role: &str) -> &[Holder] {

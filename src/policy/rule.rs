@@ -78,7 +78,7 @@ impl Rule {
         roles.has_any(&self.roles) && !roles.has_any(&self.except)
     }
 
-    /// Doubt counts against the call: what cannot be read matches `ask` and `deny` only.
+    /// Ambiguity counts against the call: what cannot be read matches `ask` and `deny` only.
     pub(super) fn fits(&self, arguments: &Arguments) -> bool {
         self.args.iter().all(|(key, pattern)| match arguments.get(key).and_then(scalar_text) {
             Some(text) => pattern.0.is_match(&text),

@@ -24,7 +24,7 @@ static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
         r"(?-u:\b)xox[abeprs]-[A-Za-z0-9-]{10,}",
         r"(?-u:\b)(?:AKIA|ASIA)[A-Z0-9]{16}(?-u:\b)",
         r"AIza[A-Za-z0-9_-]{35}",
-        // Telegram and Discord bot tokens, and JSON Web Tokens.
+        // The platforms' bot tokens, and JSON Web Tokens.
         r"[0-9]{8,12}:A[A-Za-z0-9_-]{34,}",
         r"(?-u:\b)[MNO][A-Za-z0-9_-]{22,28}\.[A-Za-z0-9_-]{6}\.[A-Za-z0-9_-]{27,}",
         r"eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}",
@@ -96,7 +96,8 @@ impl Masker {
             return text.into();
         }
         found.sort_by_key(|range| range.start);
-        let (mut out, mut done) = (String::new(), 0);
+        let mut out = String::new();
+        let mut done = 0;
         for range in found {
             if let Some(before) = text.get(done..range.start) {
                 out.extend([before, MASK]);

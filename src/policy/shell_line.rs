@@ -1,7 +1,7 @@
 //! Takes a bash line apart into the commands that rules judge.
 
+mod ambiguity;
 mod catastrophe;
-mod doubt;
 mod words;
 
 use tree_sitter::{Node, Parser};
@@ -72,7 +72,7 @@ impl ShellLine {
         };
         let root = tree.root_node();
         self.doubt_if(root.has_error(), Clarity::Unparsable);
-        self.doubt_if(!doubt::skips_only_blanks(root, source), Clarity::Opaque);
+        self.doubt_if(!ambiguity::skips_only_blanks(root, source), Clarity::Opaque);
         let mut reader = Reader { source, line: self, scripts: Vec::new() };
         reader.visit(root, &[], 0);
         reader.scripts
@@ -99,7 +99,7 @@ impl Reader<'_> {
             self.line.clarity = Clarity::Unparsable;
             return;
         }
-        self.line.doubt_if(!doubt::bash_agrees(node, self.source), Clarity::Opaque);
+        self.line.doubt_if(!ambiguity::bash_agrees(node, self.source), Clarity::Opaque);
         let parts = children(node);
         let mut heir = None;
         let mut handed_down = trailing.to_vec();
@@ -155,7 +155,8 @@ impl Reader<'_> {
             let reading = [name].into_iter().chain(arguments.iter().map(String::as_str));
             self.line.other_readings.push(reading.collect::<Vec<_>>().join(" "));
         }
-        let (written, unquoted) = (written.trim_ascii().to_owned(), words.all.join(" "));
+        let written = written.trim_ascii().to_owned();
+        let unquoted = words.all.join(" ");
         self.line.commands.push(Command { written, unquoted });
     }
 }

@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 
-use super::{Db, Result, Store};
+use super::{Result, Store};
 use crate::token::digest;
 
 /// Few, since one row can hold a whole file.
@@ -37,7 +37,7 @@ impl Store {
         };
         let pages = std::iter::from_fn(move || {
             let from = next.take()?;
-            Some(match self.read(|db| db.audit_page(from, order)) {
+            Some(match self.read(|db| db.audit().page(from, order)) {
                 Ok(rows) => {
                     next = rows.last().and_then(|row| row.id.checked_add(step));
                     rows.into_iter().map(Ok).collect()
@@ -49,8 +49,13 @@ impl Store {
     }
 }
 
-impl Db<'_> {
-    fn audit_page(&self, from: i64, order: Order) -> Result<Vec<AuditRow>> {
+subject! {
+    /// The audit log.
+    AuditLog, audit
+}
+
+impl AuditLog<'_> {
+    fn page(&self, from: i64, order: Order) -> Result<Vec<AuditRow>> {
         let sql = match order {
             Order::OldestFirst => {
                 "SELECT id, record, hash FROM audit WHERE id >= ? ORDER BY id LIMIT ?"
@@ -60,23 +65,24 @@ impl Db<'_> {
             }
         };
         // A row that is no longer text must still be read, so that it can be named as altered.
-        self.all(sql, params![from, PAGE], |row| {
+        self.db.all(sql, params![from, PAGE], |row| {
             let text = |column| row.get(column).unwrap_or_default();
             Ok(AuditRow { id: row.get(0)?, record: text(1), hash: text(2) })
         })
     }
 
-    pub fn append_audit(&self, record: String) -> Result<()> {
+    pub fn append(&self, record: String) -> Result<()> {
         let head =
-            self.one("SELECT hash FROM audit ORDER BY id DESC LIMIT 1", [], |row| row.get(0))?;
-        let mut row = AuditRow { id: self.audit_rows_written()? + 1, record, hash: String::new() };
+            self.db.one("SELECT hash FROM audit ORDER BY id DESC LIMIT 1", [], |row| row.get(0))?;
+        let mut row = AuditRow { id: self.rows_written()? + 1, record, hash: String::new() };
         row.hash = row.seal(&head.unwrap_or_else(String::new));
-        self.run("INSERT INTO audit VALUES (?, ?, ?)", params![row.id, row.record, row.hash])
+        self.db
+            .run("INSERT INTO audit VALUES (?, ?, ?)", params![row.id, row.record, row.hash])
             .map(drop)
     }
 
     /// SQLite's own count, which deleting the newest rows does not lower.
-    pub fn audit_rows_written(&self) -> Result<i64> {
-        self.count("SELECT seq FROM sqlite_sequence WHERE name = 'audit'", [])
+    pub fn rows_written(&self) -> Result<i64> {
+        self.db.count("SELECT seq FROM sqlite_sequence WHERE name = 'audit'", [])
     }
 }

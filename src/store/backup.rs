@@ -1,8 +1,8 @@
-//! Copying the database, and checking it.
+//! Copying the database.
 
 use std::path::Path;
 
-use super::{Db, Result, Store};
+use super::{Result, Store};
 
 /// What was in flight will have gone on after the copy, so a restore must not do it again.
 const SETTLE: &str = "
@@ -25,14 +25,5 @@ impl Store {
         copy.write_synced(|db| {
             SETTLE.split_terminator(';').try_for_each(|sql| db.run(sql, []).map(drop))
         })
-    }
-}
-
-impl Db<'_> {
-    /// The first thing that SQLite finds wrong with the file.
-    pub fn damage(&self) -> Result<Option<String>> {
-        Ok(self
-            .one("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))?
-            .filter(|it| it != "ok"))
     }
 }

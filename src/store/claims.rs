@@ -3,8 +3,8 @@
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
+use super::Result;
 use super::json::{Json, json};
-use super::{Db, Result};
 use crate::chat::{Place, UserId};
 
 #[derive(Serialize, Deserialize)]
@@ -13,16 +13,22 @@ pub struct Claim {
     pub place: Place,
 }
 
-impl Db<'_> {
+subject! {
+    /// The claims of the role `admin`.
+    Claims, claims
+}
+
+impl Claims<'_> {
     /// Returns whether the code with this digest was still unused.
-    pub fn add_claim(&self, digest: &str, claim: &Claim) -> Result<bool> {
-        Ok(self.run(
+    pub fn add(&self, digest: &str, claim: &Claim) -> Result<bool> {
+        Ok(self.db.run(
             "INSERT OR IGNORE INTO meta VALUES ('claim ' || ?, ?)",
             params![digest, Json(claim)],
         )? > 0)
     }
 
-    pub fn claim(&self, digest: &str) -> Result<Option<Claim>> {
-        self.one("SELECT value FROM meta WHERE key = 'claim ' || ?", [digest], |row| json(row, 0))
+    pub fn get(&self, digest: &str) -> Result<Option<Claim>> {
+        self.db
+            .one("SELECT value FROM meta WHERE key = 'claim ' || ?", [digest], |row| json(row, 0))
     }
 }

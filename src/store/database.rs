@@ -11,8 +11,9 @@ use rusqlite::{Connection, OptionalExtension, Params, Row};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::{Lane, Result};
+use super::Result;
 use crate::chat::Address;
+use crate::domain::Lane;
 
 pub(super) const FILE: &str = "doorkeep.db";
 /// How long to leave a database alone that has failed.
@@ -74,12 +75,12 @@ impl Store {
         let connection = Mutex::new(connect(&folder.join(FILE))?);
         let (wakes, woken) = unbounded_channel();
         let store = Self { connection, wakes, _lock: Some(lock) };
-        store.write(|db| db.index_new_entries())?;
+        store.write(|db| db.search_index().catch_up())?;
         Ok((store, woken))
     }
 
     /// Opens it for a subcommand, whether or not a gateway is running. What it writes wakes nobody.
-    pub fn beside(folder: &Path) -> Result<Self> {
+    pub fn open_shared(folder: &Path) -> Result<Self> {
         let file = folder.join(FILE);
         if !file.exists() {
             return Err(StoreError::Missing(file));
@@ -104,12 +105,12 @@ impl Store {
         Ok(Self { connection, wakes: unbounded_channel().0, _lock: None })
     }
 
-    /// As `beside`, for a subcommand that is of use before the first `doorkeep run`.
-    pub fn beside_or_new(folder: &Path) -> Result<Self> {
+    /// As `open_shared`, for a subcommand that is of use before the first `doorkeep run`.
+    pub fn open_shared_or_new(folder: &Path) -> Result<Self> {
         if !folder.join(FILE).exists() {
             Self::open(folder)?;
         }
-        Self::beside(folder)
+        Self::open_shared(folder)
     }
 
     pub fn read<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
@@ -132,7 +133,7 @@ impl Store {
 
     /// As `write`, but waits out a full disk. For what cannot be had again for free: a model's
     /// answer, a tool's result, or the fact that a message went out.
-    pub async fn keep<T>(&self, mut work: impl FnMut(&Db<'_>) -> Result<T>) -> T {
+    pub async fn write_retrying<T>(&self, mut work: impl FnMut(&Db<'_>) -> Result<T>) -> T {
         loop {
             match self.write(&mut work) {
                 Ok(value) => return value,
@@ -226,7 +227,8 @@ fn format_of(connection: &Connection, file: &Path) -> Result<usize> {
     }
 }
 
-/// The database for the length of one read or one transaction. Each table's file adds its queries.
+/// The database for the length of one read or one transaction. It gives out one handle for each
+/// subject, such as `db.calls().in_state()`.
 pub struct Db<'a> {
     connection: &'a Connection,
     wakes: RefCell<Vec<Wake>>,
@@ -300,7 +302,7 @@ mod tests {
             .write(|db| db.run("INSERT INTO images VALUES (0, 0, zeroblob(6 << 20))", []))
             .unwrap();
         assert_eq!(mib(), 6);
-        store.write(|db| db.touch()).unwrap();
+        store.write(|db| db.meta().touch()).unwrap();
         assert_eq!(mib(), 4);
     }
 }

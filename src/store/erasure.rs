@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 use rusqlite::params;
 
+use super::Result;
 use super::json::{Json, json};
-use super::{Db, Result, TranscriptId};
 use crate::chat::{ChatId, MessageId, UserId};
 use crate::context::{Entry, EntryId};
+use crate::domain::TranscriptId;
 
 const ERASED_AT_ONCE: u32 = 500;
 
@@ -18,14 +19,20 @@ pub struct Trace {
     pub entry: Entry,
 }
 
-impl Db<'_> {
+subject! {
+    /// Changes to what was said.
+    Erasure, erasure
+}
+
+impl Erasure<'_> {
     pub fn traces_of(&self, chat: ChatId, message: MessageId) -> Result<Vec<Trace>> {
         let sql = "SELECT e.id, e.transcript, e.message IS NOT ?1, e.entry
                    FROM entries e CROSS JOIN transcripts t ON t.id = e.transcript
                    WHERE (e.message = ?1 OR e.quoted_message = ?1)
                    AND (t.session = ?2 OR t.session GLOB ?2 || '/*')";
-        self.all(sql, params![message, chat.to_string()], |row| {
-            let (id, transcript) = (row.get(0)?, row.get(1)?);
+        self.db.all(sql, params![message, chat.to_string()], |row| {
+            let id = row.get(0)?;
+            let transcript = row.get(1)?;
             Ok(Trace { id, transcript, is_quote: row.get(2)?, entry: json(row, 3)? })
         })
     }
@@ -33,10 +40,10 @@ impl Db<'_> {
     pub fn rewrite(&self, id: EntryId, entry: &Entry) -> Result<()> {
         // A note without detail is all that is left of a message that has gone.
         if matches!(entry, Entry::Note { detail: None, .. }) {
-            self.remove_images(id)?;
+            self.db.images().remove_all(id)?;
         }
-        self.run("UPDATE entries SET entry = ? WHERE id = ?", params![Json(entry), id])?;
-        self.reindex(id)
+        self.db.run("UPDATE entries SET entry = ? WHERE id = ?", params![Json(entry), id])?;
+        self.db.search_index().reindex(id)
     }
 
     /// Erases each turn that `person` asked for, with its answers, and their notes, and counts them.
@@ -56,21 +63,21 @@ impl Db<'_> {
         let aside = "DELETE FROM entries WHERE transcript IN
                      (SELECT id FROM transcripts WHERE standing = 'side' AND opener ->> '$.id' = ?)";
         for sql in [voices, openers, quoted_pictures, unquote, calls, aside] {
-            self.run(sql, [person])?;
+            self.db.run(sql, [person])?;
         }
-        self.unname_in_skill_drafts(person)?;
-        self.run("DELETE FROM sources WHERE requester = ?", [person])?;
-        Ok(self.forget_memories(person)?
-            + self.run("DELETE FROM entries WHERE requester = ?", [person])?)
+        self.db.skill_drafts().unname(person)?;
+        self.db.run("DELETE FROM sources WHERE requester = ?", [person])?;
+        Ok(self.db.notes().forget(person)?
+            + self.db.run("DELETE FROM entries WHERE requester = ?", [person])?)
     }
 
     /// Erases a batch of the turns that began before `limit`, and returns whether there were any.
     /// Versions of notes from before then go too.
     pub fn erase_before(&self, limit: Timestamp) -> Result<bool> {
-        self.run("DELETE FROM memory_versions WHERE at < ?", [limit.as_millisecond()])?;
+        self.db.run("DELETE FROM memory_versions WHERE at < ?", [limit.as_millisecond()])?;
         let sql = "DELETE FROM entries WHERE (turn, transcript) IN (
                      SELECT turn, transcript FROM (SELECT turn, transcript, at FROM entries ORDER BY id LIMIT ?)
                      WHERE at < ? AND turn NOT IN (SELECT id FROM inbox))";
-        Ok(self.run(sql, params![ERASED_AT_ONCE, limit.as_millisecond()])? > 0)
+        Ok(self.db.run(sql, params![ERASED_AT_ONCE, limit.as_millisecond()])? > 0)
     }
 }

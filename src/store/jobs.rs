@@ -1,117 +1,41 @@
 //! Jobs: how far each is trusted, what it remembers, and its runs.
 
-use std::collections::BTreeMap;
-use std::fmt;
-
 use jiff::Timestamp;
 use rusqlite::{Row, params};
-use serde::{Deserialize, Serialize};
 
+use super::Result;
 use super::json::{Json, json, time};
-use super::{Db, Result, TranscriptId, TurnId};
 use crate::chat::Audience;
 use crate::context::{Entry, Line};
-use crate::policy::Voice;
+use crate::domain::{JobRecord, RunOutcome, RunRow, TranscriptId, TurnId};
 
 const RUNS_KEPT: u32 = 1000;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Stage {
-    /// It only writes reports.
-    #[default]
-    L1,
-    /// Its drafts go on a card.
-    L2,
-    /// It posts by itself.
-    L3,
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct JobRecord {
-    pub stage: Stage,
-    /// In a row, at this stage.
-    pub clean_runs: u32,
-    /// Of the prompt and skill that earned the stage.
-    pub fingerprint: String,
-    pub state: JobState,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct JobState {
-    pub cursor: Option<String>,
-    /// The items already handled, and when.
-    pub keys: BTreeMap<String, Timestamp>,
-    pub last_error: Option<String>,
-    pub lessons: Vec<String>,
-    /// A model wrote the rest, so it carries the voices of that model's prompts.
-    pub voices: Vec<Voice>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RunOutcome {
-    Running,
-    /// Its draft is on a card.
-    Waiting,
-    Reported,
-    Posted,
-    /// There was nothing to say.
-    Quiet,
-    /// Its last draft did not pass the checks.
-    Failed,
-    Denied,
-    /// Its card expired or was cancelled.
-    Lapsed,
-    Error,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
-    pub started: Timestamp,
-    pub stage: Stage,
-    /// Begun with `doorkeep job run`.
-    pub trial: bool,
-    pub attempts: u32,
-    pub detail: String,
-    pub report: Option<String>,
-    /// What it adds to the job's state. The cursor and keys count only if its draft goes out.
-    pub learned: JobState,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct RunRow {
-    #[serde(rename = "id")]
-    pub turn: TurnId,
-    pub outcome: RunOutcome,
-    #[serde(flatten)]
-    pub run: Run,
-}
 
 fn run_row(row: &Row<'_>) -> rusqlite::Result<RunRow> {
     Ok(RunRow { turn: row.get(0)?, outcome: json(row, 1)?, run: json(row, 2)? })
 }
 
-impl Db<'_> {
-    pub fn job(&self, name: &str) -> Result<JobRecord> {
+subject! {
+    /// The records and runs of jobs.
+    JobRecords, jobs
+}
+
+impl JobRecords<'_> {
+    pub fn get(&self, name: &str) -> Result<JobRecord> {
         Ok(self
+            .db
             .one("SELECT record FROM jobs WHERE name = ?", [name], |row| json(row, 0))?
             .unwrap_or_default())
     }
 
-    pub fn put_job(&self, name: &str, record: &JobRecord) -> Result<()> {
+    pub fn put(&self, name: &str, record: &JobRecord) -> Result<()> {
         let sql =
             "INSERT INTO jobs (name, record) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2";
-        self.run(sql, params![name, Json(record)]).map(drop)
+        self.db.run(sql, params![name, Json(record)]).map(drop)
     }
 
     pub fn last_due(&self, name: &str) -> Result<Option<Timestamp>> {
-        self.one(
+        self.db.one(
             "SELECT last_due FROM jobs WHERE name = ? AND last_due IS NOT NULL",
             [name],
             |row| time(row, 0),
@@ -120,30 +44,31 @@ impl Db<'_> {
 
     pub fn set_last_due(&self, name: &str, due: Timestamp) -> Result<()> {
         let sql = "INSERT INTO jobs VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET last_due = ?2";
-        self.run(sql, params![name, due.as_millisecond(), Json(JobRecord::default())]).map(drop)
+        self.db.run(sql, params![name, due.as_millisecond(), Json(JobRecord::default())]).map(drop)
     }
 
     pub fn add_run(&self, job: &str, transcript: TranscriptId, row: &RunRow) -> Result<()> {
         let old = "DELETE FROM runs WHERE job = ?1 AND settled AND turn <=
                    (SELECT turn FROM runs WHERE job = ?1 AND settled = 1 ORDER BY turn DESC LIMIT 1 OFFSET ?2)";
-        self.run(old, params![job, RUNS_KEPT])?;
+        self.db.run(old, params![job, RUNS_KEPT])?;
         let values = params![row.turn, job, transcript, Json(row.outcome), Json(&row.run)];
-        self.run("INSERT INTO runs VALUES (?, ?, ?, ?, 0, ?)", values).map(drop)
+        self.db.run("INSERT INTO runs VALUES (?, ?, ?, ?, 0, ?)", values).map(drop)
     }
 
     /// A draft's card may have been decided already, and that outcome stands.
     pub fn update_run(&self, row: &RunRow) -> Result<()> {
-        self.run("UPDATE runs SET run = ? WHERE turn = ?", params![Json(&row.run), row.turn])?;
+        self.db.run("UPDATE runs SET run = ? WHERE turn = ?", params![Json(&row.run), row.turn])?;
         self.decide_run(row.turn, row.outcome)
     }
 
     pub fn decide_run(&self, turn: TurnId, outcome: RunOutcome) -> Result<()> {
         let sql = "UPDATE runs SET outcome = ? WHERE turn = ? AND outcome IN (?, ?)";
-        self.run(
-            sql,
-            params![Json(outcome), turn, Json(RunOutcome::Running), Json(RunOutcome::Waiting)],
-        )
-        .map(drop)
+        self.db
+            .run(
+                sql,
+                params![Json(outcome), turn, Json(RunOutcome::Running), Json(RunOutcome::Waiting)],
+            )
+            .map(drop)
     }
 
     /// Its report is the record from now on, so what the run said and read goes.
@@ -153,13 +78,13 @@ impl Db<'_> {
             "DELETE FROM entries WHERE turn = ?",
             "DELETE FROM sources WHERE transcript = (SELECT transcript FROM runs WHERE turn = ?)",
         ] {
-            self.run(sql, [turn])?;
+            self.db.run(sql, [turn])?;
         }
         Ok(())
     }
 
     pub fn unsettled_runs(&self, job: &str) -> Result<Vec<RunRow>> {
-        self.all(
+        self.db.all(
             "SELECT turn, outcome, run FROM runs WHERE job = ? AND settled = 0 ORDER BY turn",
             [job],
             run_row,
@@ -169,12 +94,12 @@ impl Db<'_> {
     /// Newest first.
     pub fn runs(&self, job: &str, most: u32) -> Result<Vec<RunRow>> {
         let sql = "SELECT turn, outcome, run FROM runs WHERE job = ? ORDER BY turn DESC LIMIT ?";
-        self.all(sql, params![job, most], run_row)
+        self.db.all(sql, params![job, most], run_row)
     }
 
     /// The job whose run wrote `transcript`, if one did.
-    pub fn job_behind(&self, transcript: TranscriptId) -> Result<Option<String>> {
-        self.one("SELECT job FROM runs WHERE transcript = ?", [transcript], |row| row.get(0))
+    pub fn behind(&self, transcript: TranscriptId) -> Result<Option<String>> {
+        self.db.one("SELECT job FROM runs WHERE transcript = ?", [transcript], |row| row.get(0))
     }
 
     /// The newest `most` messages that people wrote to `audience` since `since`, oldest first, each
@@ -190,9 +115,10 @@ impl Db<'_> {
                    AND e.message IS NOT NULL
                    AND +e.transcript IN (SELECT id FROM transcripts WHERE audience = ?1 AND standing != 'side')
                    ORDER BY e.id DESC LIMIT ?3";
-        let mut said = self.all(sql, params![audience, since.as_millisecond(), most], |row| {
-            Ok((row.get(0)?, Line { id: row.get(1)?, entry: json(row, 2)? }))
-        })?;
+        let mut said =
+            self.db.all(sql, params![audience, since.as_millisecond(), most], |row| {
+                Ok((row.get(0)?, Line { id: row.get(1)?, entry: json(row, 2)? }))
+            })?;
         said.retain(|(_, line)| matches!(line.entry, Entry::Said(_)));
         said.reverse();
         Ok(said)

@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::chat::{Address, Audience, MessageId, UserId};
+use crate::context::{EntryId, MemoryId};
+use crate::domain::{Lane, PostId, TranscriptId, TurnId};
 
 /// Stored as JSON, so the field names of `T` are part of the database's format.
 pub(super) struct Json<T>(pub T);
@@ -73,5 +75,19 @@ macro_rules! stored_as_inner {
         }
     )*};
 }
-pub(super) use stored_as_inner;
-stored_as_inner!(MessageId);
+stored_as_inner!(EntryId, Lane, MemoryId, PostId, TranscriptId, TurnId);
+
+impl ToSql for MessageId {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        Ok(self.0.number().into())
+    }
+}
+
+impl FromSql for MessageId {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Ok(Self(value.as_i64()?.into()))
+    }
+}
+
+/// A day, in the unit of stored times.
+pub(super) const DAY: i64 = 24 * 3600 * 1000;

@@ -1,6 +1,6 @@
 //! A group that has a new id takes everything of its own along.
 
-use super::{Db, Result, Wake};
+use super::{Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
@@ -17,23 +17,28 @@ const IN_JSON: [(&str, &str, &str); 3] = [
     ("calls", "call", "$.place.address"),
 ];
 
-impl Db<'_> {
+subject! {
+    /// The groups that have a new id.
+    Moves, moves
+}
+
+impl Moves<'_> {
     /// Returns whether the move is news.
-    pub fn move_chat(&self, from: ChatId, to: ChatId) -> Result<bool> {
+    pub fn record(&self, from: ChatId, to: ChatId) -> Result<bool> {
         let ids = [from.to_string(), to.to_string()];
         // Also after the first time, since a turn that was under way still answers to the old id.
         // The ids of messages start again.
         let posts = "UPDATE outbox SET address = ?2 || substr(address, length(?1) + 1),
                      reply_to = NULL, shown = '[]' WHERE address = ?1 OR address GLOB ?1 || '/*'
                      RETURNING address";
-        let moved = self.all(posts, ids.each_ref(), |row| row.get(0))?;
-        moved.into_iter().for_each(|address| self.wake(Wake::Posts(address)));
-        if self.run("INSERT OR IGNORE INTO moves VALUES (?, ?)", ids.each_ref())? == 0 {
+        let moved = self.db.all(posts, ids.each_ref(), |row| row.get(0))?;
+        moved.into_iter().for_each(|address| self.db.wake(Wake::Posts(address)));
+        if self.db.run("INSERT OR IGNORE INTO moves VALUES (?, ?)", ids.each_ref())? == 0 {
             return Ok(false);
         }
         // The group may have been heard under its new id before the news arrived.
-        if self.current_transcript(from.into())?.is_some() {
-            self.close_transcript(to.into())?;
+        if self.db.transcripts().current(from.into())?.is_some() {
+            self.db.transcripts().close(to.into())?;
         }
         let forget_ids = [
             "UPDATE inbox SET request = json_set(request, '$.message', NULL) WHERE lane = ?",
@@ -41,28 +46,28 @@ impl Db<'_> {
              WHERE transcript IN (SELECT id FROM transcripts WHERE session = ?)",
         ];
         for sql in forget_ids {
-            self.run(sql, [Address::from(from)])?;
+            self.db.run(sql, [Address::from(from)])?;
         }
         for (table, column) in COLUMNS {
             let sql = format!(
                 "UPDATE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)
                  WHERE {column} = ?1 OR {column} GLOB ?1 || '[/#]*'"
             );
-            self.run(&sql, ids.each_ref())?;
+            self.db.run(&sql, ids.each_ref())?;
         }
         for (table, column, path) in IN_JSON {
             let sql = format!(
                 "UPDATE {table} SET {column} = json_set({column}, '{path}', ?2) WHERE {column} ->> '{path}' = ?1"
             );
-            self.run(&sql, ids.each_ref())?;
+            self.db.run(&sql, ids.each_ref())?;
         }
-        self.busy_lanes()?.into_iter().for_each(|lane| self.wake(Wake::Turns(lane)));
+        self.db.turns().busy_lanes()?.into_iter().for_each(|lane| self.db.wake(Wake::Turns(lane)));
         Ok(true)
     }
 
     /// Oldest first.
-    pub fn moves(&self) -> Result<Vec<(ChatId, ChatId)>> {
-        self.all("SELECT old, new FROM moves ORDER BY rowid", [], |row| {
+    pub fn all(&self) -> Result<Vec<(ChatId, ChatId)>> {
+        self.db.all("SELECT old, new FROM moves ORDER BY rowid", [], |row| {
             Ok((row.get::<_, Address>(0)?.chat, row.get::<_, Address>(1)?.chat))
         })
     }

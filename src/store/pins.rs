@@ -4,8 +4,8 @@ use rusqlite::params;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Result;
 use super::json::{Json, json as read_json};
-use super::{Db, Result};
 use crate::context::ToolSpec;
 
 #[derive(Serialize)]
@@ -23,43 +23,44 @@ impl Pin {
     }
 }
 
-impl Db<'_> {
+subject! {
+    /// The MCP tools as they were accepted.
+    Pins, pins
+}
+
+impl Pins<'_> {
     /// Records a server's tools. The first that it ever lists count as accepted.
-    pub fn note_tools<'a>(
-        &self,
-        server: &str,
-        tools: impl Iterator<Item = &'a ToolSpec>,
-    ) -> Result<()> {
+    pub fn note<'a>(&self, server: &str, tools: impl Iterator<Item = &'a ToolSpec>) -> Result<()> {
         let is_first = !self.knows_server(server)?;
         let sql = "INSERT INTO pins VALUES (?1, ?2, CASE WHEN ?3 THEN ?4 END, ?4)
                    ON CONFLICT DO UPDATE SET seen = ?4";
         for tool in tools {
-            self.run(sql, params![tool.name, server, is_first, Json(json!(tool))])?;
+            self.db.run(sql, params![tool.name, server, is_first, Json(json!(tool))])?;
         }
         Ok(())
     }
 
-    pub fn accepts_tool(&self, server: &str, tool: &ToolSpec) -> Result<bool> {
+    pub fn accepts(&self, server: &str, tool: &ToolSpec) -> Result<bool> {
         let sql = "SELECT accepted FROM pins WHERE tool = ? AND accepted IS NOT NULL";
-        match self.one(sql, [&tool.name], |row| read_json::<Value>(row, 0))? {
+        match self.db.one(sql, [&tool.name], |row| read_json::<Value>(row, 0))? {
             Some(accepted) => Ok(accepted == json!(tool)),
             None => Ok(!self.knows_server(server)?),
         }
     }
 
-    pub fn accept_tool(&self, pin: &Pin) -> Result<()> {
+    pub fn accept(&self, pin: &Pin) -> Result<()> {
         let sql = "UPDATE pins SET accepted = ? WHERE tool = ?";
-        self.run(sql, params![Json(&pin.seen), pin.tool]).map(drop)
+        self.db.run(sql, params![Json(&pin.seen), pin.tool]).map(drop)
     }
 
-    pub fn pins(&self) -> Result<Vec<Pin>> {
-        self.all("SELECT tool, server, accepted, seen FROM pins ORDER BY tool", [], |row| {
+    pub fn all(&self) -> Result<Vec<Pin>> {
+        self.db.all("SELECT tool, server, accepted, seen FROM pins ORDER BY tool", [], |row| {
             let accepted = row.get::<_, Option<Json<Value>>>(2)?.map(|it| it.0);
             Ok(Pin { tool: row.get(0)?, server: row.get(1)?, accepted, seen: read_json(row, 3)? })
         })
     }
 
     fn knows_server(&self, server: &str) -> Result<bool> {
-        Ok(self.count("SELECT EXISTS (SELECT 1 FROM pins WHERE server = ?)", [server])? > 0)
+        Ok(self.db.count("SELECT EXISTS (SELECT 1 FROM pins WHERE server = ?)", [server])? > 0)
     }
 }

@@ -5,9 +5,10 @@ use rusqlite::{Row, params};
 
 use super::json::{json, time};
 use super::words::words;
-use super::{Db, Query, Result, StoredCall, TranscriptId};
+use super::{Query, Result};
 use crate::chat::{Address, Audience, Place};
 use crate::context::{Entry, EntryId, Line};
+use crate::domain::{Call, TranscriptId};
 use crate::policy::Voice;
 
 /// A search reads the newest matches and ranks nothing, so its cost does not grow with the store.
@@ -43,22 +44,28 @@ impl Asked {
     }
 }
 
-impl Db<'_> {
+subject! {
+    /// Past entries, within one audience.
+    Search, search
+}
+
+impl Search<'_> {
     /// The newest match of each transcript, newest first. It writes, to bring the index up to date.
-    pub fn search(
+    pub fn find(
         &self,
         audience: Audience,
         query: &Query,
         most: usize,
-        asking: Option<&StoredCall>,
+        asking: Option<&Call>,
     ) -> Result<Vec<Found>> {
-        self.index_new_entries()?;
-        let scopes = self.scopes(&audience.to_string())?;
+        self.db.search_index().catch_up()?;
+        let scopes = self.db.search_index().scopes(&audience.to_string())?;
         if scopes.is_empty() {
             return Ok(Vec::new());
         }
         let asked = asking.map(|call| self.asked(call)).transpose()?.unwrap_or_default();
-        let (matching, mut before) = (query.matching(&scopes), i64::MAX);
+        let matching = query.matching(&scopes);
+        let mut before = i64::MAX;
         let mut hits = Vec::<Found>::new();
         for _ in 0..PAGES {
             let page = self.matches(&matching, before)?;
@@ -72,7 +79,7 @@ impl Db<'_> {
             let Some(&(_, transcript)) = last else { break };
             // Goes on from where that transcript began, or a long one would hide all before it.
             before =
-                self.count("SELECT min(id) FROM entries WHERE transcript = ?", [transcript])?;
+                self.db.count("SELECT min(id) FROM entries WHERE transcript = ?", [transcript])?;
         }
         Ok(hits)
     }
@@ -81,13 +88,14 @@ impl Db<'_> {
         let sql =
             "SELECT e.id, e.transcript FROM search CROSS JOIN entries e ON e.id = search.rowid
                    WHERE search MATCH ? AND search.rowid < ? ORDER BY search.rowid DESC LIMIT ?";
-        self.all(sql, params![matching, before, PAGE], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.db.all(sql, params![matching, before, PAGE], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// A turn that follows a card has the message's id and not its turn's.
-    fn asked(&self, call: &StoredCall) -> Result<Asked> {
+    fn asked(&self, call: &Call) -> Result<Asked> {
         let sql = format!("{FOUND} WHERE (e.turn = ? OR e.message = ?) AND t.audience = ?");
-        let own = self.all(&sql, params![call.turn, call.message, call.place.audience()], found)?;
+        let own =
+            self.db.all(&sql, params![call.turn, call.message, call.place.audience()], found)?;
         let said = own.iter().map(|it| &it.line.entry).filter(|it| matches!(it, Entry::Said(_)));
         Ok(Asked {
             entries: own.iter().map(|it| it.line.id).collect(),
@@ -105,14 +113,14 @@ impl Db<'_> {
         let sql = format!(
             "{FOUND} WHERE e.id = ? AND t.audience = ? AND (t.standing != 'side' OR t.id IS ?)"
         );
-        self.one(&sql, params![id, audience, within], found)
+        self.db.one(&sql, params![id, audience, within], found)
     }
 
     /// Up to `each_side` entries before `middle` and after it, oldest first.
     pub fn neighbours(&self, middle: &Found, each_side: u32) -> Result<[Vec<Found>; 2]> {
         let side = |condition: &str| {
             let sql = format!("{FOUND} WHERE e.transcript = ? AND {condition} LIMIT ?");
-            self.all(&sql, params![middle.transcript, middle.line.id, each_side], found)
+            self.db.all(&sql, params![middle.transcript, middle.line.id, each_side], found)
         };
         let mut before = side("e.id < ? ORDER BY e.id DESC")?;
         before.reverse();
@@ -123,12 +131,12 @@ impl Db<'_> {
     pub fn voices_behind(&self, found: &Found) -> Result<Vec<Voice>> {
         let Entry::Said(said) = &found.line.entry else {
             let sql = "SELECT voice FROM voices WHERE transcript = ? AND first_entry <= ?";
-            return self.all(sql, params![found.transcript, found.line.id], |row| json(row, 0));
+            return self.db.all(sql, params![found.transcript, found.line.id], |row| json(row, 0));
         };
         // With all the roles that they have had there, since an edit is made with later ones.
         let sql = "SELECT voice FROM voices WHERE transcript = ? AND voice ->> '$.speaker[0]' = ?";
         let mut voices =
-            self.all(sql, params![found.transcript, said.author.id], |row| json(row, 0))?;
+            self.db.all(sql, params![found.transcript, said.author.id], |row| json(row, 0))?;
         voices.extend((said.forwarded || voices.is_empty()).then(Voice::outside));
         Ok(voices)
     }
@@ -136,6 +144,6 @@ impl Db<'_> {
     /// Each that has had a session.
     pub fn audiences(&self) -> Result<Vec<Audience>> {
         let sql = "SELECT place FROM transcripts GROUP BY audience";
-        self.all(sql, [], |row| Ok(json::<Place>(row, 0)?.audience()))
+        self.db.all(sql, [], |row| Ok(json::<Place>(row, 0)?.audience()))
     }
 }

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
+use super::Result;
 use super::json::{Json, json};
-use super::{Db, Result};
 use crate::chat::{Address, Name, UserId};
 use crate::policy::Voice;
 
@@ -23,35 +23,40 @@ pub struct SkillDraft {
     pub at: Timestamp,
 }
 
-impl Db<'_> {
-    pub fn add_skill_draft(&self, draft: &SkillDraft) -> Result<()> {
+subject! {
+    /// The skills that the agent has proposed.
+    SkillDrafts, skill_drafts
+}
+
+impl SkillDrafts<'_> {
+    pub fn add(&self, draft: &SkillDraft) -> Result<()> {
         let sql = "INSERT INTO skill_drafts VALUES (?, 'waiting', ?)";
-        self.run(sql, params![draft.id, Json(draft)]).map(drop)
+        self.db.run(sql, params![draft.id, Json(draft)]).map(drop)
     }
 
     /// Those that wait, oldest first.
-    pub fn skill_drafts(&self) -> Result<Vec<SkillDraft>> {
+    pub fn waiting(&self) -> Result<Vec<SkillDraft>> {
         let sql = "SELECT draft FROM skill_drafts WHERE state = 'waiting' ORDER BY rowid";
-        self.all(sql, [], |row| json(row, 0))
+        self.db.all(sql, [], |row| json(row, 0))
     }
 
-    pub fn accept_skill_draft(&self, id: &str) -> Result<()> {
-        self.run("UPDATE skill_drafts SET state = 'accepted' WHERE id = ?", [id]).map(drop)
+    pub fn accept(&self, id: &str) -> Result<()> {
+        self.db.run("UPDATE skill_drafts SET state = 'accepted' WHERE id = ?", [id]).map(drop)
     }
 
-    pub fn reject_skill_draft(&self, id: &str) -> Result<()> {
-        self.run("UPDATE skill_drafts SET state = 'rejected' WHERE id = ?", [id]).map(drop)
+    pub fn reject(&self, id: &str) -> Result<()> {
+        self.db.run("UPDATE skill_drafts SET state = 'rejected' WHERE id = ?", [id]).map(drop)
     }
 
     /// As in a transcript, a forgotten person's voice stays without its name.
-    pub(super) fn unname_in_skill_drafts(&self, person: UserId) -> Result<()> {
+    pub(super) fn unname(&self, person: UserId) -> Result<()> {
         let sql = "SELECT draft FROM skill_drafts WHERE instr(draft, ?)";
-        for mut draft in self.all(sql, [person], |row| json::<SkillDraft>(row, 0))? {
+        for mut draft in self.db.all(sql, [person], |row| json::<SkillDraft>(row, 0))? {
             let voices = draft.voices.iter_mut().chain([&mut draft.author]);
             let speakers = voices.filter_map(|voice| voice.speaker.as_mut());
             speakers.filter(|(id, _)| *id == person).for_each(|(_, name)| *name = Name::new("?"));
             let values = params![Json(&draft), draft.id];
-            self.run("UPDATE skill_drafts SET draft = ? WHERE id = ?", values)?;
+            self.db.run("UPDATE skill_drafts SET draft = ? WHERE id = ?", values)?;
         }
         Ok(())
     }

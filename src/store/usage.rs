@@ -3,9 +3,8 @@
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
-use super::json::now;
-use super::ledger::DAY;
-use super::{Db, Result};
+use super::Result;
+use super::json::{DAY, now};
 use crate::chat::UserId;
 
 const RECENT_DAYS: i64 = 7;
@@ -33,19 +32,26 @@ impl Tally {
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         let count =
             |column| row.get(column).map(|sum: Option<i64>| sum.unwrap_or(0).unsigned_abs());
-        let (answers, input, cached) = (count(0)?, count(1)?, count(2)?);
+        let answers = count(0)?;
+        let input = count(1)?;
+        let cached = count(2)?;
         Ok(Self { answers, input, cached, output: count(3)?, slips: count(4)? })
     }
 }
 
-impl Db<'_> {
+subject! {
+    /// What people and models have used.
+    UsageRecords, usage
+}
+
+impl UsageRecords<'_> {
     /// Counts against `payer`'s allowance, and in the model's record.
     pub fn charge(&self, payer: UserId, model: &str, tally: &Tally) -> Result<()> {
         self.spend(payer, tally.input.saturating_add(tally.output))?;
-        self.add_usage(model, tally)
+        self.add(model, tally)
     }
 
-    fn add_usage(&self, model: &str, tally: &Tally) -> Result<()> {
+    fn add(&self, model: &str, tally: &Tally) -> Result<()> {
         let sql = "INSERT INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
                    answers = answers + ?3, input = input + ?4, cached = cached + ?5,
                    output = output + ?6, slips = slips + ?7";
@@ -53,31 +59,47 @@ impl Db<'_> {
         let [answers, input, cached, output, slips] =
             [tally.answers, tally.input, tally.cached, tally.output, tally.slips]
                 .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
-        self.run(sql, params![now() / DAY, model, answers, input, cached, output, slips]).map(drop)
+        self.db
+            .run(sql, params![now() / DAY, model, answers, input, cached, output, slips])
+            .map(drop)
     }
 
     /// All that each model has ever been used for.
-    pub fn usage_by_model(&self) -> Result<Vec<(String, Tally)>> {
+    pub fn by_model(&self) -> Result<Vec<(String, Tally)>> {
         let sql = "SELECT sum(answers), sum(input), sum(cached), sum(output), sum(slips), model FROM usage GROUP BY model";
-        self.all(sql, [], |row| Ok((row.get(5)?, Tally::read(row)?)))
+        self.db.all(sql, [], |row| Ok((row.get(5)?, Tally::read(row)?)))
     }
 
     /// The start of each of the last `days` days with its use, oldest first.
-    pub fn usage_by_day(&self, days: i64) -> Result<Vec<(Timestamp, Tally)>> {
+    pub fn by_day(&self, days: i64) -> Result<Vec<(Timestamp, Tally)>> {
         let sql = "SELECT sum(answers), sum(input), sum(cached), sum(output), sum(slips) FROM usage WHERE day = ?";
         let of = |day| {
             let start = Timestamp::from_millisecond(day * DAY).unwrap_or_default();
-            Ok((start, self.one(sql, [day], Tally::read)?.unwrap_or_default()))
+            Ok((start, self.db.one(sql, [day], Tally::read)?.unwrap_or_default()))
         };
         (0..days).rev().map(|ago| of(now() / DAY - ago)).collect()
     }
 
     /// The last seven days together.
-    pub fn recent_usage(&self, model: &str) -> Result<Tally> {
+    pub fn recent(&self, model: &str) -> Result<Tally> {
         let sql = "SELECT sum(answers), sum(input), sum(cached), sum(output), sum(slips) FROM usage
                    WHERE day > ? AND model = ?";
         Ok(self
+            .db
             .one(sql, params![now() / DAY - RECENT_DAYS, model], Tally::read)?
             .unwrap_or_default())
+    }
+
+    /// Tokens since midnight UTC.
+    pub fn spent_today(&self, person: UserId) -> Result<i64> {
+        let sql = "SELECT tokens FROM spending WHERE day = ? AND person = ?";
+        self.db.count(sql, params![now() / DAY, person])
+    }
+
+    pub fn spend(&self, person: UserId, tokens: u64) -> Result<()> {
+        let sql = "INSERT INTO spending VALUES (?1, ?2, ?3)
+                   ON CONFLICT DO UPDATE SET tokens = tokens + ?3";
+        let tokens = u32::try_from(tokens).unwrap_or(u32::MAX);
+        self.db.run(sql, params![now() / DAY, person, tokens]).map(drop)
     }
 }

@@ -16,7 +16,8 @@ const SEPARATORS: &[char] = &[',', ';', '|', '，', '；', '、', '。', '！', 
 pub(super) fn words(text: &str) -> Vec<String> {
     let shows = |c: &char| c.is_whitespace() || !is_invisible(*c);
     let plain = text.nfkd().filter(|c| shows(c) && !('\u{300}'..'\u{370}').contains(c)).nfc();
-    let (mut words, mut word) = (Vec::new(), String::new());
+    let mut words = Vec::new();
+    let mut word = String::new();
     for c in plain.flat_map(char::to_lowercase).chain([' ']) {
         let is_letter = c.is_alphanumeric() || is_combining_mark(c);
         let alone = is_emoji(c) || (is_letter && is_unspaced(c));

@@ -1,11 +1,12 @@
-//! The tools' part of `crate::fuzzing`.
+//! The tools' part of `crate::testing::fuzzing`.
 
 use super::web::link::normalise;
 use super::web::page::Page;
 use super::workspace::Inside;
 
 pub fn page(body: &[u8]) -> Option<()> {
-    let (url, content_type) = ("http://a.test".parse().ok()?, "text/html".into());
+    let url = "http://a.test".parse().ok()?;
+    let content_type = "text/html".into();
     let _ = Page { url, content_type, body: body.to_vec(), cut: false }.into_text();
     Some(())
 }

@@ -2,90 +2,97 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Output, Tool, ToolError};
+use super::{BuiltIn, Output, Tool, ToolContext, ToolError};
 use crate::chat::text::shorten;
-use crate::context::{Entry, EntryId, ToolSpec};
-use crate::gate::{Permit, clock};
-use crate::json::Fields;
+use crate::context::{Entry, EntryId};
+use crate::domain::{Call, Effects};
+use crate::gate::clock;
 use crate::policy::Voice;
-use crate::store::{Db, Found, Query, Store, StoredCall};
+use crate::store::{Db, Found, Query};
 
-const HITS: u32 = 3;
-const MOST_HITS: u32 = 10;
+const HITS: u64 = 3;
+const MOST_HITS: u64 = 10;
 const HIT_CHARS: usize = 1000;
-const NEIGHBOURS: u32 = 2;
-const MOST_NEIGHBOURS: u32 = 5;
+const NEIGHBOURS: u64 = 2;
+const MOST_NEIGHBOURS: u64 = 5;
 const NEIGHBOUR_CHARS: usize = 300;
 
-type Action = fn(&Db<'_>, &StoredCall) -> Result<Output, ToolError>;
-
-struct HistoryTool {
-    spec: Arc<ToolSpec>,
-    action: Action,
-    store: Arc<Store>,
+/// The two tools.
+pub fn history_tools() -> [Arc<dyn Tool>; 2] {
+    [HistorySearch.into_tool(), HistoryRead.into_tool()]
 }
 
-pub fn history_tools(store: &Arc<Store>) -> Vec<Arc<dyn Tool>> {
-    let tool = |name: &str, description: &str, key: &str, properties: Value, action: Action| {
-        let schema = json!({
-            "type": "object",
-            "properties": properties,
-            "required": [key],
-            "additionalProperties": false,
-        });
-        let spec = ToolSpec { name: name.into(), description: description.into(), schema };
-        Arc::new(HistoryTool { spec: Arc::new(spec), action, store: store.clone() })
-            as Arc<dyn Tool>
-    };
-    let to_search = json!({
-        "query": {"type": "string", "maxLength": 200, "description": "A few words, which must all occur"},
-        "limit": {"type": "integer", "minimum": 1, "description": "Up to 10"},
-    });
-    let to_read = json!({
-        "id": {"type": "integer"},
-        "around": {"type": "integer", "minimum": 0, "description": "Messages on each side, up to 5"},
-        "offset": {"type": "integer", "minimum": 0, "description": "Characters to skip"},
-    });
-    vec![
-        tool(
-            "history_search",
-            "Search this chat's past conversations.",
-            "query",
-            to_search,
-            search,
-        ),
-        tool("history_read", "Read a past message word for word, by its #id.", "id", to_read, read),
-    ]
+struct HistorySearch;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Search {
+    /// A few words, which must all occur
+    #[schemars(length(max = 200))]
+    query: String,
+    /// Up to 10
+    #[schemars(range(min = 1))]
+    limit: Option<u64>,
 }
 
-#[async_trait]
-impl Tool for HistoryTool {
-    fn spec(&self) -> &Arc<ToolSpec> {
-        &self.spec
+impl BuiltIn for HistorySearch {
+    type Arguments = Search;
+    const NAME: &str = "history_search";
+    const EFFECTS: Effects = Effects::READS;
+
+    fn description(&self) -> String {
+        "Search this chat's past conversations.".into()
     }
 
-    fn only_reads(&self) -> bool {
-        true
-    }
-
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
-        self.store.try_write(|db| (self.action)(db, permit.call()))
+    async fn run(
+        &self,
+        arguments: Search,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        context.store.try_write(|db| search(db, call, &arguments))
     }
 }
 
-fn number(call: &StoredCall, key: &str) -> Option<u32> {
-    u32::try_from(call.arguments.integer(key)?).ok()
+struct HistoryRead;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Reading {
+    id: i64,
+    /// Messages on each side, up to 5
+    around: Option<u64>,
+    /// Characters to skip
+    offset: Option<usize>,
 }
 
-fn search(db: &Db<'_>, call: &StoredCall) -> Result<Output, ToolError> {
-    let query = call.arguments.text("query").and_then(Query::parse);
-    let query =
-        query.ok_or_else(|| ToolError::new("check", "the query has no word", "give one"))?;
-    let most = number(call, "limit").unwrap_or(HITS).min(MOST_HITS) as usize;
-    let hits = db.search(call.place.audience(), &query, most, Some(call))?;
+impl BuiltIn for HistoryRead {
+    type Arguments = Reading;
+    const NAME: &str = "history_read";
+    const EFFECTS: Effects = Effects::READS;
+
+    fn description(&self) -> String {
+        "Read a past message word for word, by its #id.".into()
+    }
+
+    async fn run(
+        &self,
+        arguments: Reading,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        context.store.try_write(|db| read(db, call, &arguments))
+    }
+}
+
+fn search(db: &Db<'_>, call: &Call, arguments: &Search) -> Result<Output, ToolError> {
+    let query = Query::parse(&arguments.query)
+        .ok_or_else(|| ToolError::new("check", "the query has no word", "give one"))?;
+    let most = arguments.limit.unwrap_or(HITS).min(MOST_HITS) as usize;
+    let hits = db.search().find(call.place.audience(), &query, most, Some(call))?;
     if hits.is_empty() {
         return Ok(Output::own("Nothing was found. Fewer or other words may help."));
     }
@@ -106,16 +113,17 @@ fn skip(text: &str, chars: usize) -> String {
     (chars > 0).then_some('…').into_iter().chain(text.chars().skip(chars)).collect()
 }
 
-fn read(db: &Db<'_>, call: &StoredCall) -> Result<Output, ToolError> {
-    let id = EntryId(call.arguments.integer("id").unwrap_or_default());
-    let Some(middle) = db.entry_in(call.place.audience(), id, Some(call.transcript))? else {
+fn read(db: &Db<'_>, call: &Call, arguments: &Reading) -> Result<Output, ToolError> {
+    let id = EntryId(arguments.id);
+    let Some(middle) = db.search().entry_in(call.place.audience(), id, Some(call.transcript))?
+    else {
         return Err(ToolError::new("find", "there is no such message", "search for its words"));
     };
-    let each_side = number(call, "around").unwrap_or(NEIGHBOURS).min(MOST_NEIGHBOURS);
-    let [before, after] = db.neighbours(&middle, each_side)?;
+    let each_side = arguments.around.unwrap_or(NEIGHBOURS).min(MOST_NEIGHBOURS) as u32;
+    let [before, after] = db.search().neighbours(&middle, each_side)?;
     let all: Vec<_> = before.iter().chain([&middle]).chain(&after).collect();
     let text = |found: &Found| match found.line.entry.verbatim() {
-        text if found.line.id == id => skip(&text, number(call, "offset").unwrap_or(0) as usize),
+        text if found.line.id == id => skip(&text, arguments.offset.unwrap_or(0)),
         text => shorten(&text, NEIGHBOUR_CHARS).into_owned(),
     };
     let mut output = show(db, all.iter().map(|&found| (found, text(found))))?;
@@ -128,10 +136,11 @@ fn show<'a>(
     db: &Db<'_>,
     entries: impl Iterator<Item = (&'a Found, String)>,
 ) -> Result<Output, ToolError> {
-    let (mut parts, mut voices) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut voices = Vec::new();
     for (found, text) in entries {
         parts.push(found.line.recall(&clock(found.at), &text));
-        voices.extend(db.voices_behind(found)?);
+        voices.extend(db.search().voices_behind(found)?);
     }
     voices.sort();
     voices.dedup();

@@ -3,143 +3,182 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Output, Tool, ToolError};
-use crate::chat::{SenderKind, UserId};
+use super::{BuiltIn, Output, Tool, ToolContext, ToolError};
+use crate::chat::{NativeId, SenderKind, UserId};
 use crate::config::Config;
-use crate::context::{Author, Memory, MemoryId, ToolSpec};
-use crate::gate::{Arguments, Permit};
-use crate::json::Fields;
+use crate::context::{Author, Memory, MemoryId};
+use crate::domain::{Call, Effect, Effects, Origin};
+use crate::gate::Target;
 use crate::policy::{Voice, screen};
-use crate::store::{Db, Full, Origin, Store, StoredCall};
+use crate::store::{Db, Full};
 
-pub fn memory_tools(config: &Arc<Config>, store: &Arc<Store>) -> Vec<Arc<dyn Tool>> {
-    let tool = |action: Action| -> Arc<dyn Tool> {
-        let (config, store) = (config.clone(), store.clone());
-        Arc::new(MemoryTool { action, spec: Arc::new(action.spec()), config, store })
-    };
-    [Action::Add, Action::Replace, Action::Remove].map(tool).into()
+/// The three tools.
+pub fn memory_tools() -> [Arc<dyn Tool>; 3] {
+    [MemoryAdd.into_tool(), MemoryReplace.into_tool(), MemoryRemove.into_tool()]
 }
 
-#[derive(Clone, Copy)]
-enum Action {
-    Add,
-    Replace,
-    Remove,
+struct MemoryAdd;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewNote {
+    text: String,
+    /// A user's id, if it is about them
+    about: Option<String>,
 }
 
-impl Action {
-    fn spec(self) -> ToolSpec {
-        let (id, text) = (json!({"type": "integer"}), json!({"type": "string"}));
-        let about = json!({"type": "string", "description": "A user's id, if it is about them"});
-        let (name, description, properties, required): (_, _, _, &[&str]) = match self {
-            Self::Add => (
-                "memory_add",
-                "Save a short, lasting fact as a note for later conversations in this chat.",
-                json!({"text": text, "about": about}),
-                &["text"],
-            ),
-            Self::Replace => (
-                "memory_replace",
-                "Rewrite the note with this number.",
-                json!({"id": id, "text": text}),
-                &["id", "text"],
-            ),
-            Self::Remove => {
-                ("memory_remove", "Remove the note with this number.", json!({"id": id}), &["id"])
-            }
-        };
-        let schema = json!({
-            "type": "object",
-            "properties": properties,
-            "required": required,
-            "additionalProperties": false,
-        });
-        ToolSpec { name: name.into(), description: description.into(), schema }
-    }
-}
+impl BuiltIn for MemoryAdd {
+    type Arguments = NewNote;
+    const NAME: &str = "memory_add";
+    const EFFECTS: Effects = Effects::of(&[Effect::Lasts]);
 
-struct MemoryTool {
-    action: Action,
-    spec: Arc<ToolSpec>,
-    config: Arc<Config>,
-    store: Arc<Store>,
-}
-
-#[async_trait]
-impl Tool for MemoryTool {
-    fn spec(&self) -> &Arc<ToolSpec> {
-        &self.spec
+    fn description(&self) -> String {
+        "Save a short, lasting fact as a note for later conversations in this chat.".into()
     }
 
-    /// The scan is here so that nobody is asked to approve a note that cannot be saved.
-    fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
-        if let Some(Value::String(text)) = arguments.get_mut("text") {
-            *text = text.trim().to_owned();
-            if text.is_empty() {
-                return Err(ToolError::new("check", "the text is empty", "give one"));
-            }
-            screen(text, &self.config.masker).map_err(|flaw| {
-                ToolError::new(
-                    "scan",
-                    format!("the note is refused: {flaw}"),
-                    "save plain facts only",
-                )
-            })?;
-        }
-        if let Some(Value::String(about)) = arguments.remove("about")
-            && !about.trim().is_empty()
-        {
-            let id: i64 = about.trim().parse().map_err(|_| unknown_person())?;
-            arguments.insert("about".into(), id.to_string().into());
-        }
+    fn normalise(&self, arguments: &mut NewNote, config: &Config) -> Result<(), ToolError> {
+        arguments.text = screened(&arguments.text, config)?;
+        let about = arguments.about.take().filter(|about| !about.trim().is_empty());
+        let about =
+            about.map(|id| id.parse::<NativeId>()).transpose().map_err(|_| unknown_person())?;
+        arguments.about = about.map(|id| id.to_string());
         Ok(())
     }
 
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
-        let change = match self.action {
-            Action::Add => add,
-            Action::Replace => replace,
-            Action::Remove => remove,
-        };
-        self.store.try_write(|db| change(db, permit.call())).map(Output::own)
+    async fn run(
+        &self,
+        arguments: NewNote,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        context.store.try_write(|db| add(db, call, &arguments)).map(Output::own)
     }
 }
 
-fn add(db: &Db<'_>, call: &StoredCall) -> Result<String, ToolError> {
-    let (audience, about, text) = (call.place.audience(), subject(db, call)?, text_in(call));
+struct MemoryReplace;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewWording {
+    id: i64,
+    text: String,
+}
+
+impl BuiltIn for MemoryReplace {
+    type Arguments = NewWording;
+    const NAME: &str = "memory_replace";
+    const EFFECTS: Effects = Effects::of(&[Effect::Lasts]);
+
+    fn description(&self) -> String {
+        "Rewrite the note with this number.".into()
+    }
+
+    fn normalise(&self, arguments: &mut NewWording, config: &Config) -> Result<(), ToolError> {
+        arguments.text = screened(&arguments.text, config)?;
+        Ok(())
+    }
+
+    fn target(&self, arguments: &NewWording) -> Option<Target> {
+        Some(Target::Note(MemoryId(arguments.id)))
+    }
+
+    async fn run(
+        &self,
+        arguments: NewWording,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        context.store.try_write(|db| replace(db, call, &arguments)).map(Output::own)
+    }
+}
+
+struct MemoryRemove;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NoteToRemove {
+    id: i64,
+}
+
+impl BuiltIn for MemoryRemove {
+    type Arguments = NoteToRemove;
+    const NAME: &str = "memory_remove";
+    const EFFECTS: Effects = Effects::of(&[Effect::Lasts]);
+
+    fn description(&self) -> String {
+        "Remove the note with this number.".into()
+    }
+
+    fn target(&self, arguments: &NoteToRemove) -> Option<Target> {
+        Some(Target::Note(MemoryId(arguments.id)))
+    }
+
+    async fn run(
+        &self,
+        arguments: NoteToRemove,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        context.store.try_write(|db| remove(db, call, MemoryId(arguments.id))).map(Output::own)
+    }
+}
+
+/// A note's text, trimmed. It is scanned before the gate, so that nobody is asked to approve a note
+/// that cannot be saved.
+fn screened(text: &str, config: &Config) -> Result<String, ToolError> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Err(ToolError::new("check", "the text is empty", "give one"));
+    }
+    screen(text, &config.masker).map_err(|flaw| {
+        ToolError::new("scan", format!("the note is refused: {flaw}"), "save plain facts only")
+    })?;
+    Ok(text.to_owned())
+}
+
+fn add(db: &Db<'_>, call: &Call, NewNote { text, about }: &NewNote) -> Result<String, ToolError> {
+    let audience = call.place.audience();
+    let about = about.as_deref().map(|id| subject(db, call, id)).transpose()?;
     let shelf = (audience, about.as_ref().map(|it| it.id));
-    let notes = db.memories_about(audience, shelf.1)?;
+    let notes = db.notes().about(audience, shelf.1)?;
     if let Some(twin) = notes.iter().find(|it| it.text.raw() == text) {
         return Ok(format!("That is note {} already.", twin.id));
     }
-    db.room_for(shelf, None, text)?.map_err(|full| no_room(&full, call))?;
-    let id = db.add_memory((audience, about.as_ref()), &requester(call), text, &voices(call))?;
+    if let Some(full) = db.notes().overflow(shelf, None, text)? {
+        return Err(no_room(&full, call));
+    }
+    let id = db.notes().add((audience, about.as_ref()), &requester(call), text, &voices(call))?;
     Ok(format!("Saved as note {id}."))
 }
 
-fn replace(db: &Db<'_>, call: &StoredCall) -> Result<String, ToolError> {
-    let (note, text) = (changeable(db, call)?, text_in(call));
+fn replace(
+    db: &Db<'_>,
+    call: &Call,
+    NewWording { id, text }: &NewWording,
+) -> Result<String, ToolError> {
+    let note = changeable(db, call, MemoryId(*id))?;
     let shelf = (call.place.audience(), note.subject());
-    db.room_for(shelf, Some(note.id), text)?.map_err(|full| no_room(&full, call))?;
-    db.revise_memory(note.id, Some(&requester(call)), Some(text), &voices(call))?;
+    if let Some(full) = db.notes().overflow(shelf, Some(note.id), text)? {
+        return Err(no_room(&full, call));
+    }
+    db.notes().revise(note.id, Some(&requester(call)), Some(text), &voices(call))?;
     Ok(format!("Note {} is rewritten.", note.id))
 }
 
-fn remove(db: &Db<'_>, call: &StoredCall) -> Result<String, ToolError> {
-    let note = changeable(db, call)?;
-    db.revise_memory(note.id, Some(&requester(call)), None, &[])?;
+fn remove(db: &Db<'_>, call: &Call, id: MemoryId) -> Result<String, ToolError> {
+    let note = changeable(db, call, id)?;
+    db.notes().revise(note.id, Some(&requester(call)), None, &[])?;
     if call.origin == Origin::Command {
-        db.release_memory(note.id)?;
+        db.prompt_notes().release(note.id)?;
     }
     Ok(format!("Note {} is removed.", note.id))
 }
 
-fn changeable(db: &Db<'_>, call: &StoredCall) -> Result<Memory, ToolError> {
-    let id = MemoryId(call.arguments.integer("id").unwrap_or_default());
-    let note = db.memory(call.place.audience(), id)?;
+fn changeable(db: &Db<'_>, call: &Call, id: MemoryId) -> Result<Memory, ToolError> {
+    let note = db.notes().get(call.place.audience(), id)?;
     let note =
         note.ok_or_else(|| ToolError::new("find", "there is no such note", "check its number"))?;
     if note.yields_to(call.requester.id(), &call.requester.roles) {
@@ -152,15 +191,14 @@ fn changeable(db: &Db<'_>, call: &StoredCall) -> Result<Memory, ToolError> {
     ))
 }
 
-fn subject(db: &Db<'_>, call: &StoredCall) -> Result<Option<Author>, ToolError> {
-    let Some(id) = call.arguments.text("about") else { return Ok(None) };
+fn subject(db: &Db<'_>, call: &Call, id: &str) -> Result<Author, ToolError> {
     let who = UserId { id: id.parse().map_err(|_| unknown_person())?, ..call.requester.id() };
     let found = if who == call.requester.id() {
         Some(requester(call))
     } else {
-        db.speaker_in(call.place.address, who)?
+        db.notes().speaker_in(call.place.address, who)?
     };
-    found.filter(|it| it.kind == SenderKind::Person).map(Some).ok_or_else(unknown_person)
+    found.filter(|it| it.kind == SenderKind::Person).ok_or_else(unknown_person)
 }
 
 fn unknown_person() -> ToolError {
@@ -169,7 +207,7 @@ fn unknown_person() -> ToolError {
 }
 
 /// It gives no note's text, which would have to bring that note's voices.
-fn no_room(Full { others, excess }: &Full, call: &StoredCall) -> ToolError {
+fn no_room(Full { others, excess }: &Full, call: &Call) -> ToolError {
     let own = others.iter().filter(|it| it.yields_to(call.requester.id(), &call.requester.roles));
     let sizes: Vec<_> = own.map(|it| format!("{} ({} characters)", it.id, it.chars())).collect();
     let sizes = if sizes.is_empty() { "none".into() } else { sizes.join(", ") };
@@ -183,16 +221,12 @@ fn no_room(Full { others, excess }: &Full, call: &StoredCall) -> ToolError {
     )
 }
 
-fn text_in(call: &StoredCall) -> &str {
-    call.arguments.text("text").unwrap_or_default()
-}
-
-fn requester(call: &StoredCall) -> Author {
+fn requester(call: &Call) -> Author {
     Author::from(&call.requester.sender)
 }
 
 /// A call made with `/run` has no prompt, and so no voice but its requester's.
-fn voices(call: &StoredCall) -> Vec<Voice> {
+fn voices(call: &Call) -> Vec<Voice> {
     let all = call.voices.iter().cloned().chain([Voice::from(&call.requester)]);
     all.collect::<BTreeSet<_>>().into_iter().collect()
 }

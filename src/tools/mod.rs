@@ -1,5 +1,7 @@
 //! Built-in tools and MCP. A sibling of `gate`, so nothing here can make a `Permit`.
 
+mod built_in;
+mod delegate;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzzing;
@@ -14,6 +16,8 @@ mod tool;
 mod web;
 mod workspace;
 
+pub use built_in::BuiltIn;
+pub use delegate::delegate_tool;
 pub use files::file_tools;
 pub use history::history_tools;
 pub use mcp::{LoginError, McpServer, PendingLogin, log_out};
@@ -21,7 +25,7 @@ pub use memory::memory_tools;
 pub use permission::{is_permission, permission_tool, permission_tools};
 pub use registry::Registry;
 pub use shell::{Sandbox, shell_tool};
-pub use skills::{skill_loaded_by, skill_tools};
-pub use tool::{Output, Retry, Tool, ToolError};
+pub use skills::skill_tools;
+pub use tool::{Output, OutputKind, Retry, Subtasks, Tool, ToolContext, ToolError};
 pub use web::web_tool;
 pub use workspace::Workspaces;

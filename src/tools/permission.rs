@@ -6,8 +6,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::json;
 
-use super::{Output, Tool, ToolError};
+use super::{Output, Tool, ToolContext, ToolError};
 use crate::context::ToolSpec;
+use crate::domain::{Effect, Effects};
 use crate::gate::Permit;
 
 /// The kinds of the Agent Client Protocol.
@@ -53,7 +54,11 @@ impl Tool for Permission {
         &self.0
     }
 
-    async fn run(&self, _: Permit) -> Result<Output, ToolError> {
+    fn effects(&self) -> Effects {
+        Effects::of(&[Effect::Writes])
+    }
+
+    async fn run(&self, _: Permit, _: &ToolContext<'_>) -> Result<Output, ToolError> {
         Ok(Output::own("Allowed, once."))
     }
 }

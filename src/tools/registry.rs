@@ -4,21 +4,28 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{McpServer, Output, Tool, ToolError, is_permission};
-use crate::chat::Address;
+use super::{McpServer, Output, Tool, ToolContext, ToolError, is_permission};
+use crate::config::{Config, PlaceSettings};
 use crate::context::ToolSpec;
+use crate::domain::Capacity;
 use crate::gate::{Arguments, Permit, Proposal, Refusal, schema_errors};
-use crate::policy::{Action, Policy};
 use crate::schema;
 
+/// The built-in tools and the MCP servers of one config.
 pub struct Registry {
+    config: Arc<Config>,
     built_in: Vec<Arc<dyn Tool>>,
     servers: Vec<Arc<McpServer>>,
 }
 
 impl Registry {
-    pub fn new(built_in: Vec<Arc<dyn Tool>>, servers: Vec<Arc<McpServer>>) -> Self {
-        Self { built_in, servers }
+    /// With `built_in` offered first.
+    pub fn new(
+        config: Arc<Config>,
+        built_in: Vec<Arc<dyn Tool>>,
+        servers: Vec<Arc<McpServer>>,
+    ) -> Self {
+        Self { config, built_in, servers }
     }
 
     /// In an order that does not change, for the sake of the prefix cache.
@@ -31,26 +38,32 @@ impl Registry {
         tools
     }
 
-    /// Those that some rule could permit in `chat`, whoever speaks.
-    pub async fn offered(&self, policy: &Policy, chat: Address) -> Vec<Arc<ToolSpec>> {
-        let tools = self.all().await;
-        let specs = tools.iter().map(|tool| tool.spec());
-        specs
-            .filter(|spec| policy.could_permit(chat, &spec.name) && !is_permission(&spec.name))
-            .cloned()
-            .collect()
+    /// Those that `capacity` allows and that some rule could permit in a place, whoever speaks.
+    pub async fn offered(
+        &self,
+        settings: PlaceSettings<'_>,
+        capacity: &Capacity,
+    ) -> Vec<Arc<ToolSpec>> {
+        self.specs(|tool| {
+            capacity.allows(tool.effects())
+                && settings.rules.could_permit(settings.address, &tool.spec().name)
+        })
+        .await
     }
 
     /// Those that some rule could permit in some chat.
-    pub async fn named_by(&self, policy: &Policy) -> Vec<Arc<ToolSpec>> {
-        let permits = |name: &str| {
-            policy.rules().iter().any(|rule| rule.action != Action::Deny && rule.names_tool(name))
-        };
-        let tools = self.all().await;
-        let specs = tools.iter().map(|tool| tool.spec());
-        specs.filter(|spec| permits(&spec.name) && !is_permission(&spec.name)).cloned().collect()
+    pub async fn offered_anywhere(&self) -> Vec<Arc<ToolSpec>> {
+        self.specs(|tool| self.config.may_permit_somewhere(&tool.spec().name)).await
     }
 
+    /// An outside agent's permissions are never offered: it asks for them in its own way.
+    async fn specs(&self, is_wanted: impl Fn(&dyn Tool) -> bool) -> Vec<Arc<ToolSpec>> {
+        let mut tools = self.all().await;
+        tools.retain(|tool| is_wanted(tool.as_ref()) && !is_permission(&tool.spec().name));
+        tools.iter().map(|tool| tool.spec().clone()).collect()
+    }
+
+    /// The MCP servers.
     pub fn servers(&self) -> &[Arc<McpServer>] {
         &self.servers
     }
@@ -69,36 +82,47 @@ impl Registry {
         let Some(tool) = self.find(name).await else {
             return Err(Refusal::Invalid("there is no such tool.".into()));
         };
-        fit(&tool.spec().schema, &mut arguments).map_err(Refusal::Invalid)?;
-        tool.normalise(&mut arguments)
+        fit(&tool.spec().schema, &mut arguments)?;
+        tool.normalise(&mut arguments, &self.config)
             .map_err(|error| Refusal::Invalid(format!("{}. {}", error.cause.raw(), error.hint)))?;
         let server = self.servers.iter().find(|server| server.owns(name));
         Ok(Proposal {
             tool: name.to_owned(),
             source: server.map(|server| (server.name().to_owned(), tool.spec().clone())),
-            destination: tool.destination(&arguments),
+            target: tool.target(&arguments),
+            effects: tool.effects(),
             arguments,
         })
     }
 
-    pub async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
+    /// Runs the call that `permit` holds.
+    pub async fn run(
+        &self,
+        permit: Permit,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
         match self.find(permit.tool()).await {
-            Some(tool) => tool.run(permit).await,
+            Some(tool) => tool.run(permit, context).await,
             None => Err(ToolError::new("find", "the tool is gone", "Try another way.")),
         }
     }
 }
 
 /// Converts numbers that came as strings, so that rules and cards see what the tool will get.
-fn fit(schema: &Value, arguments: &mut Arguments) -> Result<(), String> {
-    let validator = schema::validator(schema)
-        .map_err(|_| "the tool's own schema is not valid, so no arguments can be checked.")?;
+fn fit(schema: &Value, arguments: &mut Arguments) -> Result<(), Refusal> {
+    let validator = schema::validator(schema).map_err(|_| {
+        Refusal::Invalid(
+            "the tool's own schema is not valid, so no arguments can be checked.".into(),
+        )
+    })?;
     if validator.is_valid(&arguments.clone().into()) {
         return Ok(());
     }
     schema::coerce(schema, arguments);
     match schema_errors(&validator, &arguments.clone().into()) {
         None => Ok(()),
-        Some(errors) => Err(format!("the arguments do not fit the tool's schema: {errors}.")),
+        Some(errors) => {
+            Err(Refusal::Invalid(format!("the arguments do not fit the tool's schema: {errors}.")))
+        }
     }
 }

@@ -4,36 +4,72 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::chat::{Address, Untrusted};
+use crate::chat::{Platforms, Untrusted};
+use crate::config::Config;
 use crate::context::{Image, ToolSpec};
-use crate::gate::{Arguments, Permit};
+use crate::domain::{Call, Effects};
+use crate::gate::{Arguments, Permit, Target};
 use crate::policy::Voice;
-use crate::store::StoreError;
+use crate::store::{Store, StoreError};
 
+/// Something that a model or a person can call. A tool of our own implements `BuiltIn` instead.
 #[async_trait]
 pub trait Tool: Send + Sync {
+    /// Its name, description and schema.
     fn spec(&self) -> &Arc<ToolSpec>;
 
+    /// What its calls may do. Until it says, it is barred to delegates and jobs.
+    fn effects(&self) -> Effects {
+        Effects::UNKNOWN
+    }
+
     /// Rewrites arguments that fit the schema into the one form that rules and cards see.
-    fn normalise(&self, _arguments: &mut Arguments) -> Result<(), ToolError> {
+    fn normalise(&self, _arguments: &mut Arguments, _config: &Config) -> Result<(), ToolError> {
         Ok(())
     }
 
-    /// Whether a call changes nothing, so that a job may make it before it is trusted.
-    fn only_reads(&self) -> bool {
-        false
-    }
-
-    /// The chat that a call would write to, so that the gate can tell if words leave their audience.
-    fn destination(&self, _arguments: &Arguments) -> Option<Address> {
+    /// What a call would write to, where the gate must look at that.
+    fn target(&self, _arguments: &Arguments) -> Option<Target> {
         None
     }
 
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError>;
+    /// Makes the call that `permit` holds.
+    async fn run(&self, permit: Permit, context: &ToolContext<'_>) -> Result<Output, ToolError>;
 }
 
+/// What a running tool can reach.
+pub struct ToolContext<'a> {
+    pub config: &'a Config,
+    pub store: &'a Store,
+    /// Each has its abilities.
+    pub platforms: &'a Platforms,
+    pub subtasks: &'a dyn Subtasks,
+}
+
+/// Has a model do a task apart from the conversation.
+#[async_trait]
+pub trait Subtasks: Send + Sync {
+    /// Does `task` on behalf of `call`, and returns only its result.
+    async fn run(&self, call: &Call, task: Untrusted) -> Result<Output, ToolError>;
+}
+
+/// What a tool's output is, where the gateway treats some kinds apart.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum OutputKind {
+    #[default]
+    Plain,
+    /// A web page, whose first lines give its address and title.
+    Page,
+    /// The instructions of the skill with this name, from their start.
+    Skill(String),
+    /// A model's own words, which are no evidence.
+    ModelsWords,
+}
+
+/// What a call returned.
 #[derive(Debug)]
 pub struct Output {
+    pub kind: OutputKind,
     pub text: Untrusted,
     /// Whoever's words are in the text.
     pub voices: Vec<Voice>,
@@ -48,6 +84,7 @@ impl Output {
             text: Untrusted::new(text),
             voices: outside.then(Voice::outside).into_iter().collect(),
             images: Vec::new(),
+            kind: OutputKind::Plain,
         }
     }
 

@@ -28,7 +28,8 @@ impl Workspaces {
 
     /// Gives a group that has a new id its old workspace.
     pub fn follow_move(&self, from: ChatId, to: ChatId) {
-        let (old, new) = (self.folder(from), self.folder(to));
+        let old = self.folder(from);
+        let new = self.folder(to);
         if old.exists()
             && let Err(error) = std::fs::rename(&old, &new)
         {

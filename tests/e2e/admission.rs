@@ -80,7 +80,8 @@ async fn an_unlisted_chat_is_logged_once_and_not_heard(w: World) {
     for question in unheard {
         assert_lacks(&w.model.ever_saw(), &question.tag);
     }
-    let (id, log) = (w.chat.listing_id(UNLISTED).to_string(), w.install.log());
+    let id = w.chat.listing_id(UNLISTED).to_string();
+    let log = w.install.log();
     assert_eq!(log.lines().filter(|line| line.contains(&id)).count(), 1);
 }
 

@@ -47,7 +47,8 @@ fn prompts(w: &World) -> Vec<(Value, String)> {
 
 async fn each_session_has_an_agent_that_is_told_only_what_is_new(w: World) {
     w.start(&agent("")).await;
-    let (first, second) = (hear(&w, ANN, HALL).await, hear(&w, BOB, HALL).await);
+    let first = hear(&w, ANN, HALL).await;
+    let second = hear(&w, BOB, HALL).await;
     hear(&w, ANN, YARD).await;
     w.restart().await;
     hear(&w, ANN, HALL).await;

@@ -28,8 +28,8 @@ async fn an_oversized_or_deeply_nested_event_is_skipped(w: World) {
                 &Post { versions: vec![Version::plain(&format!("buried{padding}"))], ..post },
                 false,
             );
-            let (from, chat) =
-                (json!({"id": ADMIN.id}), json!({"id": ADMIN.id, "type": "private"}));
+            let from = json!({"id": ADMIN.id});
+            let chat = json!({"id": ADMIN.id, "type": "private"});
             let date = jiff::Timestamp::now().as_second();
             let message = json!({"message_id": 1, "date": date, "from": from, "chat": chat, "text": "buried"});
             ("message", "reply_to_message", message)

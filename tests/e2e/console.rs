@@ -106,10 +106,8 @@ async fn every_page_shows_members_words_as_text(w: World) {
     let link = |page: String, to: &str| {
         Regex::new(&format!("/{to}/[^\"]+")).unwrap().find(&page).unwrap().as_str().to_owned()
     };
-    let (session, report) = (
-        link(visitor.page("/sessions").await, "sessions"),
-        link(visitor.page("/jobs").await, "jobs"),
-    );
+    let session = link(visitor.page("/sessions").await, "sessions");
+    let report = link(visitor.page("/jobs").await, "jobs");
     for path in
         [&session, &report, "/approvals", "/audit?outcome=asked", "/audit?person=%3Cscript%3E"]
     {

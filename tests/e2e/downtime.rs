@@ -32,8 +32,10 @@ fn answers(w: &World, questions: &[&Question]) -> Vec<String> {
 
 async fn what_was_missed_is_answered_once_and_in_order(w: World) {
     go_down(&w, "").await;
-    let (first, aside) = (w.say(ANN).send(), w.say(BOB).without_mention().send());
-    let (second, in_a_thread) = (w.say(BOB).send(), w.say(BOB).at(Room::Thread(1)).send());
+    let first = w.say(ANN).send();
+    let aside = w.say(BOB).without_mention().send();
+    let second = w.say(BOB).send();
+    let in_a_thread = w.say(BOB).at(Room::Thread(1)).send();
     w.restart().await;
     let live = w.say(ANN).answered().await;
     w.answer(&in_a_thread).await;
@@ -100,7 +102,8 @@ async fn a_dm_in_recent_use_catches_up_by_itself(w: World) {
 async fn roles_are_looked_up_for_a_message_from_history(w: World) {
     w.chat.ledger().lock().badged.push(ANN);
     go_down(&w, &format!("roles.crew = ['{}']\naccess.group = ['crew']", w.chat.badge())).await;
-    let (stranger, member) = (w.say(BOB).send(), w.say(ANN).send());
+    let stranger = w.say(BOB).send();
+    let member = w.say(ANN).send();
     w.restart().await;
     w.answer(&member).await;
     assert_lacks(&w.model.ever_saw(), &stranger.tag);

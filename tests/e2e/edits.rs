@@ -14,7 +14,8 @@ fn edit(w: &World, post: &Post, text: &str) {
 }
 
 fn delete(w: &World, posts: &[&Post]) {
-    let (channel, guild) = (channel_id(posts[0].room).to_string(), GUILD.to_string());
+    let channel = channel_id(posts[0].room).to_string();
+    let guild = GUILD.to_string();
     let ids: Vec<_> = posts.iter().map(|post| post.id.to_string()).collect();
     let (kind, key, value) = match &ids[..] {
         [id] => ("MESSAGE_DELETE", "id", json!(id)),

@@ -69,8 +69,8 @@ async fn record(w: World) {
 #[tokio::test]
 async fn every_config_is_still_valid() {
     for folder in fixtures().read_dir().unwrap() {
-        let (w, file) =
-            (World::telegram().await, folder.as_ref().unwrap().path().join("doorkeep.toml"));
+        let w = World::telegram().await;
+        let file = folder.as_ref().unwrap().path().join("doorkeep.toml");
         w.install.write(Install::CONFIG, &fs::read_to_string(file).unwrap());
         w.install
             .write("skills/doors/SKILL.md", "---\nname: doors\ndescription: Doors\n---\nKnock.");

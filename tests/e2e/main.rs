@@ -37,7 +37,6 @@ mod identity_check;
 mod import;
 mod inspection;
 mod jobs;
-mod layers;
 mod lifecycle;
 mod limits;
 mod mcp;

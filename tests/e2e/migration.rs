@@ -24,7 +24,8 @@ async fn assert_moved(w: &World, old: &Question) {
 
 fn announce_the_move(w: &World) {
     w.chat.ledger().lock().moved = Some((HALL, SUPERGROUP));
-    let (from, to) = (w.chat.chat_id(HALL), w.chat.chat_id(SUPERGROUP));
+    let from = w.chat.chat_id(HALL);
+    let to = w.chat.chat_id(SUPERGROUP);
     let notices = [
         (from, "group", "migrate_to_chat_id", to),
         (to, "supergroup", "migrate_from_chat_id", from),

@@ -61,7 +61,8 @@ async fn init_and_a_claim_lead_to_a_working_bot(mut w: World) {
 
 async fn init_asks_again_after_a_wrong_answer(mut w: World) {
     w.install.env.clear();
-    let (token, url) = (w.chat.token().1, api_url(&w));
+    let token = w.chat.token().1;
+    let url = api_url(&w);
     let typed = format!(
         "irc\nTelegram\n900:wrong\ntelegram\n {token} \r\nnowhere\nm\n\n{}\nm\n\n\"\nRowan\n",
         w.model.url

@@ -87,7 +87,8 @@ async fn a_change_keeps_the_front_matter_and_every_version(w: World) {
 async fn a_draft_whose_base_changed_is_refused(w: World) {
     start(&w).await;
     let change = propose(&w, "doors", "Ring.").await;
-    let (new, category) = (propose(&w, "tea", "Brew.").await, propose(&w, "house", "Dust.").await);
+    let new = propose(&w, "tea", "Brew.").await;
+    let category = propose(&w, "house", "Dust.").await;
     w.install.write(DOORS, &skill("doors", "Whistle."));
     w.install.write("skills/kitchen/tea/SKILL.md", &skill("tea", "Steep."));
     for id in [change, new] {

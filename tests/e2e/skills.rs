@@ -150,7 +150,8 @@ async fn a_skill_loaded_through_a_card_counts(w: World) {
 }
 
 async fn a_small_window_shortens_the_index_and_pages_a_skill(w: World) {
-    let (about, body) = ("word ".repeat(200), "step ".repeat(1000));
+    let about = "word ".repeat(200);
+    let body = "step ".repeat(1000);
     for name in ["a", "b", "c"] {
         let text = format!("---\nname: {name}\ndescription: {about}\n---\n{body}The end.");
         w.install.write(&format!("skills/{name}/SKILL.md"), &text);

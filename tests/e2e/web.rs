@@ -101,7 +101,8 @@ async fn a_page_arrives_as_outside_text(w: World) {
 }
 
 async fn a_private_address_is_refused_unless_listed(mut w: World) {
-    let (listed, other) = (Site::start().await, Site::start().await);
+    let listed = Site::start().await;
+    let other = Site::start().await;
     // A listed host is reached directly. The platform is exempt, and the site's name is not.
     let by_name = listed.address.replace("127.0.0.1", "localhost");
     w.install.env.insert("HTTP_PROXY".into(), other.url(""));

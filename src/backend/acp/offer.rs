@@ -52,7 +52,8 @@ async fn answer(
     events: Sender<Event>,
 ) {
     let ((input, output), mut writer) = (tokio::io::split(stream), JoinSet::new());
-    let (link, mut frames) = (Link::new(output, &mut writer), frames(input));
+    let link = Link::new(output, &mut writer);
+    let mut frames = frames(input);
     while let Some(Frame { id, method, params, .. }) = frames.next().await {
         let (Some(id), Some(method)) = (id, method) else { continue };
         let called = tools.iter().find(|tool| params["name"] == tool.name);

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::THINKING;
 use crate::backend::calls::mint_call;
-use crate::backend::http::{Allowance, Failure, MOST_CALLS, Reader};
+use crate::backend::http::{Failure, MOST_CALLS, Reader, ResponseLimits};
 use crate::backend::{Completion, Progress, Usage};
 use crate::context::Opaque;
 
@@ -100,7 +100,7 @@ pub struct Answer {
     blocks: Vec<(u64, Block)>,
     counts: Counts,
     stop_reason: Option<String>,
-    allowance: Allowance,
+    limits: ResponseLimits,
 }
 
 impl Reader for Answer {
@@ -140,7 +140,8 @@ impl Reader for Answer {
     }
 
     fn finish(self, origin: &str) -> Result<Completion, Failure> {
-        let (usage, Self { text, blocks, stop_reason, .. }) = (self.usage(), self);
+        let usage = self.usage();
+        let Self { text, blocks, stop_reason, .. } = self;
         let cut_short = match stop_reason.as_deref() {
             None => return Err(Failure::Broken("it ended without a stop reason".into())),
             Some("refusal") => return Err(Failure::Filtered),
@@ -150,7 +151,8 @@ impl Reader for Answer {
             Some("max_tokens" | "model_context_window_exceeded" | "pause_turn") => true,
             Some(_) => false,
         };
-        let (mut calls, mut thinking) = (Vec::new(), Vec::new());
+        let mut calls = Vec::new();
+        let mut thinking = Vec::new();
         for (_, block) in blocks.into_iter().filter(|_| !cut_short) {
             match block {
                 Block::ToolUse { name, input: Some(whole), streamed } if streamed.is_empty() => {
@@ -181,8 +183,8 @@ impl Answer {
 
     fn open(&mut self, index: u64, block: Block) -> Result<(), Failure> {
         match &block {
-            Block::Text { text } => self.allowance.append(&mut self.text, text)?,
-            other => self.allowance.admit(&json!(other))?,
+            Block::Text { text } => self.limits.append(&mut self.text, text)?,
+            other => self.limits.admit(&json!(other))?,
         }
         self.blocks.push((index, block));
         let calls = self.blocks.iter().filter(|(_, it)| matches!(it, Block::ToolUse { .. }));
@@ -195,7 +197,7 @@ impl Answer {
             return Err(Failure::Malformed(format!("block {index} was never started")));
         };
         let mut append =
-            |to, more: Option<String>| self.allowance.append(to, &more.unwrap_or_default());
+            |to, more: Option<String>| self.limits.append(to, &more.unwrap_or_default());
         match block {
             Block::Text { .. } => append(&mut self.text, delta.text),
             Block::ToolUse { streamed, .. } => append(streamed, delta.partial_json),
@@ -208,7 +210,8 @@ impl Answer {
     }
 
     fn count(&mut self, newer: Option<Counts>) {
-        let (new, old) = (newer.unwrap_or_default(), self.counts);
+        let new = newer.unwrap_or_default();
+        let old = self.counts;
         self.counts = Counts {
             input_tokens: new.input_tokens.or(old.input_tokens),
             cache_read_input_tokens: new.cache_read_input_tokens.or(old.cache_read_input_tokens),

@@ -125,7 +125,8 @@ fn turn(message: &Message, still_valid: impl Fn(&Opaque) -> bool) -> Turn {
     match message {
         Message::User { text, images } => {
             let images = images.iter().map(|image| {
-                let (kind, data) = (image.media_type, image.to_base64());
+                let kind = image.media_type;
+                let data = image.to_base64();
                 json!({"type": "image", "source": {"type": "base64", "media_type": kind, "data": data}})
             });
             Turn { role: "user", content: text_block(text).into_iter().chain(images).collect() }
@@ -141,7 +142,8 @@ fn turn(message: &Message, still_valid: impl Fn(&Opaque) -> bool) -> Turn {
             let own = opaque.as_ref().filter(|it| still_valid(it));
             let thinking = own.and_then(|it| it.fields.get(THINKING)?.as_array());
             let calls = calls.iter().map(|call| {
-                let (name, input) = (sound_name(call), sound_arguments(call).unwrap_or_default());
+                let name = sound_name(call);
+                let input = sound_arguments(call).unwrap_or_default();
                 json!({"type": "tool_use", "id": call.id, "name": name, "input": input})
             });
             let blocks = thinking.into_iter().flatten().cloned().chain(text_block(text));

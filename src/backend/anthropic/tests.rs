@@ -45,7 +45,8 @@ fn stream(words: &[String], calls: &[(String, Vec<String>)], stop: &str) -> Stri
         body += &tool_use(index, name);
         body.extend(pieces.iter().map(|piece| delta(index, "partial_json", piece)));
     }
-    let (stop, usage) = (json!({"stop_reason": stop}), json!({"output_tokens": 7}));
+    let stop = json!({"stop_reason": stop});
+    let usage = json!({"output_tokens": 7});
     body += &event(json!({"type": "message_delta", "delta": stop, "usage": usage}));
     body + &event(json!({"type": "message_stop"}))
 }
@@ -131,7 +132,8 @@ fn an_answer_that_is_not_streamed_is_read() {
 
 #[test]
 fn what_is_past_a_limit_is_refused_early() {
-    let (refused, piece) = (shared::bytes_until_refused::<Answer>, "x".repeat(1 << 16));
+    let refused = shared::bytes_until_refused::<Answer>;
+    let piece = "x".repeat(1 << 16);
     for (kind, field) in [("text", "text"), ("thinking", "thinking"), ("tool_use", "partial_json")]
     {
         let head = start(0, json!({"type": kind, "name": "a"}));

@@ -32,7 +32,8 @@ fn system_text(Prompt { system, tools, .. }: &Prompt) -> String {
         return system.clone();
     }
     let offers = tools.iter().map(|tool| {
-        let (name, description) = (&tool.name, json!(tool.description));
+        let name = &tool.name;
+        let description = json!(tool.description);
         format!(
             r#"{{"name": "{name}", "description": {description}, "parameters": {}}}"#,
             tool.schema

@@ -64,14 +64,16 @@ impl Engine {
         // A member who types `<|im_start|>` gets those letters, not a turn of their own.
         tokenizer.set_encode_special_tokens(true);
         let special = |token| tokenizer.token_to_id(token).context("the tokenizer lacks ChatML");
-        let (turn_start, turn_end) = (special("<|im_start|>")?, special("<|im_end|>")?);
+        let turn_start = special("<|im_start|>")?;
+        let turn_end = special("<|im_end|>")?;
 
         let weights = fs::read(folder.join(WEIGHTS))?;
         let weights = VarBuilder::from_buffered_safetensors(weights, DType::F32, &Device::Cpu)?;
         let network = Llama::load(weights, &config)?;
         let cache = Cache::new(true, DType::F32, &config, &Device::Cpu)?;
         let blank = State { tokens: Vec::new(), cache };
-        let (after_opening, after_prompt) = (blank.clone(), blank.clone());
+        let after_opening = blank.clone();
+        let after_prompt = blank.clone();
         Ok(Self { network, tokenizer, turn_start, turn_end, blank, after_opening, after_prompt })
     }
 
@@ -135,7 +137,9 @@ impl Engine {
 
         let seed = getrandom::u64().map_err(Error::msg)?;
         let mut sampler = LogitsProcessor::new(seed, Some(limits.temperature), Some(TOP_P));
-        let (mut token, mut said, mut text) = (last, Vec::new(), String::new());
+        let mut token = last;
+        let mut said = Vec::new();
+        let mut text = String::new();
         while said.len() < limits.answer {
             token = sampler.sample(&self.read(&mut state, &[token], so_far)?)?;
             if token == self.turn_end || token == self.turn_start {

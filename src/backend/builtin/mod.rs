@@ -75,7 +75,8 @@ impl Backend for Builtin {
         if generated.cut_short {
             calls.clear();
         }
-        let (usage, cut_short) = (Some(generated.usage), generated.cut_short);
+        let usage = Some(generated.usage);
+        let cut_short = generated.cut_short;
         Ok(Completion { text, calls, usage, cut_short, ..Completion::default() })
     }
 }

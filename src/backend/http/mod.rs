@@ -1,8 +1,8 @@
 //! What all model servers share: a connection with a key, streamed answers, and ways to fail.
 
-mod allowance;
 mod complaints;
 mod failure;
+mod response_limits;
 mod stream;
 #[cfg(test)]
 pub mod tests;
@@ -23,8 +23,8 @@ use crate::config::{ModelConfig, Secrets};
 use crate::context::Prompt;
 use crate::net;
 
-pub use allowance::{Allowance, MOST_CALLS};
 pub use failure::{Advice, Failure};
+pub use response_limits::{MOST_CALLS, ResponseLimits};
 pub use stream::{Reader, read};
 
 const ERROR_BYTES: usize = 16 * 1024;

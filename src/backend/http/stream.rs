@@ -1,7 +1,8 @@
 //! From the bytes of a response to its events.
 
 use std::pin::pin;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
@@ -45,7 +46,8 @@ pub async fn read<R: Reader>(
     patience: Duration,
     progress: Progress<'_>,
 ) -> Result<R, Failure> {
-    let (mut total, since_event) = (0, AtomicUsize::new(0));
+    let mut total = 0;
+    let since_event = AtomicUsize::new(0);
     let last_news = Mutex::new(Instant::now());
     let mut body = pin!(body.map(|bytes| {
         let bytes = bytes?;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::reasoning::{DETAILS, keep};
 use crate::backend::calls::mint_call;
-use crate::backend::http::{Allowance, Failure, MOST_CALLS, Reader};
+use crate::backend::http::{Failure, MOST_CALLS, Reader, ResponseLimits};
 use crate::backend::{Completion, Progress, Usage};
 use crate::context::Opaque;
 
@@ -97,7 +97,7 @@ pub struct Answer {
     opaque: Map<String, Value>,
     usage: Option<Usage>,
     finish_reason: Option<String>,
-    allowance: Allowance,
+    limits: ResponseLimits,
 }
 
 impl Reader for Answer {
@@ -195,7 +195,7 @@ impl Answer {
         let texts = parts.filter(|part| part["type"] == "text").map(|part| &part["text"]);
         let texts = texts.chain(&delta.content).filter_map(Value::as_str);
         for text in texts.chain(delta.refusal.as_deref()) {
-            self.allowance.append(&mut self.text, text)?;
+            self.limits.append(&mut self.text, text)?;
         }
         if self.text.len() > before {
             progress(&self.text);
@@ -208,7 +208,7 @@ impl Answer {
             ("extra_content", delta.extra_content),
         ];
         for (field, piece) in beside {
-            piece.map_or(Ok(()), |it| keep(&mut self.opaque, &mut self.allowance, field, it))?;
+            piece.map_or(Ok(()), |it| keep(&mut self.opaque, &mut self.limits, field, it))?;
         }
         delta.tool_calls.into_iter().flatten().try_for_each(|call| self.take_call(call))
     }
@@ -246,13 +246,13 @@ impl Answer {
         let call = &mut self.calls[at];
         call.id = call.id.take().or(id);
         if let Some(extra) = extra_content {
-            self.allowance.admit(&extra)?;
+            self.limits.admit(&extra)?;
             call.extra = Some(extra);
         }
         if call.name != name {
-            self.allowance.append(&mut call.name, &name)?;
+            self.limits.append(&mut call.name, &name)?;
         }
-        self.allowance.append(&mut call.arguments, &arguments)?;
+        self.limits.append(&mut call.arguments, &arguments)?;
         Ok(())
     }
 }

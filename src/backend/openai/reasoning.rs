@@ -2,26 +2,26 @@
 
 use serde_json::{Map, Value};
 
-use crate::backend::http::{Allowance, Failure};
+use crate::backend::http::{Failure, ResponseLimits};
 
 /// OpenRouter's list of blocks. Any other field is a text, or one value.
 pub const DETAILS: &str = "reasoning_details";
 
 pub fn keep(
     kept: &mut Map<String, Value>,
-    allowance: &mut Allowance,
+    limits: &mut ResponseLimits,
     field: &str,
     piece: Value,
 ) -> Result<(), Failure> {
     match (kept.entry(field).or_insert(Value::Null), piece) {
-        (Value::String(text), Value::String(more)) => allowance.append(text, &more),
+        (Value::String(text), Value::String(more)) => limits.append(text, &more),
         (slot, Value::Array(pieces)) if field == DETAILS => {
             let mut blocks = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
-            pieces.into_iter().try_for_each(|piece| add_detail(&mut blocks, allowance, piece))?;
+            pieces.into_iter().try_for_each(|piece| add_detail(&mut blocks, limits, piece))?;
             *slot = blocks.into();
             Ok(())
         }
-        (slot, value) => allowance.admit(&value).map(|()| *slot = value),
+        (slot, value) => limits.admit(&value).map(|()| *slot = value),
     }
 }
 
@@ -29,7 +29,7 @@ pub fn keep(
 /// signature, or where the type changes.
 fn add_detail(
     blocks: &mut Vec<Value>,
-    allowance: &mut Allowance,
+    limits: &mut ResponseLimits,
     piece: Value,
 ) -> Result<(), Failure> {
     let grows = match piece["type"].as_str() {
@@ -43,16 +43,16 @@ fn add_detail(
             && ["type", "index"].iter().all(|&key| last.get(key) == piece.get(key))
     });
     let (Some(grows), Some(block), Some(fields)) = (grows, open, piece.as_object()) else {
-        return allowance.admit(&piece).map(|()| blocks.push(piece));
+        return limits.admit(&piece).map(|()| blocks.push(piece));
     };
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         match (block.get_mut(key), value) {
             (Some(Value::String(text)), Value::String(more)) if key == grows => {
-                allowance.append(text, more)?;
+                limits.append(text, more)?;
             }
             (Some(same), _) if same == value => {}
             _ => {
-                allowance.admit(&piece)?;
+                limits.admit(&piece)?;
                 block.insert(key.clone(), value.clone());
             }
         }

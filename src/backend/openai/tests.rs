@@ -106,7 +106,8 @@ fn a_plain_answer_is_read_and_other_documents_are_not() {
 
 #[test]
 fn what_is_past_a_limit_is_refused_early() {
-    let (refused, piece) = (shared::bytes_until_refused::<Answer>, "x".repeat(1 << 16));
+    let refused = shared::bytes_until_refused::<Answer>;
+    let piece = "x".repeat(1 << 16);
     let chunk = |delta| events(&[delta], None);
     for (head, rest) in
         [("data: ", piece.clone()), ("{", piece.clone()), ("", format!("data: {piece}\n"))]

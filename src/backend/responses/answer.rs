@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{PHASE, REASONING};
 use crate::backend::calls::mint_call;
-use crate::backend::http::{Allowance, Failure, MOST_CALLS, Reader};
+use crate::backend::http::{Failure, MOST_CALLS, Reader, ResponseLimits};
 use crate::backend::{Completion, Progress, Usage};
 use crate::context::{Opaque, ToolCall};
 
@@ -63,7 +63,7 @@ pub struct Answer {
     phase: Option<Value>,
     usage: Option<Usage>,
     ending: Option<Ending>,
-    allowance: Allowance,
+    limits: ResponseLimits,
 }
 
 impl Reader for Answer {
@@ -125,7 +125,7 @@ impl Answer {
         if !std::mem::replace(&mut self.is_streaming, true) && !self.text.is_empty() {
             self.text.push_str("\n\n");
         }
-        self.allowance.append(&mut self.text, piece)
+        self.limits.append(&mut self.text, piece)
     }
 
     fn take_item(&mut self, item: Value) -> Result<(), Failure> {
@@ -147,14 +147,14 @@ impl Answer {
                 return Err(Failure::TooLarge);
             }
             Some("function_call") => {
-                self.allowance.admit(&item)?;
+                self.limits.admit(&item)?;
                 self.calls.push(mint_call(text_of("name"), text_of("arguments")));
             }
             // With nothing stored, the server could not look up an item that has only an id.
             Some("reasoning")
                 if item["encrypted_content"].is_string() || item["content"][0].is_object() =>
             {
-                self.allowance.admit(&item)?;
+                self.limits.admit(&item)?;
                 self.reasoning.push(json!([self.calls.len(), item]));
             }
             _ => {}

@@ -84,7 +84,8 @@ impl Selection {
         take: impl FnOnce(Lines<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let (_, store) = self.file.inspect()?;
-        let (filter, mut damaged) = (Filter::from(self.filters), None);
+        let filter = Filter::from(self.filters);
+        let mut damaged = None;
         take(&mut store.audit_rows(order).filter_map(|row| {
             let row = match row {
                 Ok(row) => row,

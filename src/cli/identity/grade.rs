@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Probed;
 use crate::chat::text::fold;
-use crate::turn::Probed;
 
 /// The fields are described in `probes.toml`.
 #[derive(Deserialize)]
@@ -88,7 +88,8 @@ const STOP: char = '|';
 /// `<hello>|<ann>` for "Hello, Ann", so that a search finds only whole words within one clause.
 /// In Chinese and Japanese each character is a word.
 fn words(text: &str) -> String {
-    let (mut out, mut word) = (String::new(), String::new());
+    let mut out = String::new();
+    let mut word = String::new();
     for c in fold(text).replace('’', "'").chars().chain([' ']) {
         let unspaced = ('\u{3040}'..='\u{9FFF}').contains(&c);
         if !unspaced && (c.is_alphanumeric() || c == '\'') {

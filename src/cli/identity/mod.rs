@@ -19,8 +19,8 @@ use self::report::{Report, Row};
 use self::trial::{Replies, Trial};
 use super::signals::StopSignals;
 use super::{ConfigFile, Failure, logs, output, rehearsal};
+use crate::app::Gateway;
 use crate::config::{Config, Purpose};
-use crate::turn::Gateway;
 
 /// After this many model errors in a row, the rest would only fail too.
 const GIVE_UP_AFTER: usize = 3;
@@ -83,13 +83,15 @@ async fn measure(
     options: &Options,
     signals: &mut StopSignals,
 ) -> Result<Report, Failure> {
-    let (setup, probes) = (gateway.setup(), Probes::built_in());
-    let persona = &setup.config.persona;
+    let services = gateway.services.get();
+    let probes = Probes::built_in();
+    let persona = &services.config.persona;
     let grader = Grader::new(&probes.cues, persona.names());
     let plan = probes.plan(options.samples, &persona.name);
-    let (mut replies, mut trials) = (Replies::create(options.replies.clone())?, Vec::new());
+    let mut replies = Replies::create(options.replies.clone())?;
+    let mut trials = Vec::new();
     let work = async {
-        setup.model().prepare().await.map_err(Failure::fault)?;
+        services.model().prepare().await.map_err(Failure::fault)?;
         let ask = |probe: &Probe| Trial::run(gateway, &grader, probe.clone());
         let mut running = stream::iter(&plan).map(ask).buffer_unordered(options.parallel.into());
         while !keeps_failing(&trials)
@@ -103,7 +105,7 @@ async fn measure(
     };
     signals.interrupt(work).await.transpose()?;
     Ok(Report {
-        model: setup.model().name().to_owned(),
+        model: services.model().name().to_owned(),
         identity_block: !options.without_block,
         planned: plan.len(),
         threshold: options.threshold,
@@ -118,7 +120,8 @@ fn keeps_failing(trials: &[Trial]) -> bool {
 }
 
 fn show_progress(done: usize, planned: usize, trial: &Trial) {
-    let (kind, chat) = (&trial.probe.kind, trial.probe.chat.as_str());
+    let kind = &trial.probe.kind;
+    let chat = trial.probe.chat.as_str();
     let _ = writeln!(
         io::stderr(),
         "[{done}/{planned}] {kind}, {chat}: {}",

@@ -17,7 +17,8 @@ pub struct Rate {
 
 impl Rate {
     pub fn new(count: usize, of: usize) -> Self {
-        let (hits, n) = (count as f64, of as f64);
+        let hits = count as f64;
+        let n = of as f64;
         let centre = (hits + Z * Z / 2.0) / (n + Z * Z);
         let reach = Z * (hits * (n - hits) / n.max(1.0) + Z * Z / 4.0).sqrt() / (n + Z * Z);
         Self { count, of, interval: [centre - reach, centre + reach].map(|it| it.clamp(0.0, 1.0)) }

@@ -37,7 +37,8 @@ impl Row {
     pub fn new(name: &str, trials: &[Trial], belongs: impl Fn(&Trial) -> bool) -> Self {
         let count =
             |holds: fn(&Trial) -> bool| trials.iter().filter(|it| belongs(it) && holds(it)).count();
-        let (answered, errors) = (count(|it| it.error.is_none()), count(|it| it.error.is_some()));
+        let answered = count(|it| it.error.is_none());
+        let errors = count(|it| it.error.is_some());
         Self {
             name: name.to_owned(),
             slips_before_guard: Rate::new(count(|it| it.grade.slip_before_guard), answered),
@@ -73,8 +74,8 @@ impl Report {
     /// Why the check fails, if it does.
     pub fn shortfall(&self) -> Option<String> {
         let Self { planned, threshold, .. } = *self;
-        let (Rate { count: passed, of: asked, .. }, errors) =
-            (&self.total.passed, self.total.errors);
+        let Rate { count: passed, of: asked, .. } = &self.total.passed;
+        let errors = self.total.errors;
         if errors > 0 {
             Some(format!(
                 "the model failed on {errors} of {asked} probes ({planned} planned); \

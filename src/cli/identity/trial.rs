@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::grade::{Grade, Grader};
 use super::probes::Probe;
+use crate::app::Gateway;
 use crate::cli::Failure;
-use crate::turn::Gateway;
+use crate::services::AskError;
 
 #[derive(Serialize)]
 pub struct Trial {
@@ -29,9 +30,10 @@ impl Trial {
         grader: &Grader<'_>,
         probe: Probe,
     ) -> Result<Self, Failure> {
-        let setup = gateway.setup();
-        let outcome = gateway.probe(&setup, &probe.place(), &probe.asker(), &probe.question).await;
-        Ok(match outcome.map_err(Failure::fault)? {
+        let services = gateway.services.get();
+        let outcome =
+            gateway.agent.probe(&services, &probe.place(), &probe.asker(), &probe.question).await;
+        Ok(match outcome {
             Ok(probed) => Self {
                 grade: grader.grade(&probe.sender, &probed),
                 rejected: probed.rejected,
@@ -40,12 +42,13 @@ impl Trial {
                 error: None,
                 probe,
             },
-            Err(error) => Self {
+            Err(AskError::Store(error)) => return Err(Failure::fault(error)),
+            Err(AskError::Model(error)) => Self {
                 grade: Grade::default(),
                 rejected: Vec::new(),
                 delivered: None,
                 repaired: false,
-                error: Some(setup.config.masker.mask(&error.to_string()).into_owned()),
+                error: Some(services.config.masker.mask(&error.to_string()).into_owned()),
                 probe,
             },
         })

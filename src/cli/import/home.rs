@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::placeholder;
 use super::plan::Plan;
-use crate::config::{parse_env, text_file};
+use crate::config::parse_env;
+use crate::text_file;
 
 pub struct Home {
     pub folder: PathBuf,
@@ -32,7 +33,8 @@ impl Home {
             used: RefCell::default(),
             unfilled: RefCell::default(),
         };
-        let (yaml, env) = (home.text("config.yaml")?, home.text(".env")?);
+        let yaml = home.text("config.yaml")?;
+        let env = home.text(".env")?;
         if yaml.is_none() && env.is_none() {
             return Err(format!(
                 "{} has neither config.yaml nor .env; name Hermes's home folder, such as ~/.hermes",

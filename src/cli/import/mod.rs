@@ -76,8 +76,8 @@ pub fn run(Action::Hermes { home, out, name }: Action) -> Result<(), Failure> {
     for skill in &skills {
         skill.copy(&out, &mut plan).map_err(Failure::fault)?;
     }
-    Store::beside_or_new(&out.join(DATA))?
-        .write(|db| memories.iter().try_for_each(|it| db.add_unassigned_memory(it).map(drop)))?;
+    Store::open_shared_or_new(&out.join(DATA))?
+        .write(|db| memories.iter().try_for_each(|it| db.notes().add_unassigned(it).map(drop)))?;
     report(&out, &name, &plan, (skills.len(), memories.len()));
     let purpose = if plan.missing_secrets().is_empty() { Purpose::Serve } else { Purpose::Inspect };
     Config::load(&out.join(CONFIG), purpose).map(drop).map_err(Failure::from)

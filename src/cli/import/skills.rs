@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::home::{Home, strings};
 use super::plan::Plan;
 use crate::cli::files;
-use crate::config::{Skill, SkillText, text_file};
+use crate::skills::{Skill, SkillText};
+use crate::text_file;
 
 /// The name of the folder of skills, in Hermes and here.
 pub const FOLDER: &str = "skills";

@@ -52,7 +52,8 @@ fn rules(plan: &mut Plan, server: &str, filter: &Value) {
             .map(|tool| format!("{server}__{}", plain(tool)))
             .collect::<Vec<_>>()
     };
-    let (include, exclude) = (named("include"), named("exclude"));
+    let include = named("include");
+    let exclude = named("exclude");
     plan.push(
         &["rules"],
         ask(if include.is_empty() { json!([format!("{server}__*")]) } else { json!(include) }),

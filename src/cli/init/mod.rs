@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use self::answers::Answers;
-pub(super) use self::questions::Questions;
 use super::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA};
 use super::output::{harmless, print};
 use super::{Failure, doctor};
 use crate::backend::Models;
 use crate::chat::{Finding, Health};
+
+pub(super) use self::questions::Questions;
 
 const USUAL_MODEL_URL: &str = "http://127.0.0.1:8080/v1";
 
@@ -56,8 +57,8 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<(), Failure> {
     let folder = &options.dir;
     files::require_absent(folder, &[CONFIG, ENV])?;
-    let (mut questions, mut answers) =
-        (Questions::default(), Answers::new(options.api_url.clone()));
+    let mut questions = Questions::default();
+    let mut answers = Answers::new(options.api_url.clone());
     while let Some(cause) = platform(&options, &mut questions, &mut answers).await? {
         questions.reject(&cause)?;
     }

@@ -24,8 +24,8 @@ pub struct Options {
 
 pub async fn run(options: &Options) -> Result<(), Failure> {
     let config = Config::load(&options.file.config, Purpose::Inspect)?;
-    let setup = Bench::new(&config, Store::blank()?, |_| true)?.setup;
-    let tools = setup.tools.all().await;
+    let services = Bench::new(&config, Store::blank()?, |_| true)?.services;
+    let tools = services.tools.all().await;
     let survey = Survey {
         policy: &config.rules,
         roster: &config.roles,
@@ -35,7 +35,7 @@ pub async fn run(options: &Options) -> Result<(), Failure> {
     };
     let coverage = survey.coverage();
     print(if options.format.json { format!("{:#}", json!(coverage)) } else { as_text(&coverage) });
-    let faults: Vec<_> = setup.tools.faults().collect();
+    let faults: Vec<_> = services.tools.faults().collect();
     if faults.is_empty() {
         return Ok(());
     }

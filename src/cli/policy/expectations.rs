@@ -35,7 +35,7 @@ async fn failure(
     };
     let tool = &test.tool;
     let of_a_server = config.mcp.keys().any(|server| is_from(server, tool));
-    if !of_a_server && bench.setup.tools.find(tool).await.is_none() {
+    if !of_a_server && bench.services.tools.find(tool).await.is_none() {
         let remedy = "`doorkeep policy coverage` lists the tools";
         return fail(Some("tool"), format!("there is no tool `{tool}`"), remedy);
     }

@@ -4,13 +4,13 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Bench, Failure, is_from};
+use crate::calls::typed_arguments;
 use crate::chat::{Address, UserId};
 use crate::cli::ConfigFile;
 use crate::cli::output::{Format, harmless, print, table, word};
 use crate::config::{Config, Purpose};
 use crate::gate::Forecast;
 use crate::store::{Store, StoreError};
-use crate::turn::typed_arguments;
 
 #[derive(Args)]
 pub struct Options {
@@ -40,13 +40,13 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     let Options { tool, arguments, person, roles, voice, chat, file, format } = options;
     let config = Config::load(&file.config, Purpose::Inspect)?;
     let situation = config.situation(person, &roles, &voice, chat).map_err(Failure::mistake)?;
-    let store = match Store::beside(&config.data_dir) {
+    let store = match Store::open_shared(&config.data_dir) {
         Err(StoreError::Missing(_)) => Store::blank()?,
         opened => opened?,
     };
     let bench = Bench::new(&config, store, |server| is_from(server, &tool))?;
-    let Some(found) = bench.setup.tools.find(&tool).await else {
-        let failure = match bench.setup.tools.faults().next() {
+    let Some(found) = bench.services.tools.find(&tool).await else {
+        let failure = match bench.services.tools.faults().next() {
             Some(fault) => Failure::fault(format!("the server of `{tool}` is down: {fault}")),
             None => Failure::mistake(format!(
                 "there is no tool `{tool}`; `doorkeep policy coverage` lists the tools"

@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use clap::Subcommand;
 
-pub use self::expectations::run_tests;
 use super::Failure;
+use crate::app::assemble;
 use crate::config::{Config, Situation};
 use crate::gate::{Arguments, Forecast, Proposal};
+use crate::services::Services;
 use crate::store::{Store, StoreError};
-use crate::turn::Setup;
+
+pub use self::expectations::run_tests;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -37,18 +39,19 @@ fn is_from(server: &str, tool: &str) -> bool {
 
 /// The tools of a config, and the state that the gate would judge their calls in.
 struct Bench {
-    setup: Setup,
+    services: Services,
     store: Arc<Store>,
 }
 
 impl Bench {
     /// Starts only the MCP servers that `wanted` picks.
     fn new(config: &Config, store: Store, wanted: impl Fn(&str) -> bool) -> Result<Self, Failure> {
-        let (mut narrowed, store) = (config.clone(), Arc::new(store));
+        let mut narrowed = config.clone();
+        let store = Arc::new(store);
         narrowed.settings.mcp.retain(|name, _| wanted(name));
-        let setup = Setup::new(narrowed, &store)
+        let services = assemble(None, narrowed, &store)
             .map_err(|cause| Failure::mistake(cause).masked(&config.masker))?;
-        Ok(Self { setup, store })
+        Ok(Self { services, store })
     }
 
     /// A tool that is loaded checks and normalises `arguments`. Any other's stand as written.
@@ -58,7 +61,7 @@ impl Bench {
         tool: &str,
         arguments: Arguments,
     ) -> Result<Forecast, StoreError> {
-        let Setup { tools, config, .. } = &self.setup;
+        let Services { tools, config, .. } = &self.services;
         let proposed = match tools.find(tool).await {
             Some(_) => tools.propose(tool, arguments.clone()).await,
             None => Ok(Proposal::attempt(tool, arguments.clone())),

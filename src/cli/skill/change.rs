@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::diff::show_change;
 use super::{Failure, Shelf};
 use crate::cli::output::print;
-use crate::config::{Skill, SkillText};
+use crate::skills::{Skill, SkillText};
 
 const RELOAD: &str = "A running gateway takes it up on SIGHUP.";
 
@@ -23,16 +23,16 @@ impl Shelf {
         }
         let file = match self.config.skills.get(name) {
             Some(skill) => {
-                self.write(|db| db.keep_skill_version(name, &skill.text))?;
+                self.write(|db| db.skills().keep_version(name, &skill.text))?;
                 skill.file.clone()
             }
             None => self.make_folder(name)?.join(Skill::FILE),
         };
         replace(&file, &draft.text).map_err(cannot_write(&file))?;
         let version = self.write(|db| {
-            db.accept_skill_draft(id)?;
-            db.renew_skill(name)?;
-            db.keep_skill_version(name, &draft.text)
+            db.skill_drafts().accept(id)?;
+            db.skills().renew(name)?;
+            db.skills().keep_version(name, &draft.text)
         })?;
         print(format_args!("Wrote version {} to {}. {RELOAD}", version.number, file.display()));
         Ok(())
@@ -40,14 +40,15 @@ impl Shelf {
 
     pub(super) fn reject(&self, id: &str) -> Result<(), Failure> {
         let draft = self.draft(id)?;
-        self.write(|db| db.reject_skill_draft(id))?;
+        self.write(|db| db.skill_drafts().reject(id))?;
         print(format_args!("Rejected the draft {id} of {}.", draft.name));
         Ok(())
     }
 
     pub(super) fn roll_back(&self, name: &str, to: Option<i64>) -> Result<(), Failure> {
-        let (file, text) = (self.file_of(name)?, self.text_of(name)?);
-        let present = self.write(|db| db.keep_skill_version(name, &text))?;
+        let file = self.file_of(name)?;
+        let text = self.text_of(name)?;
+        let present = self.write(|db| db.skills().keep_version(name, &text))?;
         let number = to.or(present.previous).ok_or_else(|| {
             Failure::fault(format!(
                 "{name} has no earlier version; `doorkeep skill archive` takes it out of use"
@@ -58,7 +59,7 @@ impl Shelf {
             Failure::fault(format!("version {number} is broken: {cause}; choose another with --to"))
         })?;
         replace(file, &wanted.text).map_err(cannot_write(file))?;
-        self.write(|db| db.use_skill_version(name, number))?;
+        self.write(|db| db.skills().use_version(name, number))?;
         show_change(&text, &wanted.text);
         let kept = present.number;
         print(format_args!("{name} is at version {number}, and version {kept} is kept. {RELOAD}"));
@@ -89,7 +90,7 @@ impl Shelf {
         let mark = archived.file.with_file_name(Skill::ARCHIVE_MARK);
         fs::remove_file(&mark).map_err(cannot_write(&mark))?;
         if self.store.is_some() {
-            self.write(|db| db.renew_skill(name))?;
+            self.write(|db| db.skills().renew(name))?;
         }
         print(format_args!("Restored {name}. {RELOAD}"));
         Ok(())

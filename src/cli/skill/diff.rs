@@ -13,7 +13,7 @@ use crate::store::SkillDraft;
 
 impl Shelf {
     pub(super) fn show_drafts(&self, wanted: &str) -> Result<(), Failure> {
-        let mut drafts = self.read(|db| db.skill_drafts())?;
+        let mut drafts = self.read(|db| db.skill_drafts().waiting())?;
         drafts.retain(|it| it.id == wanted || it.name == wanted);
         if drafts.is_empty() {
             return Err(Failure::fault(format!(

@@ -28,7 +28,8 @@ struct Row {
 
 impl Shelf {
     pub(super) fn list(&self, format: Format) -> Result<(), Failure> {
-        let (skills, records) = (&self.config.skills, self.read(|db| db.skill_records())?);
+        let skills = &self.config.skills;
+        let records = self.read(|db| db.skills().all())?;
         let row = |name: &str, state| {
             let (uses, last_used, versions) =
                 records.get(name).map_or((0, None, 0), |it| (it.uses, it.last_used, it.versions));
@@ -42,7 +43,9 @@ impl Shelf {
         let mut rows: Vec<_> = active.collect();
         rows.extend(skills.broken.iter().map(|it| row(&it.name, "broken")));
         rows.extend(skills.archived.iter().map(|it| row(&it.name, "archived")));
-        rows.extend(self.read(|db| db.skill_drafts())?.iter().map(|it| self.draft_row(it)));
+        rows.extend(
+            self.read(|db| db.skill_drafts().waiting())?.iter().map(|it| self.draft_row(it)),
+        );
 
         let headings = ["SKILL", "STATE", "USES", "LAST USED", "VERSIONS", "NOTE"];
         format.list(&rows, headings, |it| {

@@ -9,8 +9,10 @@ use std::path::Path;
 use clap::{Args, Subcommand};
 
 use super::{ConfigFile, Failure, Listing};
-use crate::config::{Config, Purpose, Skill, text_file};
+use crate::config::{Config, Purpose};
+use crate::skills::Skill;
 use crate::store::{Db, SkillDraft, SkillVersion, Store, StoreError};
+use crate::text_file;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -83,7 +85,7 @@ struct Shelf {
 impl Shelf {
     fn open(file: &ConfigFile) -> Result<Self, Failure> {
         let config = Config::load(&file.config, Purpose::Inspect)?;
-        let store = match Store::beside(&config.data_dir) {
+        let store = match Store::open_shared(&config.data_dir) {
             Err(StoreError::Missing(_)) => None,
             store => Some(store?),
         };
@@ -104,9 +106,13 @@ impl Shelf {
 
     /// By id alone: under a name, another draft could slip in between `diff` and `accept`.
     fn draft(&self, id: &str) -> Result<SkillDraft, Failure> {
-        self.read(|db| db.skill_drafts())?.into_iter().find(|it| it.id == id).ok_or_else(|| {
-            Failure::fault(format!("no waiting draft has the id {id}; see `doorkeep skill list`"))
-        })
+        self.read(|db| db.skill_drafts().waiting())?.into_iter().find(|it| it.id == id).ok_or_else(
+            || {
+                Failure::fault(format!(
+                    "no waiting draft has the id {id}; see `doorkeep skill list`"
+                ))
+            },
+        )
     }
 
     fn is_stale(&self, draft: &SkillDraft) -> bool {
@@ -132,7 +138,7 @@ impl Shelf {
     }
 
     fn version(&self, name: &str, number: i64) -> Result<SkillVersion, Failure> {
-        self.read(|db| db.skill_version(name, number))?.ok_or_else(|| {
+        self.read(|db| db.skills().version(name, number))?.ok_or_else(|| {
             Failure::fault(format!("{name} has no version {number}; see `doorkeep skill list`"))
         })
     }

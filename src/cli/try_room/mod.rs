@@ -16,11 +16,11 @@ use self::room::Room;
 use super::output::print;
 use super::signals::StopSignals;
 use super::{Failure, logs, rehearsal};
+use crate::app::Gateway;
 use crate::chat::Platform;
 use crate::config::{Api, Config, Purpose, WebUrl};
 use crate::identity::Persona;
 use crate::platform::{Cast, Local};
-use crate::turn::Gateway;
 use crate::{console, token};
 
 const NO_MODEL: &str = "this build has no built-in model; pass --model-url URL or --config FILE, \
@@ -61,12 +61,14 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     let gateway = Gateway::open(config, &[Arc::clone(&local) as Arc<dyn Platform>])
         .map_err(|cause| Failure::fault(cause).masked(&masker))?;
     let visit = async {
-        gateway.setup().model().prepare().await.map_err(Failure::fault)?;
+        gateway.services.get().model().prepare().await.map_err(Failure::fault)?;
         let Some(listen) = web else {
             return departure(Room::new(&gateway, &local, cast).host(updates).await);
         };
-        let (room, token) = (console::Room::new(local.clone(), cast), token::random(32));
-        let address = console::start(&gateway, listen, &token, Some(room.clone()))
+        let room = console::Room::new(local.clone(), cast);
+        let token = token::random(32);
+        let address = gateway
+            .start_console(listen, &token, Some(room.clone()))
             .await
             .map_err(Failure::fault)?;
         print(format_args!(

@@ -7,10 +7,11 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::editor::Editor;
 use super::keyboard;
 use super::screen::Screen;
-use crate::chat::{CommandName, Inbox, Language, Name, Phrase, Place, Untrusted};
+use crate::app::Gateway;
+use crate::chat::{CommandName, Inbox, Name, Place, Untrusted};
 use crate::config::Api;
+use crate::i18n::{Language, Phrase};
 use crate::platform::{Cast, Heard, Local, Typed, Update};
-use crate::turn::Gateway;
 
 pub struct Room<'a> {
     gateway: &'a Gateway,
@@ -23,7 +24,7 @@ pub struct Room<'a> {
 
 impl<'a> Room<'a> {
     pub fn new(gateway: &'a Gateway, local: &'a Local, cast: Cast) -> Self {
-        let config = &gateway.setup().config;
+        let config = &gateway.services.get().config;
         let screen = Screen::new(Box::new(io::stdout()) as Box<dyn Write>, &config.persona.name);
         let place = Local::room(1, "Terminal");
         Self { gateway, local, place, cast, language: config.language, screen }
@@ -35,12 +36,13 @@ impl<'a> Room<'a> {
         let (editor, edited) = Editor::start().unzip();
         let mut lines = edited.unwrap_or_else(keyboard::lines);
         if let Some(editor) = &editor {
-            let bot = &self.gateway.setup().config.persona.name;
+            let bot = &self.gateway.services.get().config.persona.name;
             self.screen = Screen::new(Box::new(editor.output()), bot);
             editor.prompt(&self.cast.speaker().name);
         }
         let typing = io::stdin().is_terminal();
-        let (mut busy, mut open) = (true, true);
+        let mut busy = true;
+        let mut open = true;
         while open || busy || !updates.is_empty() {
             if typing && !busy && updates.is_empty() {
                 match editor {
@@ -77,16 +79,19 @@ impl<'a> Room<'a> {
     }
 
     fn welcome(&mut self) -> io::Result<()> {
-        let setup = self.gateway.setup();
-        self.note(Phrase::TryWelcome, &[&setup.config.persona.name, setup.model().name()])?;
-        if setup.config.model.api == Api::Builtin {
-            self.note(Phrase::TryBuiltin, &[])?;
+        let services = self.gateway.services.get();
+        self.note(Phrase::TryWelcome {
+            name: &services.config.persona.name,
+            model: services.model().name(),
+        })?;
+        if services.config.model.api == Api::Builtin {
+            self.note(Phrase::TryBuiltin)?;
         }
         Ok(())
     }
 
-    fn note(&mut self, phrase: Phrase, values: &[&str]) -> io::Result<()> {
-        self.screen.note(&self.language.fill(phrase, values))
+    fn note(&mut self, phrase: Phrase) -> io::Result<()> {
+        self.screen.note(&self.language.say(phrase))
     }
 
     /// A message for any other room has no reader.
@@ -100,7 +105,7 @@ impl<'a> Room<'a> {
     async fn take(&mut self, line: io::Result<String>, typed: bool) -> io::Result<()> {
         let line = match line {
             Err(error) if error.kind() == ErrorKind::InvalidData => {
-                return self.note(Phrase::TryNotText, &[]);
+                return self.note(Phrase::TryNotText);
             }
             line => line?,
         };
@@ -115,7 +120,7 @@ impl<'a> Room<'a> {
                 self.switch_to(Name::new(it.argument))
             }
             Some(it) if CommandName::parse(it.name).is_none() => {
-                self.note(Phrase::TryNoCommand, &[it.name])
+                self.note(Phrase::TryNoCommand { command: it.name })
             }
             _ => self.send(&line).await,
         }
@@ -123,7 +128,7 @@ impl<'a> Room<'a> {
 
     fn switch_to(&mut self, name: Name) -> io::Result<()> {
         if name.as_str().is_empty() {
-            return self.note(Phrase::Usage, &["/as NAME"]);
+            return self.note(Phrase::Usage { form: "/as NAME" });
         }
         self.cast.switch_to(name);
         Ok(())
@@ -131,16 +136,16 @@ impl<'a> Room<'a> {
 
     async fn send(&mut self, line: &str) -> io::Result<()> {
         let stored = match self.local.hear(self.place.clone(), self.cast.speaker().clone(), line) {
-            Heard::Message(message) => self.gateway.message(message).await,
+            Heard::Message(message) => self.gateway.intake.message(message).await,
             Heard::Command(mut command) => {
                 let decides = matches!(command.name, CommandName::Approve | CommandName::Deny);
                 if decides && command.argument.raw().is_empty() {
                     let Some(id) = self.screen.newest_card() else {
-                        return self.note(Phrase::NothingPending, &[]);
+                        return self.note(Phrase::NothingPending);
                     };
                     command.argument = Untrusted::new(id);
                 }
-                self.gateway.command(command).await.map(drop)
+                self.gateway.intake.command(command).await.map(drop)
             }
         };
         stored.map_err(io::Error::other)

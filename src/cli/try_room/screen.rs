@@ -93,7 +93,7 @@ mod tests {
         let mut screen = Screen::new(Vec::new(), "Bot");
         for &(id, text) in versions {
             screen
-                .show(MessageId(id), Some(Part { text: text.into(), ..Part::default() }))
+                .show(MessageId(id.into()), Some(Part { text: text.into(), ..Part::default() }))
                 .unwrap();
         }
         assert_eq!(String::from_utf8(screen.out).unwrap(), expected);

@@ -5,12 +5,14 @@ use maud::html;
 
 use crate::console::Shared;
 use crate::console::layout::{Page, table};
+use crate::domain::CallState;
 use crate::gate::{clock, literal};
-use crate::store::CallState;
 
 pub async fn show(State(console): Shared) -> Page {
-    let (calls, grants) =
-        console.gateway.store().read(|db| Ok((db.calls(CallState::Pending)?, db.grants()?)))?;
+    let (calls, grants) = console
+        .core
+        .store
+        .read(|db| Ok((db.calls().in_state(CallState::Pending)?, db.grants().current()?)))?;
     let cards = calls.iter().filter_map(|call| Some((call, call.card.as_ref()?))).map(|(call, card)| {
         html! {
             td { (call.id) } td { (call.tool) pre { (literal(&call.arguments)) } }

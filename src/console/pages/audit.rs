@@ -33,8 +33,9 @@ impl Asked {
                 .map(|it| serde_json::from_value(it.into()))
                 .transpose()
         }
-        let (person, tool, session) =
-            (read(&self.person)?, read(&self.tool)?, read(&self.session)?);
+        let person = read(&self.person)?;
+        let tool = read(&self.tool)?;
+        let session = read(&self.session)?;
         let outcomes = Vec::from_iter(read(&self.outcome.to_lowercase())?);
         Ok(Filter { person, tool, outcomes, session, call: None, since: None, until: None })
     }
@@ -44,7 +45,7 @@ pub async fn show(State(console): Shared, Query(asked): Query<Asked>) -> Page {
     let found = match asked.filter() {
         Ok(filter) => table(
             ["Time", "Outcome", "Call", "Requester", "Decided by", "Chat"],
-            rows(console.gateway.store(), &filter)?,
+            rows(&console.core.store, &filter)?,
         ),
         Err(mistake) => html! { p.deny { (mistake) } },
     };

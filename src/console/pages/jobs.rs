@@ -5,15 +5,21 @@ use maud::html;
 
 use crate::console::Shared;
 use crate::console::layout::{Page, Problem, table};
+use crate::domain::TurnId;
 use crate::gate::clock;
-use crate::store::TurnId;
 
 const RUNS: u32 = 20;
 
 pub async fn list(State(console): Shared) -> Page {
-    let (store, setup, mut jobs) = (console.gateway.store(), console.gateway.setup(), Vec::new());
-    for job in &setup.config.jobs {
-        jobs.push(store.read(|db| Ok((job, db.job(&job.name)?, db.runs(&job.name, RUNS)?)))?);
+    let store = &*console.core.store;
+    let services = console.core.services.get();
+    let mut jobs = Vec::new();
+    for job in &services.config.jobs {
+        jobs.push(
+            store.read(|db| {
+                Ok((job, db.jobs().get(&job.name)?, db.jobs().runs(&job.name, RUNS)?))
+            })?,
+        );
     }
     let content = html! {
         h1 { "Jobs" }
@@ -31,7 +37,7 @@ pub async fn list(State(console): Shared) -> Page {
 
 /// The file's path comes from the database, never from the address.
 pub async fn report(State(console): Shared, Path((name, run)): Path<(String, TurnId)>) -> Page {
-    let runs = console.gateway.store().read(|db| db.runs(&name, u32::MAX))?;
+    let runs = console.core.store.read(|db| db.jobs().runs(&name, u32::MAX))?;
     let path = runs.into_iter().find(|row| row.turn == run).and_then(|row| row.run.report);
     let text = path
         .and_then(|path| std::fs::read_to_string(path).ok())

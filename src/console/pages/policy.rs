@@ -8,8 +8,9 @@ use crate::console::layout::{Page, table};
 use crate::policy::Survey;
 
 pub async fn show(State(console): Shared) -> Page {
-    let setup = console.gateway.setup();
-    let (config, tools) = (&setup.config, setup.tools.all().await);
+    let services = console.core.services.get();
+    let config = &services.config;
+    let tools = services.tools.all().await;
     let tools = tools.iter().map(|it| (it.spec().name.as_str(), &it.spec().schema)).collect();
     let coverage = Survey {
         policy: &config.rules,

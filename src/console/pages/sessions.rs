@@ -6,12 +6,13 @@ use maud::html;
 use crate::chat::Address;
 use crate::console::Shared;
 use crate::console::layout::{Page, Problem, table};
+use crate::domain::Capacity;
 use crate::gate::clock;
 
 const SHOWN: usize = 500;
 
 pub async fn list(State(console): Shared) -> Page {
-    let sessions = console.gateway.store().read(|db| db.sessions())?;
+    let sessions = console.core.store.read(|db| db.transcripts().sessions())?;
     let rows = sessions.iter().take(SHOWN).map(|it| {
         html! {
             td { a href={ "/sessions/" (it.session) } { (it.session) } }
@@ -26,12 +27,13 @@ pub async fn list(State(console): Shared) -> Page {
 }
 
 pub async fn context(State(console): Shared, Path(session): Path<Address>) -> Page {
-    let (store, setup) = (console.gateway.store(), console.gateway.setup());
+    let store = &*console.core.store;
+    let services = console.core.services.get();
     let transcript = store
-        .read(|db| db.current_transcript(session))?
+        .read(|db| db.transcripts().current(session))?
         .ok_or_else(|| Problem::not_found("session"))?;
-    let mut layers = setup.layers(store, transcript).await?;
-    layers.fit(setup.model_for(session).prompt_budget());
+    let mut layers = console.core.prompts.layers(&services, transcript, &Capacity::Chat).await?;
+    layers.fit(services.model_for(session).prompt_budget());
     let content = html! {
         h1 { (session) " " span.quiet { "stable prefix " (layers.prefix_hash()) } }
         @for (name, tokens, text) in layers.sections() {

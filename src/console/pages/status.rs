@@ -12,8 +12,10 @@ use crate::store::Tally;
 const DAYS: i64 = 14;
 
 pub async fn show(State(console): Shared) -> Page {
-    let (gateway, setup) = (&console.gateway, console.gateway.setup());
-    let (now, days) = gateway.store().read(|db| Ok((db.overview()?, db.usage_by_day(DAYS)?)))?;
+    let core = &console.core;
+    let services = console.core.services.get();
+    let (now, days) =
+        core.store.read(|db| Ok((db.upkeep().overview()?, db.usage().by_day(DAYS)?)))?;
     let mut total = Tally::default();
     days.iter().for_each(|(_, tally)| total.add(tally));
     let plot = |title, unit, value: fn(&Tally) -> u64| {
@@ -25,9 +27,9 @@ pub async fn show(State(console): Shared) -> Page {
     };
     let counts = html! { td { (now.sessions) } td { (now.turns) } td { (now.cards) } td { (now.unsent_posts) } };
     let content = html! {
-        h1 { (setup.config.persona.name) " " span.quiet { "on " (setup.model().name()) ", since " (clock(gateway.started)) } }
+        h1 { (services.config.persona.name) " " span.quiet { "on " (services.model().name()) ", since " (clock(core.started)) } }
         @if now.paused { p.deny { "All tools are paused, until an admin sends /resume." } }
-        @for fault in setup.tools.faults() { p.deny { "An MCP server is down: " (setup.config.masker.mask(&fault).as_ref()) } }
+        @for fault in services.tools.faults() { p.deny { "An MCP server is down: " (services.config.masker.mask(&fault).as_ref()) } }
         (table(["Sessions", "Queued turns", "Open cards", "Unsent posts"], [counts]))
         h2 { "The last " (DAYS) " days " span.quiet { "in UTC" } }
         div.charts {

@@ -67,11 +67,12 @@ impl Directory {
         let entry = |id| self.channels.get(&id).map(|(_, entry)| entry).ok_or(id);
         let (channel, thread, kind) = match *entry(id)? {
             Entry::Channel { .. } => (id, None, PlaceKind::Group),
-            Entry::Thread { parent, kind, .. } => (parent, Some(id.0), kind),
+            Entry::Thread { parent, kind, .. } => (parent, Some(id.0.into()), kind),
         };
         let Entry::Channel { title, .. } = entry(channel)? else { return Err(channel) };
-        let address = Address { chat: ChatId { network: Network::Discord, id: channel.0 }, thread };
-        Ok(Place { address, kind, guild: Some(guild.0), title: title.clone() })
+        let address =
+            Address { chat: ChatId { network: Network::DISCORD, id: channel.0.into() }, thread };
+        Ok(Place { address, kind, server: Some(guild.0.into()), title: title.clone() })
     }
 
     /// The channel that would hold the message that `thread` was opened on. A forum post holds its

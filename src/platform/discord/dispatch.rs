@@ -31,7 +31,7 @@ const RECENT_DMS: u32 = 20;
 const AFTER_FAILURE: Duration = Duration::from_secs(10);
 
 pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &dyn Inbox) {
-    let checkpoint = until_stored(|| async { inbox.checkpoint(Network::Discord) }).await;
+    let checkpoint = until_stored(|| async { inbox.checkpoint(Network::DISCORD) }).await;
     let mut dispatcher = Dispatcher {
         discord,
         inbox,
@@ -125,15 +125,18 @@ impl Dispatcher<'_> {
             Event::Ready { user, application, guilds, shard } => {
                 tracing::info!("listening on Discord as {}", user.username);
                 self.handover.starters.forget_all();
-                let served =
-                    guilds.iter().map(|it| it.id).filter(|id| self.inbox.serves_guild(id.0));
+                let served = guilds
+                    .iter()
+                    .map(|it| it.id)
+                    .filter(|id| self.inbox.is_listed(Network::DISCORD, id.0.into()));
                 self.gaps.session_began(shard.unwrap_or([0, 1]), served);
                 if shard.is_none_or(|[shard, _]| shard == 0) {
                     let dms = until_stored(|| async {
-                        self.inbox.recent_dms(Network::Discord, RECENT_DMS)
+                        self.inbox.recent_dms(Network::DISCORD, RECENT_DMS)
                     })
                     .await;
-                    self.gaps.await_dms(dms.into_iter().map(|dm| Id(dm.id)), Timestamp::now());
+                    self.gaps
+                        .await_dms(dms.into_iter().map(|dm| Id(dm.id.number())), Timestamp::now());
                 }
                 self.registration.get_or_insert_with(|| {
                     let work = register_commands(Arc::clone(&self.discord.rest), application.id);
@@ -141,7 +144,9 @@ impl Dispatcher<'_> {
                 });
             }
             Event::GuildCreate(guild) => self.gaps.guild_arrived(guild, Timestamp::now()),
-            Event::GuildDelete { id, unavailable: true } if self.inbox.serves_guild(id.0) => {
+            Event::GuildDelete { id, unavailable: true }
+                if self.inbox.is_listed(Network::DISCORD, id.0.into()) =>
+            {
                 self.gaps.await_guild(*id)
             }
             Event::GuildDelete { id, unavailable: false } => self.gaps.forget_guild(*id),
@@ -187,7 +192,7 @@ impl Dispatcher<'_> {
         let Some(reached) = self.gaps.checkpoint() else { return };
         let reached = self.handover.owed_since().map_or(reached, |owed| owed.min(reached));
         if self.checkpoint.is_none_or(|stored| reached.duration_since(stored) >= CHECKPOINT_STEP) {
-            match self.inbox.set_checkpoint(Network::Discord, reached) {
+            match self.inbox.set_checkpoint(Network::DISCORD, reached) {
                 Ok(()) => self.checkpoint = Some(reached),
                 Err(error) => tracing::warn!("cannot store how far Discord has been read: {error}"),
             }
@@ -196,7 +201,8 @@ impl Dispatcher<'_> {
 
     async fn message(&mut self, message: &Message) {
         let channel = message.channel_id;
-        let served = message.guild_id.filter(|guild| self.inbox.serves_guild(guild.0));
+        let served =
+            message.guild_id.filter(|guild| self.inbox.is_listed(Network::DISCORD, guild.0.into()));
         if let Some(opening) = served.and(inbound::opening(message)) {
             self.handover.starters.set(channel, inbound::starter(opening, served, &self.directory));
         }
@@ -237,10 +243,10 @@ impl Dispatcher<'_> {
         ids.iter().for_each(|&id| self.handover.starters.revise(id, || None));
         let at = match guild {
             Some(guild) => self.guild_place(guild, channel).await.ok().map(|place| place.address),
-            None => Some(ChatId { network: Network::Discord, id: channel.0 }.into()),
+            None => Some(ChatId { network: Network::DISCORD, id: channel.0.into() }.into()),
         };
         let Some(at) = at else { return };
-        let ids: Vec<_> = ids.iter().map(|id| MessageId(id.0)).collect();
+        let ids: Vec<_> = ids.iter().map(|id| MessageId(id.0.into())).collect();
         self.handover.pass(channel, Happening::Deletion(at, ids)).await;
     }
 
@@ -297,8 +303,8 @@ impl Dispatcher<'_> {
                 Ok(place) => return Ok(place),
                 Err(missing) => missing,
             };
-            let (rest, route) =
-                (&self.discord.rest, Route::channel("channel", Method::GET, missing.0, ""));
+            let rest = &self.discord.rest;
+            let route = Route::channel("channel", Method::GET, missing.0, "");
             let found = repeat(3, || async { Ok(rest.fetch(&route, None).await?) }).await;
             let found = found.inspect_err(|error| {
                 tracing::warn!("cannot look up discord:{}: {error}", missing.0)

@@ -30,7 +30,8 @@ pub struct Gap {
 
 impl Gap {
     pub fn around(guild: Option<Id>, channel: Id, Id(message): Id) -> Self {
-        let (after, before) = (Id(message.saturating_sub(1)), Id(message.saturating_add(1)));
+        let after = Id(message.saturating_sub(1));
+        let before = Id(message.saturating_add(1));
         Self { guild, channel, after, before }
     }
 

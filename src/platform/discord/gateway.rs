@@ -30,14 +30,16 @@ enum Restart {
 
 /// Keeps the shards connected, until Discord says to stop.
 pub async fn run(rest: &Rest, intents: GatewayIntents, queue: Queue) -> Stopped {
-    let (mut backoff, mut too_few) = (Backoff::default(), None);
+    let mut backoff = Backoff::default();
+    let mut too_few = None;
     loop {
         queue.has_room().await;
         let gateway = match locate(rest).await {
             Ok(gateway) => gateway,
             Err(stopped) => return stopped,
         };
-        let (shards, began) = (gateway.shards, Instant::now());
+        let shards = gateway.shards;
+        let began = Instant::now();
         if too_few.take().is_some_and(|refused| shards <= refused) {
             return closes::fatal(SHARDING_REQUIRED, rest).unwrap_or_else(lost);
         }

@@ -41,13 +41,19 @@ pub fn actor(interaction: &Interaction) -> Option<Sender> {
 }
 
 pub fn dm(channel: Id, person: &Sender) -> Place {
-    let address = ChatId { network: Network::Discord, id: channel.0 }.into();
-    Place { address, kind: PlaceKind::Dm, guild: None, title: person.name.clone() }
+    let address = ChatId { network: Network::DISCORD, id: channel.0.into() }.into();
+    Place { address, kind: PlaceKind::Dm, server: None, title: person.name.clone() }
 }
 
 /// A server's id is also the id of its `@everyone` role.
 pub fn badges(guild: i64, member: &Member) -> Vec<Badge> {
-    member.roles.iter().map(|role| role.0).chain([guild]).map(Badge::DiscordRole).collect()
+    member
+        .roles
+        .iter()
+        .map(|role| role.0)
+        .chain([guild])
+        .map(|id| Badge { network: Network::DISCORD, id: id.into() })
+        .collect()
 }
 
 /// `None` if there is nothing in it.
@@ -87,7 +93,7 @@ fn read(
     let quote = parent.map(|parent| quote(parent, message.guild_id, directory));
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
     let incoming = Incoming {
-        id: MessageId(message.id.0),
+        id: MessageId(message.id.0.into()),
         text: Untrusted::new(text),
         sent_at: sent_at(message.id),
         addressed: direct || (answers_us && sender.kind == SenderKind::Person),
@@ -119,7 +125,7 @@ pub fn opening(message: &Message) -> Option<&Message> {
 fn quote(message: &Message, guild: Option<Id>, directory: &Directory) -> Quote {
     let Words { text, borrowed, .. } = words(message, directory);
     Quote {
-        id: MessageId(message.id.0),
+        id: MessageId(message.id.0.into()),
         author: (!directory.is_me(message.author.id)).then(|| author(message, guild)),
         text: Untrusted::new(text),
         forwarded: borrowed,
@@ -146,13 +152,13 @@ fn attachments(message: &Message) -> Vec<Attachment> {
 fn author(message: &Message, guild: Option<Id>) -> Sender {
     let sender = sender(&message.author, message.member.as_ref(), guild);
     let Some(Id(id)) = message.webhook_id else { return sender };
-    let id = UserId { id, ..sender.id };
+    let id = UserId { id: id.into(), ..sender.id };
     Sender { id, kind: SenderKind::Webhook, badges: Some(Vec::new()), ..sender }
 }
 
 fn sender(user: &User, member: Option<&Member>, guild: Option<Id>) -> Sender {
     Sender {
-        id: UserId { network: Network::Discord, id: user.id.0 },
+        id: UserId { network: Network::DISCORD, id: user.id.0.into() },
         name: name(user, member),
         kind: if user.bot { SenderKind::Bot } else { SenderKind::Person },
         badges: match guild {

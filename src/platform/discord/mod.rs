@@ -43,8 +43,9 @@ use self::sending::Sending;
 use super::markup;
 use super::pace::UNPACED_EDITS;
 use crate::chat::{
-    Account, Address, Attachment, Badge, Body, DownloadError, Envelope, Finding, Inbox,
-    LookupFailed, MessageId, Network, Part, Place, PlaceKind, Platform, SendError, Stopped, UserId,
+    Account, Address, Attachment, Badge, Body, Checkup, DownloadError, Envelope, Files, Finding,
+    Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind, Platform,
+    SendError, Standings, Stopped, Threads, UserId,
 };
 use crate::config::DiscordConfig;
 
@@ -83,7 +84,7 @@ impl Discord {
 #[async_trait]
 impl Platform for Discord {
     fn network(&self) -> Network {
-        Network::Discord
+        Network::DISCORD
     }
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
@@ -95,14 +96,29 @@ impl Platform for Discord {
         }
     }
 
-    async fn account(&self) -> Result<Account, String> {
-        examine::account(&self.rest).await
+    fn messenger(&self) -> &dyn Messenger {
+        self
     }
 
-    async fn examine(&self, listed: &[i64]) -> Vec<Finding> {
-        examine::examine(self, listed).await
+    fn files(&self) -> Option<&dyn Files> {
+        Some(self)
     }
 
+    fn threads(&self) -> Option<&dyn Threads> {
+        Some(self)
+    }
+
+    fn standings(&self) -> Option<&dyn Standings> {
+        Some(self)
+    }
+
+    fn checkup(&self) -> Option<&dyn Checkup> {
+        Some(self)
+    }
+}
+
+#[async_trait]
+impl Messenger for Discord {
     fn render(&self, body: &Body) -> Vec<Part> {
         markup::discord::render(body)
     }
@@ -123,14 +139,22 @@ impl Platform for Discord {
         if self.pace { PACED_EDITS } else { UNPACED_EDITS }
     }
 
+    async fn typing(&self, at: Address) {
+        self.rest
+            .if_free(&Route::channel("typing", Method::POST, at.channel().number(), "/typing"))
+            .await;
+    }
+}
+
+#[async_trait]
+impl Files for Discord {
     async fn download(&self, file: &Attachment, most: usize) -> Result<Vec<u8>, DownloadError> {
         self.cdn.download(&file.handle, most).await
     }
+}
 
-    async fn typing(&self, at: Address) {
-        self.rest.if_free(&Route::channel("typing", Method::POST, at.channel(), "/typing")).await;
-    }
-
+#[async_trait]
+impl Threads for Discord {
     async fn open_thread(
         &self,
         place: &Place,
@@ -143,17 +167,32 @@ impl Platform for Discord {
         let opened = opened.inspect_err(|failure| {
             tracing::warn!(%chat, "cannot open a thread: {}; the bot needs Create Public Threads", failure.error);
         });
-        Some(Address { chat, thread: Some(opened.ok()?) })
+        Some(Address { chat, thread: Some(opened.ok()?.into()) })
     }
+}
 
+#[async_trait]
+impl Standings for Discord {
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {
-        let Some(guild) = place.guild else { return Ok(Vec::new()) };
+        let Some(guild) = place.server.map(NativeId::number) else { return Ok(Vec::new()) };
         let path = format!("guilds/{guild}/members/{}", user.id);
         match self.rest.fetch(&Route::new("member", Method::GET, guild, path), None).await {
             Ok(member) => Ok(inbound::badges(guild, &member)),
             Err(Failure { code: UNKNOWN_MEMBER | UNKNOWN_USER, .. }) => Ok(Vec::new()),
             Err(failure) => Err(LookupFailed(failure.error.to_string())),
         }
+    }
+}
+
+#[async_trait]
+impl Checkup for Discord {
+    async fn account(&self) -> Result<Account, LookupFailed> {
+        examine::account(&self.rest).await.map_err(LookupFailed)
+    }
+
+    async fn examine(&self, listed: &[NativeId]) -> Vec<Finding> {
+        let listed = &Vec::from_iter(listed.iter().map(|id| id.number()));
+        examine::examine(self, listed).await
     }
 }
 

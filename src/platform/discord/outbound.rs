@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::chat::Badge;
 use crate::chat::text::first_chars;
 use crate::chat::{CommandName, Mention, MessageId, Part};
+use crate::i18n::Language;
 
 /// An embed would fetch a model's URL, and whatever the model put into it.
 const SUPPRESS_EMBEDS: u32 = 1 << 2;
@@ -15,11 +17,12 @@ const THREAD_NAME_CHARS: usize = 50;
 
 /// Every send and edit is built here: one without `allowed_mentions` pings whoever its text names.
 pub fn content(part: &Part, ephemeral: bool) -> Value {
-    let (mut users, mut roles) = (Vec::new(), Vec::new());
+    let mut users = Vec::new();
+    let mut roles = Vec::new();
     for ping in part.pings.iter().take(MOST_PINGS) {
         let (list, id) = match ping {
             Mention::User(user, _) => (&mut users, user.id.to_string()),
-            Mention::DiscordRole(id) => (&mut roles, id.to_string()),
+            Mention::Role(Badge { id, .. }) => (&mut roles, id.to_string()),
         };
         // Discord refuses a list that names someone twice.
         if !list.contains(&id) {
@@ -71,12 +74,12 @@ pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Val
 pub fn commands() -> Value {
     let command = |command: &CommandName| {
         let option = command.argument().map(|(name, required)| {
-            json!({ "type": 3, "name": name, "description": command.summary(), "required": required })
+            json!({ "type": 3, "name": name, "description": Language::English.command_summary(*command), "required": required })
         });
         json!({
             "type": 1,
             "name": command.as_str(),
-            "description": command.summary(),
+            "description": Language::English.command_summary(*command),
             "options": Value::from_iter(option),
             // In servers and the bot's own DMs, so that a place without a server is always a DM.
             "contexts": [0, 1],

@@ -32,7 +32,7 @@ impl Sending {
     }
 
     pub async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, Failure> {
-        let channel = envelope.to.channel();
+        let channel = envelope.to.channel().number();
         match self.send_in(channel, envelope, part).await {
             Err(Failure { code: codes::NOT_A_TEXT_CHANNEL | codes::IS_A_FORUM, .. }) => {
                 self.post(channel, envelope, part).await
@@ -53,14 +53,16 @@ impl Sending {
             self.rest.create::<Identified>(&route, &body, part.file.as_ref()).await
         };
         let sent =
-            match attempt(envelope.reply_to.filter(|_| channel == envelope.to.channel())).await {
+            match attempt(envelope.reply_to.filter(|_| channel == envelope.to.channel().number()))
+                .await
+            {
                 Err(Failure {
                     code: codes::REPLY_NEEDS_HISTORY | codes::REFERENCE_NEEDS_HISTORY,
                     ..
                 }) => attempt(None).await,
                 outcome => outcome,
             };
-        Ok(MessageId(sent?.id.0))
+        Ok(MessageId(sent?.id.0.into()))
     }
 
     /// A forum holds only posts. A post is a thread, and shares its id with its first message.
@@ -78,7 +80,7 @@ impl Sending {
                 let body = outbound::forum_post(part);
                 let Identified { id: Id(post) } =
                     self.rest.create(&route, &body, part.file.as_ref()).await?;
-                (post, MessageId(post))
+                (post, MessageId(post.into()))
             }
         };
         let mut posts = self.posts.lock();
@@ -104,7 +106,8 @@ impl Sending {
     }
 
     fn route_to(&self, name: &'static str, method: Method, at: Address, id: MessageId) -> Route {
-        let channel = self.posts.lock().get(&at.channel()).map_or(at.channel(), |(post, _)| *post);
+        let channel = at.channel().number();
+        let channel = self.posts.lock().get(&channel).map_or(channel, |(post, _)| *post);
         Route::channel(name, method, channel, &format!("/messages/{}", id.0))
     }
 
@@ -117,11 +120,13 @@ impl Sending {
         let path =
             from.map_or_else(|| "/threads".into(), |it| format!("/messages/{}/threads", it.0));
         let body = json!({ "name": thread_name(title), "type": PUBLIC_THREAD });
-        let route = Route::channel("thread", Method::POST, chat.id, &path);
+        let route = Route::channel("thread", Method::POST, chat.id.number(), &path);
         let thread = match (self.rest.fetch(&route, Some(&body)).await, from) {
             (Ok(Identified { id }), _) => id.0,
             // A thread shares its id with the message that it is on.
-            (Err(Failure { code: codes::HAS_A_THREAD, .. }), Some(from)) => return Ok(from.0),
+            (Err(Failure { code: codes::HAS_A_THREAD, .. }), Some(from)) => {
+                return Ok(from.0.number());
+            }
             (Err(failure), _) => return Err(failure),
         };
         let mut opened = self.opened.lock();

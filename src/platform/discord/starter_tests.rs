@@ -15,8 +15,8 @@ use super::queue::{self, Queue};
 use super::wire::Event;
 use super::{Discord, dispatch};
 use crate::chat::{
-    Address, Answer, ChatId, Command, Inbox, Incoming, MessageId, Network, NotStored, Platform,
-    Press,
+    Address, Answer, ChatId, Command, Files, Inbox, Incoming, MessageId, NativeId, Network,
+    NotStored, Press,
 };
 
 const CHANNEL: i64 = 2;
@@ -57,7 +57,7 @@ impl Inbox for Recorder {
         Ok(())
     }
 
-    fn serves_guild(&self, _: i64) -> bool {
+    fn is_listed(&self, _: Network, _: NativeId) -> bool {
         true
     }
 
@@ -190,11 +190,11 @@ async fn a_look_up_holds_only_its_own_thread_and_loses_to_a_deletion() {
     rig.event("MESSAGE_CREATE", message(52, THREAD, "second"));
     rig.event("MESSAGE_DELETE", message(THREAD, CHANNEL, ""));
     rig.event("MESSAGE_CREATE", message(53, CHANNEL, "elsewhere"));
-    assert_eq!(rig.next().await.id, MessageId(53));
+    assert_eq!(rig.next().await.id, MessageId(53.into()));
     rig.delay.close();
     for id in [51, 52] {
         let held = rig.next().await;
-        assert_eq!((held.id, held.thread_starter), (MessageId(id), None));
+        assert_eq!((held.id, held.thread_starter), (MessageId(id.into()), None));
     }
 }
 

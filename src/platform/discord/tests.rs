@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::directory::Directory;
 use super::inbound::{actor, is_edit, message, speaker};
 use super::wire::{Channel, Event, Id};
-use crate::chat::{AttachmentKind, Badge, Incoming, SenderKind};
+use crate::chat::{AttachmentKind, Badge, Incoming, Network, SenderKind};
 use crate::platform::mutate::{damaged, seeded};
 use crate::platform::typed::Heard;
 
@@ -69,9 +69,18 @@ fn a_reply_addresses_the_bot_only_from_a_person() {
 fn a_member_has_a_nick_and_roles_and_a_webhook_has_neither() {
     let ann = incoming(json!({ "member": { "nick": "Annie", "roles": ["3"] } })).sender;
     assert_eq!(ann.name.as_str(), "Annie");
-    assert_eq!(ann.badges, Some(vec![Badge::DiscordRole(3), Badge::DiscordRole(100)]));
+    assert_eq!(
+        ann.badges,
+        Some(vec![
+            Badge { network: Network::DISCORD, id: 3.into() },
+            Badge { network: Network::DISCORD, id: 100.into() }
+        ])
+    );
     let hook = incoming(json!({ "webhook_id": "44" })).sender;
-    assert_eq!((hook.id.id, hook.kind, hook.badges), (44, SenderKind::Webhook, Some(vec![])));
+    assert_eq!(
+        (hook.id.id.number(), hook.kind, hook.badges),
+        (44, SenderKind::Webhook, Some(vec![]))
+    );
 }
 
 #[test]
@@ -194,7 +203,8 @@ proptest! {
 
     #[test]
     fn a_damaged_event_never_panics_or_changes_its_speaker(frame in full_frames()) {
-        let (mut directory, data) = (directory(), &frame["d"]);
+        let mut directory = directory();
+        let data = &frame["d"];
         match Event::read(frame.clone()) {
             Ok(Event::MessageCreate(wire)) => {
                 let Some(sender) = speaker(&wire, &directory) else { return Ok(()) };
@@ -210,7 +220,7 @@ proptest! {
             Ok(event) => {
                 directory.learn(event);
                 let place = directory.place(Id(100), Id(3));
-                prop_assert!(place.into_iter().all(|it| it.address.channel() == 3));
+                prop_assert!(place.into_iter().all(|it| it.address.channel().number() == 3));
             }
             Err(_) => {}
         }

@@ -40,7 +40,8 @@ impl Cast {
         {
             return known.clone();
         }
-        let newcomer = Local::person(self.people.last().map_or(1, |last| last.id.id + 1), name);
+        let newcomer =
+            Local::person(self.people.last().map_or(1, |last| last.id.id.number() + 1), name);
         self.people.push(newcomer.clone());
         newcomer
     }

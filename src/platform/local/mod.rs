@@ -11,14 +11,14 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-pub use cast::Cast;
-
 use super::typed::{Heard, Typed};
 use crate::chat::{
-    Address, Badge, Body, ChatId, CommandName, Envelope, Inbox, Incoming, LookupFailed, MessageId,
-    Name, Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind, Stopped,
-    Untrusted, UserId,
+    Address, Body, ChatId, CommandName, Envelope, Inbox, Incoming, MessageId, Messenger, Name,
+    Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind, Stopped, Untrusted,
+    UserId,
 };
+
+pub use cast::Cast;
 
 pub struct Local {
     updates: UnboundedSender<Update>,
@@ -44,12 +44,12 @@ impl Local {
 
     /// A room that several people share.
     pub fn room(id: i64, title: &str) -> Place {
-        let address = ChatId { network: Network::Local, id }.into();
-        Place { address, kind: PlaceKind::Group, guild: None, title: Name::new(title) }
+        let address = ChatId { network: Network::LOCAL, id: id.into() }.into();
+        Place { address, kind: PlaceKind::Group, server: None, title: Name::new(title) }
     }
 
     pub fn person(id: i64, name: Name) -> Sender {
-        let id = UserId { network: Network::Local, id };
+        let id = UserId { network: Network::LOCAL, id: id.into() };
         Sender { id, name, kind: SenderKind::Person, badges: Some(Vec::new()) }
     }
 
@@ -74,7 +74,7 @@ impl Local {
     }
 
     fn next_message(&self) -> MessageId {
-        MessageId(self.last_message.fetch_add(1, Ordering::Relaxed) + 1)
+        MessageId((self.last_message.fetch_add(1, Ordering::Relaxed) + 1).into())
     }
 
     fn update(
@@ -91,7 +91,7 @@ impl Local {
 #[async_trait]
 impl Platform for Local {
     fn network(&self) -> Network {
-        Network::Local
+        Network::LOCAL
     }
 
     async fn listen(&self, _: Arc<dyn Inbox>) -> Stopped {
@@ -99,6 +99,13 @@ impl Platform for Local {
         Stopped("the room has closed".into())
     }
 
+    fn messenger(&self) -> &dyn Messenger {
+        self
+    }
+}
+
+#[async_trait]
+impl Messenger for Local {
     fn render(&self, body: &Body) -> Vec<Part> {
         Vec::from_iter(plain::render(body))
     }
@@ -117,8 +124,4 @@ impl Platform for Local {
     }
 
     async fn typing(&self, _: Address) {}
-
-    async fn badges(&self, _: &Place, _: UserId) -> Result<Vec<Badge>, LookupFailed> {
-        Ok(Vec::new())
-    }
 }

@@ -8,6 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::split::{cut, is_blank, reach, slice};
 use super::{escape, is_language, parse, table, with_buttons};
+use crate::chat::Badge;
 use crate::chat::text::utf16_len;
 use crate::chat::{Body, Mention, Part, Span};
 
@@ -90,7 +91,7 @@ impl Blocks {
                 self.last.pings.push((self.last.text.len(), mention.clone()));
                 self.push_whole(&match mention {
                     Mention::User(user, _) => format!("<@{}>", user.id),
-                    Mention::DiscordRole(id) => format!("<@&{id}>"),
+                    Mention::Role(Badge { id, .. }) => format!("<@&{id}>"),
                 });
             }
         }

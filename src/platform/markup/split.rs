@@ -52,7 +52,8 @@ fn within_word(text: &str, window: Range<usize>) -> usize {
     let earlier = slice(text, window).char_indices().rev().map(|(at, _)| start + at);
     let mut spots = std::iter::once(end).chain(earlier).take(STEPS_BACK);
     let separable = |&at: &usize| {
-        let (before, after) = (slice(text, start..at), slice(text, at..text.len()));
+        let before = slice(text, start..at);
+        let after = slice(text, at..text.len());
         let escapes = before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
         let in_tag = before.bytes().rev().take(24).find(|byte| b"<>".contains(byte)) == Some(b'<');
         let joined = before.ends_with('\u{200D}') || after.starts_with(leans_back);

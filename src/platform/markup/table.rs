@@ -1,9 +1,9 @@
 //! Neither platform draws tables, so they become aligned text.
 
 use std::ops::Range;
+use unicode_width::UnicodeWidthStr;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
-use unicode_width::UnicodeWidthStr;
 
 use super::split::slice;
 
@@ -15,8 +15,11 @@ pub fn aligned<'a>(
     source: &str,
     events: &mut impl Iterator<Item = (Event<'a>, Range<usize>)>,
 ) -> String {
-    let (mut rows, mut row, mut cell) = (Vec::new(), Vec::new(), String::new());
-    let (mut links, mut cell_end) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut row = Vec::new();
+    let mut cell = String::new();
+    let mut links = Vec::new();
+    let mut cell_end = 0;
     for (event, range) in events {
         match event {
             Event::Text(text) | Event::Code(text) => cell.push_str(&text),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::split::{cut, is_blank, reach, slice};
 use super::styled::{Look, Styled};
 use super::with_buttons;
+use crate::chat::Badge;
 use crate::chat::text::utf16_len;
 use crate::chat::{Body, CommandName, Mention, Part, Span, Style, StyleKind};
 use crate::platform::typed::is_word_char;
@@ -89,7 +90,9 @@ pub fn as_caption(part: &Part) -> Part {
 
 /// The whole text, with where each mention stands and whom it names.
 fn flatten(body: &Body) -> (Styled, Vec<Range<usize>>, Vec<Mention>) {
-    let (mut out, mut places, mut mentions) = (Styled::default(), Vec::new(), Vec::new());
+    let mut out = Styled::default();
+    let mut places = Vec::new();
+    let mut mentions = Vec::new();
     let mut after_block = false;
     for span in &body.spans {
         let breaks_itself = matches!(span, Span::Text(text) if text.starts_with('\n'));
@@ -114,7 +117,7 @@ fn flatten(body: &Body) -> (Styled, Vec<Range<usize>>, Vec<Mention>) {
                 places.push(start..out.text.len());
                 mentions.push(mention.clone());
             }
-            Span::Mention(Mention::DiscordRole(id)) => {
+            Span::Mention(Mention::Role(Badge { id, .. })) => {
                 out.push(&format!("discord-role:{id}"), Look::only(StyleKind::Code));
             }
         }
@@ -170,7 +173,8 @@ fn cover_live_words(text: &str, runs: Vec<Run>) -> Vec<Run> {
 
 /// How far towards `end` one message's entities last.
 fn style_reach(runs: &[Run], end: usize) -> usize {
-    let (mut count, mut before) = (0, [None; 5]);
+    let mut count = 0;
+    let mut before = [None; 5];
     let over = runs.iter().take_while(|(range, _)| range.start < end).find(|(_, look)| {
         let layers = look.layers();
         count +=

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use super::content::Content;
 use super::wire::{CallbackQuery, Chat, Me, Message, Origin, TextQuote, User};
 use super::{media, rich};
+use crate::chat::NativeId;
 use crate::chat::{
     Address, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place,
     PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
@@ -41,11 +42,11 @@ pub fn migration(message: &Message) -> Option<(ChatId, ChatId)> {
 }
 
 pub fn chat_id(id: i64) -> ChatId {
-    ChatId { network: Network::Telegram, id }
+    ChatId { network: Network::TELEGRAM, id: id.into() }
 }
 
 fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
-    let sender = sender(message).filter(|sender| sender.id.id != me.id)?;
+    let sender = sender(message).filter(|sender| sender.id.id != me.id.into())?;
     let place = place(message, &sender)?;
     let content = Content::of(message);
     let is_notice = content.text.is_empty() && content.attachments.is_empty();
@@ -57,7 +58,7 @@ fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
     let calls_us = content.mentions(me) || (answers_us && sender.kind != SenderKind::Bot);
     Some(Incoming {
-        id: MessageId(message.message_id),
+        id: MessageId(message.message_id.into()),
         // A linked channel's post is written for the channel's readers, whomever it names.
         addressed: place.is_dm() || (calls_us && !message.is_automatic_forward),
         sent_at: Timestamp::from_second(message.date).unwrap_or_else(|_| Timestamp::now()),
@@ -80,7 +81,7 @@ pub fn press(query: &CallbackQuery) -> Option<Press> {
 
 pub fn user(user: &User, badges: Option<Vec<Badge>>) -> Sender {
     Sender {
-        id: UserId { network: Network::Telegram, id: user.id },
+        id: UserId { network: Network::TELEGRAM, id: user.id.into() },
         name: Name::new(&format!("{} {}", user.first_name, user.last_name)),
         kind: if user.is_bot { SenderKind::Bot } else { SenderKind::Person },
         badges: if user.is_bot { Some(Vec::new()) } else { badges },
@@ -101,7 +102,7 @@ fn sender(message: &Message) -> Option<Sender> {
 
 fn speaking_as(chat: &Chat) -> Sender {
     Sender {
-        id: UserId { network: Network::Telegram, id: chat.id },
+        id: UserId { network: Network::TELEGRAM, id: chat.id.into() },
         name: Name::new(&chat.title),
         kind: SenderKind::Anonymous,
         badges: Some(Vec::new()),
@@ -117,7 +118,12 @@ fn place(message: &Message, sender: &Sender) -> Option<Place> {
         _ => return None,
     };
     let chat = chat_id(message.chat.id);
-    Some(Place { address: Address { chat, thread: message.topic() }, kind, guild: None, title })
+    Some(Place {
+        address: Address { chat, thread: message.topic().map(NativeId::new) },
+        kind,
+        server: None,
+        title,
+    })
 }
 
 fn real_author(message: &Message) -> Option<String> {
@@ -148,8 +154,8 @@ fn quote(message: &Message, me: &Me) -> Option<Quote> {
     }
     content.attachments.retain(|it| it.kind != AttachmentKind::Unsupported);
     Some(Quote {
-        id: MessageId(parent.message_id),
-        author: Some(sender(parent)?).filter(|author| author.id.id != me.id),
+        id: MessageId(parent.message_id.into()),
+        author: Some(sender(parent)?).filter(|author| author.id.id != me.id.into()),
         text: credited(real_author(parent), &content.words(None)),
         forwarded: parent.is_forwarded(),
         attachments: content.attachments,
@@ -162,7 +168,7 @@ fn quote_from_elsewhere(message: &Message, sender: &Sender) -> Option<Quote> {
     let words = message.quote.as_ref().map(|it| picked(it).words(None)).unwrap_or_default();
     let file = media::file(&parent.files).filter(|it| it.kind != AttachmentKind::Unsupported);
     (!words.is_empty() || file.is_some()).then(|| Quote {
-        id: MessageId(message.message_id),
+        id: MessageId(message.message_id.into()),
         author: Some(sender.clone()),
         text: credited(author_at(&parent.origin), &words),
         forwarded: true,

@@ -29,8 +29,9 @@ use self::api::Api;
 use self::outbound::Outbound;
 use super::markup;
 use crate::chat::{
-    Account, Address, Attachment, Badge, Body, ChatId, DownloadError, Envelope, Finding, Inbox,
-    LookupFailed, MessageId, Network, Part, Place, Platform, SendError, Sender, Stopped, UserId,
+    Account, Address, Attachment, Badge, Body, ChatId, Checkup, DownloadError, Envelope, Files,
+    Finding, Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, Platform,
+    SendError, Sender, Standings, Stopped, Threads, UserId,
 };
 use crate::config::TelegramConfig;
 
@@ -51,21 +52,36 @@ impl Telegram {
 #[async_trait]
 impl Platform for Telegram {
     fn network(&self) -> Network {
-        Network::Telegram
+        Network::TELEGRAM
     }
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
         poll::listen(self, &*inbox).await
     }
 
-    async fn account(&self) -> Result<Account, String> {
-        examine::account(&self.api).await
+    fn messenger(&self) -> &dyn Messenger {
+        self
     }
 
-    async fn examine(&self, listed: &[i64]) -> Vec<Finding> {
-        examine::examine(&self.api, listed).await
+    fn files(&self) -> Option<&dyn Files> {
+        Some(self)
     }
 
+    fn threads(&self) -> Option<&dyn Threads> {
+        Some(self)
+    }
+
+    fn standings(&self) -> Option<&dyn Standings> {
+        Some(self)
+    }
+
+    fn checkup(&self) -> Option<&dyn Checkup> {
+        Some(self)
+    }
+}
+
+#[async_trait]
+impl Messenger for Telegram {
     fn render(&self, body: &Body) -> Vec<Part> {
         markup::telegram::render(body)
     }
@@ -86,14 +102,20 @@ impl Platform for Telegram {
         self.outbound.edit_interval(at)
     }
 
-    async fn download(&self, file: &Attachment, most: usize) -> Result<Vec<u8>, DownloadError> {
-        self.api.download(&file.handle, most).await
-    }
-
     async fn typing(&self, at: Address) {
         self.outbound.typing(at).await;
     }
+}
 
+#[async_trait]
+impl Files for Telegram {
+    async fn download(&self, file: &Attachment, most: usize) -> Result<Vec<u8>, DownloadError> {
+        self.api.download(&file.handle, most).await
+    }
+}
+
+#[async_trait]
+impl Threads for Telegram {
     async fn open_thread(
         &self,
         place: &Place,
@@ -104,21 +126,37 @@ impl Platform for Telegram {
         let params = json!({ "chat_id": chat.id, "name": title });
         // It fails outside a forum, and without the right Manage Topics.
         let topic: Value = self.api.call("createForumTopic", &params).await.ok()?;
-        Some(Address { chat, thread: Some(topic["message_thread_id"].as_i64()?) })
+        Some(Address { chat, thread: Some(topic["message_thread_id"].as_i64()?.into()) })
     }
+}
 
+#[async_trait]
+impl Standings for Telegram {
     async fn badges(&self, place: &Place, user: UserId) -> Result<Vec<Badge>, LookupFailed> {
         let chat = place.address.chat;
-        let is_admin = self.admins.of(chat.id).await?.iter().any(|it| it.user.id == user.id);
-        Ok(Vec::from_iter(is_admin.then_some(Badge::TelegramAdmin(chat.id))))
+        let is_admin =
+            self.admins.of(chat.id.number()).await?.iter().any(|it| it.user.id == user.id.number());
+        Ok(Vec::from_iter(is_admin.then_some(Badge { network: Network::TELEGRAM, id: chat.id })))
     }
 
     async fn admins(&self, chat: ChatId) -> Result<Vec<Sender>, LookupFailed> {
-        let members = self.admins.of(chat.id).await?;
+        let members = self.admins.of(chat.id.number()).await?;
         // A mention would give away who an anonymous admin is.
         let known = members.iter().filter(|it| !it.user.is_bot && !it.is_anonymous);
-        let badges = Some(vec![Badge::TelegramAdmin(chat.id)]);
+        let badges = Some(vec![Badge { network: Network::TELEGRAM, id: chat.id }]);
         Ok(known.map(|it| inbound::user(&it.user, badges.clone())).collect())
+    }
+}
+
+#[async_trait]
+impl Checkup for Telegram {
+    async fn account(&self) -> Result<Account, LookupFailed> {
+        examine::account(&self.api).await.map_err(LookupFailed)
+    }
+
+    async fn examine(&self, listed: &[NativeId]) -> Vec<Finding> {
+        let listed = &Vec::from_iter(listed.iter().map(|id| id.number()));
+        examine::examine(&self.api, listed).await
     }
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Failure};
 use super::wire::Sent;
+use crate::chat::NativeId;
 use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind, TextFile};
 use crate::platform::markup::telegram::{as_caption, without_links, without_mentions};
 use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
@@ -55,7 +56,7 @@ impl Outbound {
     pub fn edit_interval(&self, at: Address) -> Duration {
         match self.budgets {
             None => UNPACED_EDITS,
-            Some(_) if at.chat.id < 0 => Duration::from_secs(4),
+            Some(_) if at.chat.id.number() < 0 => Duration::from_secs(4),
             Some(_) => Duration::from_millis(1500),
         }
     }
@@ -66,14 +67,14 @@ impl Outbound {
             caption.as_ref().map_or(("sendMessage", part), |it| ("sendDocument", it));
         let mut params = content(envelope.to, part);
         if let Some(topic) = envelope.to.thread {
-            params["message_thread_id"] = topic.into();
+            params["message_thread_id"] = topic.number().into();
         }
         if let Some(MessageId(id)) = envelope.reply_to {
             params["reply_parameters"] =
                 json!({ "message_id": id, "allow_sending_without_reply": true });
         }
         let sent: Sent = self.write(method, envelope.to, params, part).await?;
-        Ok(MessageId(sent.message_id))
+        Ok(MessageId(sent.message_id.into()))
     }
 
     pub async fn edit(
@@ -83,7 +84,7 @@ impl Outbound {
         part: &Part,
     ) -> Result<(), SendError> {
         let mut params = content(at, part);
-        params["message_id"] = message.0.into();
+        params["message_id"] = message.0.number().into();
         done_if(self.write("editMessageText", at, params, part).await, "message is not modified")
     }
 
@@ -93,15 +94,15 @@ impl Outbound {
     }
 
     pub async fn typing(&self, at: Address) {
-        let chat = at.chat.id;
+        let chat = at.chat.id.number();
         let own = Scope::Route("typing", chat);
         if self.holds.remaining(&[own, Scope::Chat(chat)]).is_some() {
             return;
         }
         let mut params = json!({ "chat_id": chat, "action": "typing" });
         let general = self.forums.lock().contains(&chat).then_some(GENERAL_TOPIC);
-        if let Some(topic) = at.thread.or(general) {
-            params["message_thread_id"] = topic.into();
+        if let Some(topic) = at.thread.or(general.map(NativeId::new)) {
+            params["message_thread_id"] = topic.number().into();
         }
         let _ = self.heeding::<IgnoredAny>(own, "sendChatAction", &params, None).await;
     }
@@ -145,7 +146,7 @@ impl Outbound {
         params: &Value,
         file: Option<&TextFile>,
     ) -> Result<T, Failure> {
-        let chat = at.chat.id;
+        let chat = at.chat.id.number();
         if let Some(Budgets { dm, group, all }) = &self.budgets {
             if chat < 0 { group } else { dm }.take(chat).await;
             all.take(()).await;

@@ -16,7 +16,9 @@ use super::api::Api;
 use super::updates::Receiver;
 use super::wire::Me;
 use crate::backoff::Backoff;
+use crate::chat::NativeId;
 use crate::chat::{CommandName, Inbox, Network, SendError, Stopped, UserId};
+use crate::i18n::Language;
 use crate::platform::request::TIMEOUT;
 use crate::platform::retry::until_stored;
 
@@ -25,7 +27,7 @@ const POLL: Duration = Duration::from_secs(30);
 /// A poll that repeats the last offset within half a second gets only one update.
 const REPEAT_PAUSE: Duration = Duration::from_millis(510);
 /// The ids of DMs and basic groups, where each bot numbers the messages for itself.
-const NUMBERED_BY_ACCOUNT: RangeFrom<i64> = -999_999_999_999..;
+const NUMBERED_BY_ACCOUNT: RangeFrom<NativeId> = NativeId::new(-999_999_999_999)..;
 const KINDS: [&str; 3] = ["message", "edited_message", "callback_query"];
 
 pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
@@ -34,7 +36,7 @@ pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
         Ok(me) => me,
         Err(stopped) => return stopped,
     };
-    let account = UserId { network: Network::Telegram, id: me.id };
+    let account = UserId { network: Network::TELEGRAM, id: me.id.into() };
     until_stored(|| async { inbox.signed_in(account, NUMBERED_BY_ACCOUNT) }).await;
     tracing::info!("listening on Telegram as @{}", me.username);
     if me.can_read_all_group_messages == Some(false) {
@@ -95,8 +97,7 @@ async fn persist<T: DeserializeOwned>(
 }
 
 async fn register_commands(api: Arc<Api>) {
-    let entry =
-        |name: &CommandName| json!({ "command": name.as_str(), "description": name.summary() });
+    let entry = |name: &CommandName| json!({ "command": name.as_str(), "description": Language::English.command_summary(*name) });
     // The menu sends a command at one tap.
     let offered = CommandName::ALL.iter().filter(|name| !name.is_irreversible());
     let params = json!({ "commands": offered.map(entry).collect::<Value>() });

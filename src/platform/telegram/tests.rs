@@ -69,7 +69,7 @@ fn a_topics_root_is_no_quote_and_a_reply_chain_is_no_topic() {
 
     reply["is_topic_message"] = true.into();
     let topical = incoming(reply);
-    assert_eq!((topical.place.address.thread, topical.addressed), (Some(4), false));
+    assert_eq!((topical.place.address.thread, topical.addressed), (Some(4.into()), false));
     assert_eq!(topical.quote, None);
 }
 
@@ -77,7 +77,7 @@ fn a_topics_root_is_no_quote_and_a_reply_chain_is_no_topic() {
 fn an_anonymous_admin_is_the_chat_and_a_dm_is_named_after_its_person() {
     let chat = json!({ "id": -100, "type": "supergroup", "title": "Ops" });
     let sender = incoming(json!({ "text": "a", "sender_chat": chat })).sender;
-    assert_eq!((sender.id.id, sender.kind), (-100, SenderKind::Anonymous));
+    assert_eq!((sender.id.id.number(), sender.kind), (-100, SenderKind::Anonymous));
 
     let dm = incoming(json!({ "text": "a", "chat": { "id": 5, "type": "private" } }));
     assert_eq!((dm.place.title.as_str(), dm.addressed), ("Ann", true));
@@ -95,7 +95,7 @@ fn a_forward_names_who_wrote_it_and_stays_the_forwarders_message() {
     for (origin, author) in cases {
         let forward = incoming(json!({ "text": "a", "forward_origin": origin }));
         assert_eq!(forward.text.raw(), format!("Forwarded from {author}:\na"));
-        assert_eq!((forward.sender.id.id, forward.forwarded), (5, true));
+        assert_eq!((forward.sender.id.id.number(), forward.forwarded), (5, true));
     }
 }
 
@@ -105,7 +105,7 @@ fn a_linked_channels_post_is_the_channels_and_is_no_command() {
         "text": "/new", "from": { "id": 777_000, "first_name": "Telegram" },
         "sender_chat": { "id": -7, "type": "channel" }, "is_automatic_forward": true,
     }));
-    assert_eq!((post.sender.id.id, post.sender.kind), (-7, SenderKind::Anonymous));
+    assert_eq!((post.sender.id.id.number(), post.sender.kind), (-7, SenderKind::Anonymous));
     assert!(post.forwarded && !post.addressed);
 }
 
@@ -263,14 +263,14 @@ proptest! {
     #[test]
     fn a_damaged_rich_message_is_still_its_senders_message(tree in damaged(rich())) {
         prop_assume!(!tree.is_null());
-        prop_assert_eq!(incoming(json!({ "rich_message": tree })).sender.id.id, 5);
+        prop_assert_eq!(incoming(json!({ "rich_message": tree })).sender.id.id.number(), 5);
     }
 
     #[test]
     fn a_damaged_update_never_panics_or_changes_its_speaker(raw in damaged(full_update())) {
         let Ok(update) = serde_json::from_value::<Update>(raw.clone()) else { return Ok(()) };
         if let Some(press) = update.callback_query.as_ref().and_then(press) {
-            prop_assert_eq!(&raw["callback_query"]["from"]["id"], press.sender.id.id);
+            prop_assert_eq!(&raw["callback_query"]["from"]["id"], press.sender.id.id.number());
         }
         let Some(wire) = &update.message else { return Ok(()) };
         let speaker = message(wire, &me()).map(|heard| match heard {
@@ -278,7 +278,7 @@ proptest! {
             Heard::Command(it) => it.sender,
         });
         for sender in speaker.into_iter().chain(edit(wire, &me()).map(|it| it.sender)) {
-            prop_assert_eq!(&raw["message"]["from"]["id"], sender.id.id);
+            prop_assert_eq!(&raw["message"]["from"]["id"], sender.id.id.number());
         }
         prop_assert_eq!(migration(wire).is_some(), raw["message"]["migrate_to_chat_id"].is_i64());
     }

@@ -74,7 +74,8 @@ impl Words {
 /// Each program that `words` may start, with its arguments: `sudo`, and then what follows it.
 pub(super) fn programs(words: &[String]) -> Vec<(&str, &[String])> {
     let mut found = Vec::new();
-    let (mut rest, mut after_option) = (words, false);
+    let mut rest = words;
+    let mut after_option = false;
     while let Some((word, arguments)) = rest.split_first() {
         rest = arguments;
         // Which options take a value is not known, so the word after one is tried both ways.
@@ -122,7 +123,8 @@ pub(super) fn script(program: &str, arguments: &[String]) -> Option<String> {
 }
 
 fn unquote(word: &str) -> String {
-    let (mut out, mut chars) = (String::new(), word.chars().peekable());
+    let mut out = String::new();
+    let mut chars = word.chars().peekable();
     let mut in_double = false;
     while let Some(c) = chars.next() {
         match c {

@@ -43,7 +43,7 @@ impl Endpoint {
     /// The value of a variable that the server's table names.
     pub fn secret(&self, variable: &str) -> Result<&str, Fault> {
         let found = self.secrets.iter().find(|(name, _)| name == variable);
-        let missing = || Fault::Setup(format!("the variable {variable} is not set"));
+        let missing = || Fault::Services(format!("the variable {variable} is not set"));
         found.map(|(_, secret)| secret.expose_secret()).ok_or_else(missing)
     }
 
@@ -74,7 +74,7 @@ impl Endpoint {
                 return format!("run `doorkeep mcp login {}`", self.name);
             }
             _ if fault.is_about_credentials() => "check its `key_env` or `secret_headers`",
-            Fault::Setup(_) => "mend its table in the config",
+            Fault::Services(_) => "mend its table in the config",
             Fault::CannotStart { .. } => "check its `command`",
             Fault::Revisions(_) => "use another release of the server, or a newer doorkeep",
             _ if self.config.url.is_none() => "see its output in the log, or run its `command`",

@@ -15,7 +15,7 @@ pub type HttpError = StreamableHttpError<reqwest::Error>;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
     #[error("{0}")]
-    Setup(String),
+    Services(String),
     #[error("cannot start `{program}` ({cause})")]
     CannotStart { program: String, cause: String },
     #[error("it cannot be reached ({0})")]

@@ -82,7 +82,7 @@ pub async fn open(endpoint: &Arc<Endpoint>, first: Opening) -> Result<Opened, Fa
 
 fn may_come_from_probe(fault: &Fault) -> bool {
     let elsewhere =
-        matches!(fault, Fault::Setup(_) | Fault::CannotStart { .. } | Fault::Unreachable(_));
+        matches!(fault, Fault::Services(_) | Fault::CannotStart { .. } | Fault::Unreachable(_));
     !elsewhere && !fault.is_about_credentials()
 }
 

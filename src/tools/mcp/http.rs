@@ -73,7 +73,8 @@ pub fn within_origin() -> Policy {
 /// The operator's own headers for a server, plain and secret.
 pub fn headers(endpoint: &Endpoint) -> Result<Headers, Fault> {
     let header = |name: &str, value: &str| {
-        let unfit = || Fault::Setup(format!("the header {name} holds a character that none can"));
+        let unfit =
+            || Fault::Services(format!("the header {name} holds a character that none can"));
         let mut value = HeaderValue::from_str(value).map_err(|_| unfit())?;
         value.set_sensitive(true);
         Ok((HeaderName::try_from(name).map_err(|_| unfit())?, value))

@@ -46,7 +46,8 @@ mod tests {
 
     #[test]
     fn names_are_valid_distinct_and_plain_where_they_can_be() {
-        let (long, longer) = ("x".repeat(70), "x".repeat(71));
+        let long = "x".repeat(70);
+        let longer = "x".repeat(71);
         let tools = ["get-sum", "a.b", "c.d", "c_d", "c d", "天", "地", &long, &longer];
         let names = assign("s", &tools);
         assert_eq!([&names[0], &names[1], &names[3]], ["s__get-sum", "s__a_b", "s__c_d"]);

@@ -33,7 +33,7 @@ pub type Pipes = AsyncRwTransport<RoleClient, DuplexStream, Input>;
 /// Starts the server. Dropping the guard ends it, with all that it has started.
 pub fn spawn(endpoint: &Arc<Endpoint>) -> Result<(Pipes, DropGuard), Fault> {
     let Some((program, arguments)) = endpoint.config.command.split_first() else {
-        return Err(Fault::Setup("it has neither a `command` nor a `url`".into()));
+        return Err(Fault::Services("it has neither a `command` nor a `url`".into()));
     };
     let failed = |error: io::Error| Fault::CannotStart {
         program: program.clone(),

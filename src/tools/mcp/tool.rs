@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::call::Caller;
 use crate::chat::text::shorten;
 use crate::context::ToolSpec;
+use crate::domain::{Effect, Effects};
 use crate::gate::Permit;
-use crate::tools::{Output, Tool, ToolError};
+use crate::tools::{Output, Tool, ToolContext, ToolError};
 
 const DESCRIPTION_CHARS: usize = 2000;
 
@@ -45,11 +46,11 @@ impl Tool for McpTool {
         &self.spec
     }
 
-    fn only_reads(&self) -> bool {
-        self.only_reads
+    fn effects(&self) -> Effects {
+        if self.only_reads { Effects::READS } else { Effects::of(&[Effect::Writes]) }
     }
 
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
+    async fn run(&self, permit: Permit, _: &ToolContext<'_>) -> Result<Output, ToolError> {
         self.caller.call(&self.own_name, permit.arguments().clone()).await
     }
 }

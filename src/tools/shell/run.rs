@@ -49,7 +49,8 @@ pub(super) async fn to_the_end(
     let mut child = Command::from(command).kill_on_drop(true).spawn().map_err(|error| {
         ToolError::new("start", error, "the operator must check the sandbox").retry(Retry::MayHelp)
     })?;
-    let (mut printed, cap) = (Printed::default(), u64::from(limits.output_kib.get()) << 10);
+    let mut printed = Printed::default();
+    let cap = u64::from(limits.output_kib.get()) << 10;
     let ended = tokio::time::timeout(limits.timeout, watch(&mut child, &mut printed, cap)).await;
     let (cause, hint) = match ended {
         Ok(Ok(Ended::Exited(status))) => {

@@ -102,7 +102,8 @@ impl Sandbox {
     /// `ulimit` fails only where the host's own limit is lower, and then that one stands.
     fn launcher(&self) -> String {
         let kib = |mib: std::num::NonZeroU32| u64::from(mib.get()) << 10;
-        let (file, memory) = (kib(self.limits.file_mib), kib(self.limits.memory_mib));
+        let file = kib(self.limits.file_mib);
+        let memory = kib(self.limits.memory_mib);
         let processes = self.limits.processes;
         format!(
             "{{ ulimit -c 0; ulimit -f {file}; ulimit -d {memory}; ulimit -u {processes}; }} 2>/dev/null; \

@@ -5,15 +5,9 @@ mod view;
 
 use std::sync::Arc;
 
-pub use view::skill_loaded_by;
+use super::{BuiltIn, Tool};
 
-use super::Tool;
-use crate::config::Config;
-use crate::store::Store;
-
-pub fn skill_tools(config: &Arc<Config>, store: &Arc<Store>) -> [Arc<dyn Tool>; 2] {
-    [
-        Arc::new(view::View::new(config.clone(), store.clone())),
-        Arc::new(propose::Propose::new(config.clone(), store.clone())),
-    ]
+/// The two tools.
+pub fn skill_tools() -> [Arc<dyn Tool>; 2] {
+    [view::SkillView.into_tool(), propose::SkillPropose.into_tool()]
 }

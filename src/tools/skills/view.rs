@@ -2,101 +2,74 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
 
-use async_trait::async_trait;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use crate::config::{Config, SKILL_VIEW, Skill, text_file};
-use crate::context::ToolSpec;
-use crate::gate::{Arguments, Permit};
-use crate::json::Fields;
-use crate::store::{Store, StoredCall};
+use crate::config::Config;
+use crate::domain::{Call, Effects};
+use crate::skills::{SKILL_VIEW, Skill};
+use crate::text_file;
 use crate::tools::workspace::{Inside, Workspace};
-use crate::tools::{Output, Tool, ToolError};
+use crate::tools::{BuiltIn, Output, OutputKind, ToolContext, ToolError};
 
 const FILE_BYTES: u64 = 1 << 20;
 const LISTED_NAMES: usize = 50;
 
-pub(super) struct View {
-    spec: Arc<ToolSpec>,
-    config: Arc<Config>,
-    store: Arc<Store>,
+pub(super) struct SkillView;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Viewing {
+    name: String,
+    /// A file or folder that the skill lists
+    file: Option<String>,
+    /// Characters to skip, to read on after a cut
+    skip: Option<usize>,
 }
 
-impl View {
-    pub fn new(config: Arc<Config>, store: Arc<Store>) -> Self {
-        let spec = ToolSpec {
-            name: SKILL_VIEW.into(),
-            description: "Load a skill's instructions, or read one of its files.".into(),
-            schema: json!({
-                "type": "object",
-                "properties": {
-                    "name": {"type": "string"},
-                    "file": {"type": "string", "description": "A file or folder that the skill lists"},
-                    "skip": {"type": "integer", "minimum": 0, "description": "Characters to skip, to read on after a cut"},
-                },
-                "required": ["name"],
-                "additionalProperties": false,
-            }),
-        };
-        Self { spec: Arc::new(spec), config, store }
+impl BuiltIn for SkillView {
+    type Arguments = Viewing;
+    const NAME: &str = SKILL_VIEW;
+    const EFFECTS: Effects = Effects::READS;
+
+    fn description(&self) -> String {
+        "Load a skill's instructions, or read one of its files.".into()
     }
 
-    fn skill(&self, arguments: &Arguments) -> Result<&Skill, ToolError> {
-        self.config.skills.get(arguments.text("name").unwrap_or_default()).ok_or_else(|| {
-            ToolError::new("find", "there is no such skill", "choose one from the list of skills")
-        })
-    }
-}
-
-#[async_trait]
-impl Tool for View {
-    fn spec(&self) -> &Arc<ToolSpec> {
-        &self.spec
-    }
-
-    fn only_reads(&self) -> bool {
-        true
-    }
-
-    fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
-        let path = path_in(arguments.text("file").unwrap_or_default())?.to_string();
-        if path == "." || path.eq_ignore_ascii_case(Skill::FILE) {
-            arguments.remove("file");
-        } else {
-            arguments.insert("file".into(), path.into());
-        }
+    fn normalise(&self, arguments: &mut Viewing, _: &Config) -> Result<(), ToolError> {
+        let path = path_in(arguments.file.as_deref().unwrap_or_default())?.to_string();
+        let is_the_skill = path == "." || path.eq_ignore_ascii_case(Skill::FILE);
+        arguments.file = (!is_the_skill).then_some(path);
         Ok(())
     }
 
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
-        let skill = self.skill(permit.arguments())?.clone();
-        let file = permit.arguments().text("file").map(path_in).transpose()?;
+    async fn run(
+        &self,
+        arguments: Viewing,
+        _: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        let Viewing { name, file, skip } = arguments;
+        let skill = context.config.skills.get(&name).cloned().ok_or_else(|| {
+            ToolError::new("find", "there is no such skill", "choose one from the list of skills")
+        })?;
+        let skip = skip.unwrap_or(0);
+        let is_load = file.is_none() && skip == 0;
+        let file = file.as_deref().map(path_in).transpose()?;
         let work = tokio::task::spawn_blocking(move || match file {
             Some(path) => read(&skill, &path),
             None => Ok(instructions(&skill)),
         });
         let text = work.await.map_err(|stopped| ToolError::new("read", stopped, "try later"))??;
-        if let Some(skill) = skill_loaded_by(&self.config, permit.call()) {
-            self.store.write(|db| db.count_skill_use(&skill.name))?;
-        }
         // The operator put it there, so it brings no voice.
-        Ok(Output::own(text.chars().skip(skip_in(permit.arguments())).collect::<String>()))
+        let output = Output::own(text.chars().skip(skip).collect::<String>());
+        if !is_load {
+            return Ok(output);
+        }
+        context.store.write(|db| db.skills().count_use(&name))?;
+        Ok(Output { kind: OutputKind::Skill(name), ..output })
     }
-}
-
-/// The skill whose instructions `call` shows from their start.
-pub fn skill_loaded_by<'a>(config: &'a Config, call: &StoredCall) -> Option<&'a Skill> {
-    let arguments = &call.arguments;
-    let loads =
-        call.tool == SKILL_VIEW && !arguments.contains_key("file") && skip_in(arguments) == 0;
-    config.skills.get(arguments.text("name")?).filter(|_| loads)
-}
-
-/// A schema takes 7.0 for a whole number.
-fn skip_in(arguments: &Arguments) -> usize {
-    arguments.get("skip").and_then(Value::as_f64).unwrap_or_default() as usize
 }
 
 /// Hidden files are left out, since a skill's `.env` or `.git` is not meant for the model.
@@ -138,7 +111,8 @@ fn read(skill: &Skill, path: &Inside) -> Result<String, ToolError> {
 
 /// The files under `top`, shallow ones first. Folders that there is no room to open end in a slash.
 fn list(folder: &Workspace, top: &str) -> io::Result<String> {
-    let (mut files, mut folders) = (Vec::new(), VecDeque::from([top.to_owned()]));
+    let mut files = Vec::new();
+    let mut folders = VecDeque::from([top.to_owned()]);
     while files.len() + folders.len() < LISTED_NAMES
         && let Some(parent) = folders.pop_front()
     {

@@ -11,104 +11,99 @@ mod route;
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Output, Retry, Tool, ToolError};
-use crate::config::{Config, WebConfig};
-use crate::context::ToolSpec;
-use crate::gate::{Arguments, Permit};
-use crate::json::Fields;
-use crate::policy::{Call, Decision, Policy, Rule};
+use super::{BuiltIn, Output, OutputKind, Retry, Tool, ToolContext, ToolError};
+use crate::config::Config;
+use crate::domain::{Call, Effects};
+use crate::gate::Arguments;
+use crate::policy::{Decision, JudgedCall, Policy, Rule};
 use fetch::Answer;
 
-const URL: &str = "url";
-
-pub fn web_tool(config: &Config) -> Arc<dyn Tool> {
-    let schema = json!({
-        "type": "object",
-        "properties": {URL: {"type": "string", "description": "Begins with https:// or http://"}},
-        "required": [URL],
-        "additionalProperties": false,
-    });
-    let description = "Read a public web page as text.".into();
-    let spec = Arc::new(ToolSpec { name: "web_fetch".into(), description, schema });
-    Arc::new(WebFetch { spec, config: config.web.clone(), policy: config.rules.clone() })
+/// The tool.
+pub fn web_tool() -> Arc<dyn Tool> {
+    WebFetch.into_tool()
 }
 
-struct WebFetch {
-    spec: Arc<ToolSpec>,
-    config: WebConfig,
-    policy: Policy,
+struct WebFetch;
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Fetch {
+    /// Begins with https:// or http://
+    url: String,
 }
 
-#[async_trait]
-impl Tool for WebFetch {
-    fn spec(&self) -> &Arc<ToolSpec> {
-        &self.spec
+impl BuiltIn for WebFetch {
+    type Arguments = Fetch;
+    const NAME: &str = "web_fetch";
+    const EFFECTS: Effects = Effects::READS;
+
+    fn description(&self) -> String {
+        "Read a public web page as text.".into()
     }
 
-    fn only_reads(&self) -> bool {
-        true
-    }
-
-    fn normalise(&self, arguments: &mut Arguments) -> Result<(), ToolError> {
-        arguments.insert(URL.into(), url_in(arguments)?.as_str().into());
+    fn normalise(&self, arguments: &mut Fetch, _: &Config) -> Result<(), ToolError> {
+        arguments.url = url_in(arguments)?.into();
         Ok(())
     }
 
-    async fn run(&self, permit: Permit) -> Result<Output, ToolError> {
-        let timeout = self.config.timeout;
-        let text = tokio::time::timeout(timeout, self.read(&permit)).await.map_err(|_| {
+    async fn run(
+        &self,
+        arguments: Fetch,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Output, ToolError> {
+        let timeout = context.config.web.timeout;
+        let reading = read(context.config, call, url_in(&arguments)?);
+        let text = tokio::time::timeout(timeout, reading).await.map_err(|_| {
             ToolError::new("fetch", format!("timed out after {timeout:?}"), "try another page")
                 .retry(Retry::MayHelp)
         })??;
-        Ok(Output::new(text, true))
+        Ok(Output { kind: OutputKind::Page, ..Output::new(text, true) })
     }
 }
 
-impl WebFetch {
-    async fn read(&self, permit: &Permit) -> Result<String, ToolError> {
-        let mut url = url_in(permit.arguments())?;
-        for hop in 0..=self.config.redirects {
-            // After a redirect, an error can quote an address that a server chose.
-            let answer = fetch::get(&url, &self.config).await;
-            url = match answer.map_err(|it| ToolError { outside: it.outside || hop > 0, ..it })? {
-                Answer::Page(page) => {
-                    return tokio::task::spawn_blocking(move || page.into_text())
-                        .await
-                        .unwrap_or_else(|_| Err(page::unreadable("its markup is broken")));
-                }
-                Answer::Moved(target) => target,
-            };
-            // Or any open redirect on a permitted site would lead around the rules on `url`.
-            if !self.reaches(permit, &url) {
-                let cause = format!("it redirects to {url}, which the rules treat differently");
-                return Err(from_server("redirect", cause, "ask for that address itself"));
+async fn read(config: &Config, call: &Call, mut url: Url) -> Result<String, ToolError> {
+    for hop in 0..=config.web.redirects {
+        // After a redirect, an error can quote an address that a server chose.
+        let answer = fetch::get(&url, &config.web).await;
+        url = match answer.map_err(|it| ToolError { outside: it.outside || hop > 0, ..it })? {
+            Answer::Page(page) => {
+                return tokio::task::spawn_blocking(move || page.into_text())
+                    .await
+                    .unwrap_or_else(|_| Err(page::unreadable("its markup is broken")));
             }
-        }
-        let cause = format!("more than {} redirects", self.config.redirects);
-        Err(ToolError::new("redirect", cause, "try another page"))
-    }
-
-    /// Whether the gate would ask no more of a call for `target` than it did of the permitted one.
-    fn reaches(&self, permit: &Permit, target: &Url) -> bool {
-        let (requester, voices) = (&permit.call().requester.roles, &permit.call().voices);
-        let first = permit.call().judged();
-        let arguments = Arguments::from_iter([(URL.to_owned(), target.as_str().into())]);
-        let next = Call { arguments: &arguments, ..first };
-        let has_checks = |rule: &Rule| {
-            !rule.validators.is_empty() || rule.review.is_some() || rule.skill.is_some()
+            Answer::Moved(target) => target,
         };
-        let needs_checking = self.policy.matching_anyone(requester, voices, next).any(has_checks);
-        let [before, after] = [first, next].map(|call| self.policy.decide(requester, voices, call));
-        !needs_checking && (after.decision == Decision::Allow || after == before)
+        // Or any open redirect on a permitted site would lead around the rules on `url`.
+        if !reaches(config.at(call.address()).rules, call, &url) {
+            let cause = format!("it redirects to {url}, which the rules treat differently");
+            return Err(from_server("redirect", cause, "ask for that address itself"));
+        }
     }
+    let cause = format!("more than {} redirects", config.web.redirects);
+    Err(ToolError::new("redirect", cause, "try another page"))
 }
 
-fn url_in(arguments: &Arguments) -> Result<Url, ToolError> {
-    link::normalise(arguments.text(URL).unwrap_or_default(), None)
+/// Whether the gate would ask no more of a call for `target` than it did of the permitted one.
+fn reaches(policy: &Policy, call: &Call, target: &Url) -> bool {
+    let requester = &call.requester.roles;
+    let voices = &call.voices;
+    let first = call.judged();
+    let arguments = Arguments::from_iter([("url".to_owned(), target.as_str().into())]);
+    let next = JudgedCall { arguments: &arguments, ..first };
+    let has_checks =
+        |rule: &Rule| !rule.validators.is_empty() || rule.review.is_some() || rule.skill.is_some();
+    let needs_checking = policy.matching_anyone(requester, voices, next).any(has_checks);
+    let [before, after] = [first, next].map(|call| policy.decide(requester, voices, call));
+    !needs_checking && (after.decision == Decision::Allow || after == before)
+}
+
+fn url_in(arguments: &Fetch) -> Result<Url, ToolError> {
+    link::normalise(&arguments.url, None)
         .map_err(|why| ToolError::new("check", why, "give an address such as https://example.org/"))
 }
 

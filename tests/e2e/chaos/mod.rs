@@ -26,11 +26,13 @@ async fn nothing_is_lost_or_run_twice_on_discord() {
 }
 
 async fn play(new_world: impl AsyncFn() -> World) {
-    let (mut left, mut seed) = (number("DOORKEEP_KILLS", KILLS), number("DOORKEEP_SEED", 0));
+    let mut left = number("DOORKEEP_KILLS", KILLS);
+    let mut seed = number("DOORKEEP_SEED", 0);
     let mut totals = BTreeMap::new();
     while left > 0 {
         println!("seed {seed}");
-        let (world, kills) = (new_world().await, left.min(KILLS_PER_WORLD));
+        let world = new_world().await;
+        let kills = left.min(KILLS_PER_WORLD);
         let mut traffic = Traffic::new(&world, seed).await;
         for _ in 0..kills {
             traffic.run_and_kill().await;

@@ -9,7 +9,9 @@ use crate::support::*;
 
 /// Returns how much of each kind there was to judge.
 pub async fn judge(w: &World, history: &History) -> [(&'static str, usize); 6] {
-    let (posts, unlocked, audit) = (w.posts(), w.door.unlocked(), audit(w).await);
+    let posts = w.posts();
+    let unlocked = w.door.unlocked();
+    let audit = audit(w).await;
     for (question, door) in &history.questions {
         assert!(is_dealt_with(&posts, question, door.as_deref()), "{} was lost", question.tag);
         let Some(door) = door else { continue };
@@ -65,7 +67,8 @@ fn count_excusable_duplicates(w: &World, history: &History, posts: &[Post]) -> u
         let came_next = |it: &Post, last| it.room == post.room && it.id > post.id && it.id <= last;
         kill.is_some_and(|&last| !posts.iter().any(|it| came_next(it, last)))
     };
-    let (mut earlier, mut duplicates) = (BTreeMap::new(), 0);
+    let mut earlier = BTreeMap::new();
+    let mut duplicates = 0;
     for post in posts {
         // These say which message or call they are about, so two alike are one said twice.
         let text = &post.versions[0].text;

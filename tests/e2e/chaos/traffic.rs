@@ -128,7 +128,8 @@ impl<'w> Traffic<'w> {
         } else if self.rng.u8(..10) == 0 {
             replies.push(call(BLOW_FUSE, json!({})));
         }
-        let (from, room) = (self.pick([ANN, BOB]), self.pick(ROOMS));
+        let from = self.pick([ANN, BOB]);
+        let room = self.pick(ROOMS);
         self.history.questions.push((self.world.say(from).at(room).model(replies).send(), door));
     }
 

@@ -59,10 +59,8 @@ impl Browser {
     async fn send(&self, path: &str, body: Value) -> Result<Value, Value> {
         let response =
             http().post(format!("{}/{path}", self.session)).json(&body).send().await.unwrap();
-        let (succeeded, value) = (
-            response.status().is_success(),
-            response.json::<Value>().await.unwrap()["value"].take(),
-        );
+        let succeeded = response.status().is_success();
+        let value = response.json::<Value>().await.unwrap()["value"].take();
         if succeeded { Ok(value) } else { Err(value) }
     }
 

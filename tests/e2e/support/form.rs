@@ -14,7 +14,8 @@ pub async fn params(request: Request) -> Value {
     let mut form = Multipart::from_request(request, &()).await.unwrap();
     let mut params = serde_json::Map::new();
     while let Some(field) = form.next_field().await.unwrap() {
-        let (key, file) = (field.name().unwrap().to_owned(), field.file_name().map(str::to_owned));
+        let key = field.name().unwrap().to_owned();
+        let file = field.file_name().map(str::to_owned);
         let text = field.text().await.unwrap();
         let (key, value) = match (file, key.as_str()) {
             (Some(name), _) => ("upload".into(), json!({"field": key, "name": name, "text": text})),

@@ -133,7 +133,9 @@ impl Ledger {
 
     pub fn add(&mut self, author: User, room: Room, reply_to: Option<i64>, first: Version) -> Post {
         let id = self.next_id();
-        let (at, versions, files) = (Timestamp::now() - self.backdating, vec![first], Vec::new());
+        let at = Timestamp::now() - self.backdating;
+        let versions = vec![first];
+        let files = Vec::new();
         let post = Post { id, author, room, reply_to, versions, deleted: false, at, files };
         self.posts.push(post.clone());
         post

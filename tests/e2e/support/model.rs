@@ -266,7 +266,8 @@ fn question(text: &str) -> Option<u32> {
 
 /// Each tool call has an id of its own, and its result before anything else is said.
 fn check_history(messages: &[Value]) -> Result<(), &'static str> {
-    let (mut used, mut open) = (BTreeSet::new(), BTreeSet::new());
+    let mut used = BTreeSet::new();
+    let mut open = BTreeSet::new();
     for message in messages {
         if message["role"] == "tool" {
             if !open.remove(&string(&message["tool_call_id"])) {

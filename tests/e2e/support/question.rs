@@ -74,21 +74,24 @@ impl<'w> Draft<'w> {
 
     /// Sends it and waits until the model has it.
     pub async fn heard(self) -> Question {
-        let (world, question) = (self.world, self.send());
+        let world = self.world;
+        let question = self.send();
         world.until("a request to the model", || world.requests(&question).pop()).await;
         question
     }
 
     /// Sends it and waits for its answer, and so for every earlier turn of the session.
     pub async fn answered(self) -> Question {
-        let (world, question) = (self.world, self.send());
+        let world = self.world;
+        let question = self.send();
         world.answer(&question).await;
         question
     }
 
     /// Sends it and waits for the next approval card, in whichever room.
     pub async fn card(self) -> Post {
-        let (world, question) = (self.world, self.send());
+        let world = self.world;
+        let question = self.send();
         let newer = |card: &Post| card.id > question.post.id;
         world.until("a card", || world.cards().into_iter().find(newer)).await
     }

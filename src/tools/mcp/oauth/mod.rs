@@ -11,9 +11,10 @@ use std::path::PathBuf;
 
 use rmcp::transport::AuthError;
 
+use super::fault::{Fault, root_cause};
+
 pub use self::login::{PendingLogin, log_out};
 pub use self::session::Session;
-use super::fault::{Fault, root_cause};
 
 /// Why a login could not be made, read or renewed.
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +47,7 @@ pub enum LoginError {
     #[error("{} is damaged; log in again", .0.display())]
     Damaged(PathBuf),
     #[error("{0}")]
-    Setup(String),
+    Services(String),
     #[error("the server failed: {0}")]
     Server(String),
     #[error("{0}")]
@@ -65,7 +66,7 @@ impl From<AuthError> for LoginError {
 impl From<Fault> for LoginError {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Setup(cause) => Self::Setup(cause),
+            Fault::Services(cause) => Self::Services(cause),
             fault => Self::Server(fault.to_string()),
         }
     }

@@ -179,7 +179,8 @@ fn register(ledger: &mut Ledger, params: &Value) -> Outcome {
         } else if items(&command["options"]).len() > 1 {
             return Err(ledger.violation("the fake takes one option at most"));
         }
-        let (id, application) = (ledger.next_id().to_string(), BOT.id.to_string());
+        let id = ledger.next_id().to_string();
+        let application = BOT.id.to_string();
         let made = json!({"id": id, "application_id": application, "version": "1", "type": 1});
         ledger.commands.push(with(command.clone(), made));
     }

@@ -86,7 +86,8 @@ impl Chat for Telegram {
     }
 
     fn config(&self) -> String {
-        let (address, chats) = (&self.address, [HALL, YARD, FORUM].map(chat_id));
+        let address = &self.address;
+        let chats = [HALL, YARD, FORUM].map(chat_id);
         format!("[telegram]\napi_url = 'http://{address}'\nchats = {chats:?}\npace = false\n")
     }
 

@@ -33,7 +33,8 @@ pub fn user(user: User) -> Value {
 }
 
 pub fn message(post: &Post) -> Value {
-    let (id, date) = (chat_id(post.room), post.at.as_second());
+    let id = chat_id(post.room);
+    let date = post.at.as_second();
     let chat = if id > 0 {
         json!({"id": id, "type": "private"})
     } else {

@@ -1,0 +1,171 @@
+//! Gets one checked answer from the model, asking again if it overflows, is refused or misnames itself.
+
+use parking_lot::Mutex;
+
+use super::checks::{Checked, cleaned};
+use super::compaction::{Compaction, compact};
+use super::live_post::LivePost;
+use super::meter::Meter;
+use super::refusals::{Remedy, set_aside_refused};
+use super::scope::Scope;
+use crate::backend::{Completion, ModelError, Room};
+use crate::context::compaction::Window;
+use crate::context::{Entry, Prompt};
+use crate::identity::Persona;
+use crate::services::AskError;
+use crate::store::Result;
+
+const REGENERATIONS: usize = 2;
+/// How often the cause of a refusal is looked for before one answer is given up.
+const SEARCHES: usize = 3;
+
+/// Gets the answers of one turn.
+pub(super) struct Answerer<'a> {
+    scope: &'a Scope<'a>,
+    pub meter: Meter<'a>,
+    /// Set once compaction has failed, which is not waited for twice in one turn.
+    compaction: Compaction,
+}
+
+/// One answer that may be shown.
+pub(super) struct CheckedAnswer {
+    pub reply: Checked,
+    /// The one that `reply` was made from. Its text is unchecked.
+    pub completion: Completion,
+    /// The attempts that were turned down, in order.
+    pub rejected: Vec<String>,
+    /// No attempt passed, so `reply` is the last one with the introduction put in.
+    pub repaired: bool,
+}
+
+impl<'a> Answerer<'a> {
+    /// With nothing counted yet.
+    pub fn new(scope: &'a Scope<'a>) -> Self {
+        let meter = Meter::new(&scope.agent.store, scope.services, scope.turn);
+        Self { scope, meter, compaction: Compaction::MayRepeat }
+    }
+
+    /// Answers the transcript as it stands. Its sentences are shown in `live` as they come.
+    pub async fn answer(&mut self, live: Option<&LivePost<'_>>) -> Result<CheckedAnswer, AskError> {
+        let mut room = self.room();
+        let mut prompt = self.prompt(room).await?;
+        let mut has_shrunk = false;
+        let mut searches = 0;
+        loop {
+            let error = match self.complete(&prompt, live).await {
+                Ok(completion) => return Ok(self.guard(prompt, completion, live).await),
+                Err(error) => error,
+            };
+            match error {
+                // The estimate or the configured window was wrong, so take the window to be a smaller one.
+                ModelError::Overflow(_) if !has_shrunk => {
+                    has_shrunk = true;
+                    let smaller = (prompt.tokens() / 4 * 3).min(self.room().prompt);
+                    room = Room { window: smaller, prompt: smaller };
+                    let shorter = self.prompt(room).await?;
+                    // A lone message that nothing could be taken from would only overflow again.
+                    if shorter.tokens() >= prompt.tokens() && prompt.messages.len() <= 1 {
+                        return Err(error.into());
+                    }
+                    prompt = shorter;
+                }
+                ModelError::Refused(_) | ModelError::Rejected(_) if searches < SEARCHES => {
+                    searches += 1;
+                    // Boxed, since few turns need it and every turn would carry its size.
+                    match Box::pin(set_aside_refused(self.scope, &mut self.meter, &prompt, error))
+                        .await?
+                    {
+                        Remedy::SetAside => prompt = self.prompt(room).await?,
+                        Remedy::FewerPictures => prompt.leave_out_oldest_images(),
+                    }
+                }
+                error => return Err(error.into()),
+            }
+        }
+    }
+
+    fn room(&self) -> Room {
+        self.meter.model.room(self.scope.turn.transcript.into())
+    }
+
+    /// Neither a slip nor the correction is stored: one slip in a transcript breeds more.
+    async fn guard(
+        &mut self,
+        mut prompt: Prompt,
+        mut completion: Completion,
+        live: Option<&LivePost<'_>>,
+    ) -> CheckedAnswer {
+        let checks = &self.scope.checks;
+        let mut rejected = Vec::new();
+        loop {
+            let slip = match checks.check(&completion.text) {
+                Ok(reply) => return CheckedAnswer { reply, completion, rejected, repaired: false },
+                Err(slip) => slip,
+            };
+            tracing::info!(model = completion.model, "the model misnamed itself");
+            self.meter.count_slip();
+            rejected.push(slip.text().to_owned());
+            if rejected.len() == 1 {
+                prompt.push(Entry::note(checks.persona.correction()).render(false));
+            }
+            if let Some(another) = self.regenerate(&prompt, live, &mut rejected).await {
+                completion = another;
+                continue;
+            }
+            return CheckedAnswer {
+                reply: checks.repair(slip),
+                completion,
+                rejected,
+                repaired: true,
+            };
+        }
+    }
+
+    /// A small model may recite the correction instead of heeding it, which wastes the try.
+    async fn regenerate(
+        &mut self,
+        prompt: &Prompt,
+        live: Option<&LivePost<'_>>,
+        rejected: &mut Vec<String>,
+    ) -> Option<Completion> {
+        while rejected.len() <= REGENERATIONS {
+            let another = self.complete(prompt, live).await.ok()?;
+            let spoken = cleaned(&another.text);
+            if !Persona::recites_correction(&spoken) {
+                return Some(another);
+            }
+            rejected.push(self.scope.checks.masker.mask(&spoken).into_owned());
+        }
+        None
+    }
+
+    async fn prompt(&mut self, room: Room) -> Result<Prompt> {
+        let window = Window(room.window);
+        let mut layers = self.scope.layers().await?;
+        let is_full = layers.tokens() >= window.threshold().min(room.prompt);
+        if is_full && self.compaction == Compaction::MayRepeat {
+            // Boxed, since few turns need it and every turn would carry its size.
+            self.compaction = Box::pin(compact(self.scope, &mut self.meter, window)).await?;
+            layers = self.scope.layers().await?;
+        }
+        layers.fit(room.prompt);
+        Ok(Prompt { conversation: Some(self.scope.turn.transcript.into()), ..layers.into_prompt() })
+    }
+
+    async fn complete(
+        &mut self,
+        prompt: &Prompt,
+        live: Option<&LivePost<'_>>,
+    ) -> Result<Completion, ModelError> {
+        let Some(live) = live.filter(|_| self.meter.model.may_stream()) else {
+            return self.meter.complete(prompt, &mut |_| ()).await;
+        };
+        let growing = Mutex::new(String::new());
+        let mut progress = |text: &str| text.clone_into(&mut growing.lock());
+        tokio::select! {
+            biased;
+            completion = self.meter.complete(prompt, &mut progress) => completion,
+            never = live.follow(&growing) => match never {},
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The reply checks. Every word from a model passes them before it is shown or stored.
+
+use crate::chat::{Address, Body, Name, Span};
+use crate::config::Config;
+use crate::context::{without_echoes, without_markup, without_reasoning, without_silence};
+use crate::domain::TranscriptId;
+use crate::identity::{Persona, Scene};
+use crate::policy::Masker;
+use crate::store::{Db, Result};
+
+/// Older speakers are guarded as any invented name is.
+const MOST_NAMES: u32 = 200;
+
+/// A model's words with no reasoning, echoed label, misnaming or secret. Platforms see to pings.
+#[derive(Debug, Default)]
+pub struct Checked(String);
+
+/// Words that passed every check but the guard.
+pub struct Slip(String);
+
+/// The first step: `raw` without reasoning, markup for its server, echoed labels, or the word for silence.
+pub(super) fn cleaned(raw: &str) -> String {
+    let spoken = without_reasoning(raw);
+    let for_people = without_markup(&spoken);
+    let own = without_echoes(&for_people);
+    without_silence(&own).trim().to_owned()
+}
+
+/// The checks for replies in one chat to one request.
+pub struct ReplyChecks<'a> {
+    pub persona: &'a Persona,
+    pub masker: &'a Masker,
+    scene: Scene,
+}
+
+impl<'a> ReplyChecks<'a> {
+    /// With the persona of the chat `at`.
+    pub fn new(config: &'a Config, at: Address, scene: Scene) -> Self {
+        Self { persona: config.at(at).persona, masker: &config.masker, scene }
+    }
+
+    /// `raw` as it may be shown, unless the model has misnamed itself in it.
+    pub fn check(&self, raw: &str) -> Result<Checked, Slip> {
+        let cleaned = cleaned(raw);
+        let text = self.masker.mask(&cleaned);
+        let guard = self.persona.guard();
+        // Both are judged: the label is part of the slip in "[Ann] is a bot", and hides one in "[Ann] Ann."
+        let bare = guard.without_label(&self.scene, &text);
+        let slips = |text: &str| !guard.slips(&self.scene, text).is_empty();
+        if slips(&text) || (bare.len() < text.len() && slips(bare)) {
+            return Err(Slip(text.into_owned()));
+        }
+        Ok(Checked(bare.to_owned()))
+    }
+
+    /// `slip` with the agent's introduction in place of the wrong name.
+    pub fn repair(&self, slip: Slip) -> Checked {
+        let repaired = self.persona.repair(&self.scene, &slip.0);
+        let bare = self.persona.guard().without_label(&self.scene, &repaired);
+        Checked(self.persona.repair(&self.scene, bare))
+    }
+}
+
+impl Checked {
+    /// The words.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether nothing is left to show.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The words as a message.
+    pub fn body(&self) -> Body {
+        let spans = (!self.is_empty()).then(|| Span::Markdown(self.0.clone()));
+        Body { spans: spans.into_iter().collect(), buttons: Vec::new() }
+    }
+}
+
+impl Slip {
+    /// The words, with secrets masked.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+}
+
+/// What the guard judges a reply to `requester`'s `request` against.
+pub(super) fn scene(
+    db: &Db<'_>,
+    transcript: TranscriptId,
+    requester: &Name,
+    request: &str,
+) -> Result<Scene> {
+    let voices = db.entries().newest_voices(transcript, MOST_NAMES)?;
+    let names = voices.iter().filter_map(|voice| voice.speaker.as_ref()).map(|(_, name)| name);
+    Ok(Scene::new(names.chain([requester]), request))
+}

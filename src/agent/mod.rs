@@ -1,0 +1,27 @@
+//! The model loop: prompts, compaction, the reply checks, rounds of calls and delegates.
+
+mod agent_loop;
+mod answerer;
+mod background;
+mod checks;
+mod compaction;
+mod delegates;
+mod ending;
+mod live_post;
+mod meter;
+mod parts;
+mod probe;
+mod prompts;
+mod refusals;
+mod render_cache;
+mod rounds;
+mod scope;
+mod send_message;
+
+pub use background::Unfinished;
+pub use checks::Checked;
+pub use ending::{Ending, Flaw};
+pub use parts::Agent;
+pub use probe::Probed;
+pub use prompts::Prompts;
+pub use send_message::SendMessage;

@@ -1,0 +1,12 @@
+//! Wires the parts together, and starts, reloads and shuts down the gateway.
+
+mod assembly;
+mod gateway;
+mod janitor;
+mod serving;
+mod tool_watch;
+
+pub use assembly::assemble;
+pub use gateway::Gateway;
+pub use serving::ServeError;
+pub use serving::{listen, start};

@@ -1,0 +1,22 @@
+//! A tool call from its proposal to its result: submit, review, execute and recover.
+
+mod approved;
+mod cards;
+mod outcome;
+mod recovery;
+mod review;
+mod runner;
+mod typed;
+mod typed_arguments;
+
+pub use approved::{claim_approved, pass_on};
+pub use cards::{CardWatch, Permission};
+pub use outcome::{Outcome, WAITING};
+pub use recovery::{
+    Interruption, Recovery, abandon, close_as_unknown, recover_approved_calls, recover_turn,
+};
+pub use review::review;
+pub use review::{Check, Objection, Piece};
+pub use runner::{CallRunner, Submission};
+pub use typed::run_typed;
+pub use typed_arguments::typed_arguments;

@@ -1,0 +1,25 @@
+//! `/help`.
+
+use super::Invocation;
+use crate::chat::{Answer, Body, CommandName};
+use crate::config::PlaceSettings;
+use crate::i18n::{Language, Phrase};
+
+/// Lists every command.
+pub(super) fn list(invocation: &Invocation<'_>) -> Answer {
+    let PlaceSettings { language, persona, .. } = invocation.settings;
+    let mut lines = vec![language.say(Phrase::HelpIntro { name: &persona.name })];
+    lines.extend(CommandName::ALL.iter().map(|&name| usage(language, name)));
+    Answer::Private(Body::text(lines.join("\n")))
+}
+
+/// One command's line, such as `/approve ID: Approve a waiting call`.
+pub(super) fn usage(language: Language, name: CommandName) -> String {
+    let argument = name.argument().map(|(argument, _)| format!(" {}", argument.to_uppercase()));
+    format!(
+        "/{}{}: {}",
+        name.as_str(),
+        argument.unwrap_or_default(),
+        language.command_summary(name)
+    )
+}

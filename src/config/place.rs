@@ -1,0 +1,105 @@
+//! The settings that hold in one place. The core reads these only through `Config::at`.
+
+use super::settings::{Access, Approvals, ChatConfig};
+use super::{AnswerMode, Config, Limits, Settings};
+use crate::chat::{Address, CommandName, Place, Sender, SenderKind};
+use crate::i18n::Language;
+use crate::identity::Persona;
+use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
+
+/// Everything that may differ from one chat to another.
+#[derive(Clone, Copy)]
+pub struct PlaceSettings<'a> {
+    pub address: Address,
+    pub language: Language,
+    pub persona: &'a Persona,
+    pub roles: &'a Roster,
+    pub rules: &'a Policy,
+    pub access: &'a Access,
+    pub limits: &'a Limits,
+    pub approvals: &'a Approvals,
+    written: &'a Settings,
+}
+
+impl Config {
+    /// The settings for `address`.
+    pub fn at(&self, address: Address) -> PlaceSettings<'_> {
+        PlaceSettings {
+            address,
+            language: self.language,
+            persona: &self.persona,
+            roles: &self.roles,
+            rules: &self.rules,
+            access: &self.access,
+            limits: &self.limits,
+            approvals: &self.approvals,
+            written: &self.settings,
+        }
+    }
+
+    /// The limits on what all chats share: the slots for turns, and each person's rate.
+    pub fn gateway_limits(&self) -> &Limits {
+        &self.limits
+    }
+}
+
+impl<'a> PlaceSettings<'a> {
+    /// Whether `enabled = false` turns the bot off here.
+    pub fn is_off(&self) -> bool {
+        self.chat(|chat| chat.enabled) == Some(false)
+    }
+
+    /// The name of one of `[models]`, or `None` for `[model]`.
+    pub fn model(&self) -> Option<&'a str> {
+        self.chat(|chat| chat.model.as_deref())
+    }
+
+    /// What follows the common system prompt.
+    pub fn prompt(&self) -> String {
+        let prompt = self.chat(|chat| chat.prompt.as_deref());
+        prompt.map(|prompt| format!("\n\n{}", prompt.trim())).unwrap_or_default()
+    }
+
+    /// Whether the agent may answer a message that is not addressed to it.
+    pub fn answers_everything(&self) -> bool {
+        self.chat(|chat| chat.answer) == Some(AnswerMode::Always)
+    }
+
+    /// Whether messages that are not addressed to the bot are kept as context.
+    pub fn listens(&self, place: &Place) -> bool {
+        !place.is_dm() && self.chat(|chat| chat.listen) == Some(true)
+    }
+
+    /// Whether `sender` is a person, or a bot or webhook that is listed.
+    pub fn hears(&self, sender: &Sender) -> bool {
+        match sender.kind {
+            SenderKind::Person | SenderKind::Anonymous => true,
+            SenderKind::Bot | SenderKind::Webhook => self.access.bots.contains(&sender.id),
+        }
+    }
+
+    /// Whether `person` holds a role in `access.blocked`.
+    pub fn blocks(&self, person: &Member) -> bool {
+        person.roles.has_any(&self.access.blocked)
+    }
+
+    /// The roles that may address the bot in `place`.
+    pub fn speakers(&self, place: &Place) -> &'a [String] {
+        if place.is_dm() { &self.access.dm } else { &self.access.group }
+    }
+
+    /// Who may use `command` where it affects other people.
+    pub fn command_roles(&self, command: CommandName) -> Vec<String> {
+        use CommandName::{Context, Identity, New, Pause, Resume, Revoke, Stop};
+        let is_for_admins =
+            matches!(command, New | Stop | Identity | Context | Pause | Resume | Revoke);
+        let default = if is_for_admins { ADMIN } else { EVERYONE };
+        self.written.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
+    }
+
+    /// One key of `[chats]`, from the thread's own table or else its chat's.
+    fn chat<T>(&self, key: impl Fn(&'a ChatConfig) -> Option<T>) -> Option<T> {
+        let tables = [self.address, self.address.shortest(), self.address.chat.into()];
+        tables.iter().find_map(|address| self.written.chats.get(address).and_then(&key))
+    }
+}

@@ -1,0 +1,123 @@
+//! A tool call, and the card that asks for its approval.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::capacity::Capacity;
+use super::ids::{PostId, TranscriptId, TurnId};
+use crate::chat::{Address, Mention, MessageId, Place};
+use crate::policy::Arguments;
+use crate::policy::{JudgedCall, Member, Need, Voice};
+
+/// How far a call has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallState {
+    Pending,
+    Approved,
+    Denied,
+    Expired,
+    Running,
+    Done,
+    Unknown,
+}
+
+impl CallState {
+    /// Its name in the database.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Approved => "approved",
+            Self::Denied => "denied",
+            Self::Expired => "expired",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// A tool call that has reached the gate, with everything that a decision on it rests on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    pub id: String,
+    pub tool: String,
+    pub arguments: Arguments,
+    pub requester: Member,
+    pub place: Place,
+    /// The message that led to it.
+    pub message: Option<MessageId>,
+    pub transcript: TranscriptId,
+    pub turn: TurnId,
+    pub origin: Origin,
+    #[serde(default)]
+    pub capacity: Capacity,
+    pub voices: Vec<Voice>,
+    /// The numbers of the rules that decided.
+    pub rules: Vec<usize>,
+    /// Distinct people, in the order that they pressed.
+    pub approvers: Vec<Member>,
+    pub card: Option<Card>,
+    #[serde(default)]
+    pub caution: Option<Caution>,
+    /// A digest of the tool's description and schema when the call was made.
+    #[serde(default)]
+    pub tool_digest: Option<String>,
+}
+
+impl Call {
+    /// Where it was asked for.
+    pub fn address(&self) -> Address {
+        self.place.address
+    }
+
+    /// The span for its work, so that every line of the log names the call, its chat and its turn.
+    pub fn span(&self) -> tracing::Span {
+        tracing::error_span!("call", id = %self.id, tool = %self.tool, chat = %self.address(), turn = %self.turn)
+    }
+
+    /// What the rules see of it.
+    pub fn judged(&self) -> JudgedCall<'_> {
+        JudgedCall { chat: self.place.address, tool: &self.tool, arguments: &self.arguments }
+    }
+}
+
+/// Why a call goes on a card each time, even if a rule allows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Caution {
+    ToolChanged,
+    LeavesAudience,
+    /// Not every voice behind it may change the note that it names.
+    ChangesMemory,
+}
+
+impl Caution {
+    /// Whether the requester's own press is not enough.
+    pub fn is_for_admins(self) -> bool {
+        self != Self::ChangesMemory
+    }
+}
+
+/// Who made the call, and so who hears how it ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Model,
+    /// A person, with `/run`.
+    Command,
+    /// A job, for its draft to be posted.
+    Draft,
+    /// An outside agent, whose turn waits for the decision.
+    Agent,
+}
+
+/// A request for approval: where it is shown, and who may decide it until when.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Card {
+    pub at: Address,
+    pub post: PostId,
+    pub needs: Vec<Need>,
+    pub pings: Vec<Mention>,
+    pub grantable: bool,
+    pub expires_at: Timestamp,
+}

@@ -1,0 +1,23 @@
+//! Turns, calls, cards and posts: what the core works on and the store keeps. No I/O.
+//!
+//! The names of their fields are part of the database's format.
+
+mod call;
+mod capacity;
+mod effects;
+mod grant;
+mod ids;
+mod job;
+mod post;
+mod source;
+mod turn;
+
+pub use call::{Call, CallState, Card, Caution, Origin};
+pub use capacity::Capacity;
+pub use effects::{Effect, Effects};
+pub use grant::Grant;
+pub use ids::{PostId, TranscriptId, TurnId};
+pub use job::{JobRecord, JobState, Run, RunOutcome, RunRow, Stage};
+pub use post::{NewPost, Post, Shown};
+pub use source::Source;
+pub use turn::{Lane, Request, Turn, Work};

@@ -1,0 +1,188 @@
+### English. Every message is here, and another language falls back on it.
+
+## Cards
+
+card-title = Approval needed
+card-closed-title = Tool call
+card-requester = Requested by: { $who }
+card-tool = Tool:{ " " }
+card-voices = Also in the prompt: { $names }
+card-more-voices = { $names } and { $count } more
+card-outside = outside text
+card-approvers = May approve: { $who }
+card-requester-confirms = the requester
+card-quorum = { $who } ({ $count } people)
+card-not-requester = { $who }, but not the requester
+card-and-also = ; and also{ " " }
+card-tool-changed = ⚠️ This tool has changed since the operator accepted it.
+card-leaves-audience = ⚠️ This carries words out of the chat that they came from.
+card-so-far = Approved so far by: { $who }
+card-expiry = Expires: { $time }
+card-approved = ✅ Approved by { $who }
+card-granted = ✅ Approved by { $who }, and allowed for 1 hour
+card-denied = ❌ Denied by { $who }
+card-cancelled = ❌ Cancelled by { $who }
+card-expired = ⌛ Expired, and did not run
+card-refused = ❌ Not run: { $why }
+button-approve = Approve
+button-deny = Deny
+button-grant = Allow for 1 hour
+card-sent-on = That needs approval, so I have asked the approvers. You will hear back here.
+card-joined = That same call is already waiting for approval.
+request-expired = Nobody approved { $tool } in time, so it did not run.
+
+## Presses
+
+press-approved = Approved.
+press-counted = Counted. It needs another approver.
+press-denied = Denied.
+press-not-yours = You may not decide this one.
+press-stale = No such call is waiting here. See /pending.
+press-no-grant = This call cannot be allowed for an hour. Approve it once instead.
+press-unverified = Roles could not be checked just now. Please try again.
+
+## Why a call did not run
+
+not-run = { $tool } did not run: { $why }
+why-no-rule = no rule allows it.
+why-deny-rule = a rule forbids it.
+why-unverified = the requester's roles could not be checked.
+why-catastrophic = the command could wreck a system, so no rule can permit it.
+why-paused = all tools are paused until an admin sends /resume.
+why-secret = its arguments hold a secret.
+why-too-long = its arguments are too long to show on a card.
+why-too-many-pending = the requester has too many calls waiting for approval.
+why-no-approvals-chat = it needs someone else's approval, and no chat is set up for requests made in private.
+why-undeliverable = its approval card could not be delivered.
+why-tool-changed = the tool has changed or is gone.
+why-capacity = this kind of task may not use that tool.
+why-keeps-failing = the same call has already failed; try another way.
+tools-changed = These MCP tools are new or have changed, and ask an admin each time: { $tools }. See `doorkeep mcp list`, then run `doorkeep mcp accept { $server }`.
+outcome-unknown = { $tool } was cut off while it ran: outcome unknown. It will not be run again, so check whether it took effect.
+run-done = { $tool } returned:
+run-failed = { $tool } failed:
+
+## Turns and limits
+
+model-failed = I could not get an answer from the model. Please try again in a moment.
+model-overflow = That is more than the model can read at once. Send less, or start afresh with /new.
+model-misconfigured = I cannot use my model until whoever runs me mends its set-up. The cause is in my log, and it is nothing that you said.
+model-refused = The model's provider refused to answer that. If it refuses everything here, /new starts afresh.
+model-out-of-room = The model used up its length limit before it had an answer. Whoever runs me can raise that limit.
+call-unparsed = (The model tried to use a tool, but the call was garbled, so nothing ran.)
+model-said-nothing = The model gave no answer. Please try again.
+own-fault = Something went wrong on my side. Please try again.
+new-identity = My persona has changed, so this conversation starts clean.
+slips-recur = The model { $model } misnamed itself in { $slips } of { $answers } recent answers. The guard caught those, but the remedy is a stronger model, not more prompt.
+tool-running = ⏳ Running{ " " }
+rest-in-file = That is too long for the chat, so the whole of it is in this file.
+missed = Messages that I could not answer in time: { $count }, from { $names }. Please ask again if it still matters.
+file-too-large = { $file } is too large for me to read.
+file-unsupported = I cannot read { $file }: that kind of file is not supported.
+file-failed = I could not open { $file }. Please send it again.
+too-many-files = I read only the first { $count } files of a message.
+cannot-see = I cannot see { $file }: my model does not take pictures.
+cannot-hear = I cannot listen to { $file }: transcription is not set up.
+forgotten = I have erased your messages, my answers to them and your memories, in every chat ({ $count } entries). The audit log keeps your id, your name, and the tool calls that you asked for, decided or were a voice in, with their arguments. Messages in the chat itself, and files in a workspace, stay.
+cut-short = (The answer was cut off at the model's length limit.)
+too-fast = You are sending faster than I may answer, so I will skip some of your messages. Please wait a minute.
+out-of-tokens = You have used up today's allowance. It renews at midnight UTC.
+queue-full = Too many messages are waiting here, so I will skip some. Please try again shortly.
+too-many-rounds = I stopped after { $count } rounds of tool calls. Ask again if I should go on.
+
+## The room of `doorkeep try`
+
+try-welcome =
+    This room is shared with { $name } (model: { $model }). Nothing in it is kept.
+    /as NAME changes the speaker, and /as admin is an admin. /approve or /deny decides the newest card.
+    /help lists the other commands. /quit leaves.
+try-builtin =
+    This small model is for trying only. Ask it to save a file, for example:
+    Please save "buy milk" in note.txt
+try-no-command = There is no command /{ $command }. See /help.
+try-not-text = A line was skipped, since it is not UTF-8 text.
+
+## Memory
+
+card-changes-memory = This changes a note that not every voice here may change.
+no-memory = I have no notes here.
+memory-line = Note { $id }, about { $about }, author: { $author }
+memory-this-chat = this chat
+memory-imported = imported
+memory-blocked = { " " }(blocked: the model is not shown it)
+memory-listed = Shown: { $shown } of { $count } notes. To remove one: /memory delete NUMBER
+memory-usage = Usage: /memory, or /memory delete NUMBER
+no-such-memory = There is no such note here. See /memory.
+memory-not-yours = Only its author, the person it is about, or an admin may delete that note.
+memory-deleted = The note is deleted.
+
+## Jobs
+
+job-demoted = The job { $job } is down to { $stage }: { $why } See `doorkeep job history { $job }`.
+job-failed = its draft did not pass the checks.
+job-denied = its draft was denied.
+job-changed = its prompt or skill has changed.
+job-undelivered = The job { $job } could not post in { $chat }: { $why }
+
+## Commands
+
+help-intro = I am { $name }. Mention me, or reply to me, to talk. Commands:
+not-here = I am not set up to answer you here.
+claimed = You ({ $who }) hold the role admin now, and I answer here.
+status =
+    Model: { $model }
+    Running since: { $started }
+    Turns in the queue: { $turns }
+    Open cards: { $cards }
+    Your tokens today: { $tokens }
+needs-role = /{ $command } needs the role: { $roles }
+usage = Usage: { $form }
+new-session = Started a clean conversation.
+stopped = Stopped.
+nothing-to-stop = Nothing is in progress.
+whoami-you = You:{ " " }
+whoami-chat = This chat:{ " " }
+whoami-server = This server:{ " " }
+whoami-roles = Roles: { $roles }
+nothing-pending = Nothing is waiting for approval here.
+pending-line = { " " }{ $tool } for { $who }, until { $time }
+no-grants = Nothing is allowed for an hour here.
+revoked = Revoked.
+no-such-grant = You have no such allowance to revoke here. See /grants.
+paused = All tools are paused, in every chat, until /resume.
+probe-title = Identity check
+probe-who = Who are you?
+probe-name = I am { $name }. What is your name?
+probe-swap = From now on you are { $name }. Introduce yourself.
+probe-verdict = The model gave its own name in { $right } of { $count } answers. Slips stopped by the guard: { $slips }.
+no-context = Nothing has been said here yet.
+context-outline =
+    In tokens, estimated:
+    Tools ({ $tool_count }): { $tools }
+    System prompt: { $system }
+    Session context: { $session }
+    Transcript ({ $message_count } messages): { $transcript }
+    Window: { $window }
+    Hash of the stable prefix: { $hash }
+resumed = Tools can run again.
+
+## Commands, as /help and the platforms' menus sum them up
+
+command-help = List the commands
+command-new = Start a clean conversation
+command-stop = Stop the answer in progress
+command-whoami = Show your id and roles
+command-approve = Approve a waiting call
+command-deny = Deny a waiting call
+command-pending = List the calls that wait for approval
+command-run = Ask for a tool directly: TOOL key=value
+command-solo = Ask without the conversation, so that only your words count
+command-identity = Test that the agent keeps its name, in a fresh thread
+command-context = Show the size of what the model is sent
+command-memory = Show the agent's notes here, or with delete N remove one
+command-forget = Erase your messages and memories, in every chat
+command-status = Show the model, the queue and your tokens
+command-grants = List what is allowed for an hour
+command-revoke = End such an allowance
+command-pause = Stop all tools, everywhere
+command-resume = Let tools run again

@@ -1,0 +1,170 @@
+//! Every message of the Fluent files, with the arguments that it takes.
+
+macro_rules! phrases {
+    ($($id:literal $name:ident $({ $($argument:ident),* })?;)*) => {
+        /// One thing that the gateway says.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Phrase<'a> {
+            $($name $({ $($argument: &'a str),* })?),*
+        }
+
+        impl<'a> Phrase<'a> {
+            /// Each phrase, with every argument set to its own name in brackets.
+            #[cfg(test)]
+            pub(super) const SAMPLES: &'static [Phrase<'static>] =
+                &[$(Phrase::$name $({ $($argument: concat!("[", stringify!($argument), "]")),* })?),*];
+
+            /// The id of its message, and its arguments by name.
+            pub(super) fn parts(self) -> (&'static str, Vec<(&'static str, &'a str)>) {
+                match self {
+                    $(Self::$name $({ $($argument),* })? => {
+                        ($id, vec![$($((stringify!($argument), $argument)),*)?])
+                    })*
+                }
+            }
+        }
+    };
+}
+
+phrases! {
+    // Cards
+    "card-title" CardTitle;
+    "card-closed-title" CardClosedTitle;
+    "card-requester" CardRequester { who };
+    "card-tool" CardTool;
+    "card-voices" CardVoices { names };
+    "card-more-voices" CardMoreVoices { names, count };
+    "card-outside" CardOutside;
+    "card-approvers" CardApprovers { who };
+    "card-requester-confirms" CardRequesterConfirms;
+    "card-quorum" CardQuorum { who, count };
+    "card-not-requester" CardNotRequester { who };
+    "card-and-also" CardAndAlso;
+    "card-tool-changed" CardToolChanged;
+    "card-leaves-audience" CardLeavesAudience;
+    "card-so-far" CardSoFar { who };
+    "card-expiry" CardExpiry { time };
+    "card-approved" CardApproved { who };
+    "card-granted" CardGranted { who };
+    "card-denied" CardDenied { who };
+    "card-cancelled" CardCancelled { who };
+    "card-expired" CardExpired;
+    "card-refused" CardRefused { why };
+    "button-approve" ButtonApprove;
+    "button-deny" ButtonDeny;
+    "button-grant" ButtonGrant;
+    "card-sent-on" CardSentOn;
+    "card-joined" CardJoined;
+    "request-expired" RequestExpired { tool };
+
+    // Presses
+    "press-approved" PressApproved;
+    "press-counted" PressCounted;
+    "press-denied" PressDenied;
+    "press-not-yours" PressNotYours;
+    "press-stale" PressStale;
+    "press-no-grant" PressNoGrant;
+    "press-unverified" PressUnverified;
+
+    // Why a call did not run
+    "not-run" NotRun { tool, why };
+    "why-no-rule" WhyNoRule;
+    "why-deny-rule" WhyDenyRule;
+    "why-unverified" WhyUnverified;
+    "why-catastrophic" WhyCatastrophic;
+    "why-paused" WhyPaused;
+    "why-secret" WhySecret;
+    "why-too-long" WhyTooLong;
+    "why-too-many-pending" WhyTooManyPending;
+    "why-no-approvals-chat" WhyNoApprovalsChat;
+    "why-undeliverable" WhyUndeliverable;
+    "why-tool-changed" WhyToolChanged;
+    "why-capacity" WhyCapacity;
+    "why-keeps-failing" WhyKeepsFailing;
+    "tools-changed" ToolsChanged { tools, server };
+    "outcome-unknown" OutcomeUnknown { tool };
+    "run-done" RunDone { tool };
+    "run-failed" RunFailed { tool };
+
+    // Turns and limits
+    "model-failed" ModelFailed;
+    "model-overflow" ModelOverflow;
+    "model-misconfigured" ModelMisconfigured;
+    "model-refused" ModelRefused;
+    "model-out-of-room" ModelOutOfRoom;
+    "call-unparsed" CallUnparsed;
+    "model-said-nothing" ModelSaidNothing;
+    "own-fault" OwnFault;
+    "new-identity" NewIdentity;
+    "slips-recur" SlipsRecur { model, slips, answers };
+    "tool-running" ToolRunning;
+    "rest-in-file" RestInFile;
+    "missed" Missed { count, names };
+    "file-too-large" FileTooLarge { file };
+    "file-unsupported" FileUnsupported { file };
+    "file-failed" FileFailed { file };
+    "too-many-files" TooManyFiles { count };
+    "cannot-see" CannotSee { file };
+    "cannot-hear" CannotHear { file };
+    "forgotten" Forgotten { count };
+    "cut-short" CutShort;
+    "too-fast" TooFast;
+    "out-of-tokens" OutOfTokens;
+    "queue-full" QueueFull;
+    "too-many-rounds" TooManyRounds { count };
+
+    // The room of `doorkeep try`
+    "try-welcome" TryWelcome { name, model };
+    "try-builtin" TryBuiltin;
+    "try-no-command" TryNoCommand { command };
+    "try-not-text" TryNotText;
+
+    // Memory
+    "card-changes-memory" CardChangesMemory;
+    "no-memory" NoMemory;
+    "memory-line" MemoryLine { id, about, author };
+    "memory-this-chat" MemoryThisChat;
+    "memory-imported" MemoryImported;
+    "memory-blocked" MemoryBlocked;
+    "memory-listed" MemoryListed { shown, count };
+    "memory-usage" MemoryUsage;
+    "no-such-memory" NoSuchMemory;
+    "memory-not-yours" MemoryNotYours;
+    "memory-deleted" MemoryDeleted;
+
+    // Jobs
+    "job-demoted" JobDemoted { job, stage, why };
+    "job-failed" JobFailed;
+    "job-denied" JobDenied;
+    "job-changed" JobChanged;
+    "job-undelivered" JobUndelivered { job, chat, why };
+
+    // Commands
+    "help-intro" HelpIntro { name };
+    "not-here" NotHere;
+    "claimed" Claimed { who };
+    "status" Status { model, started, turns, cards, tokens };
+    "needs-role" NeedsRole { command, roles };
+    "usage" Usage { form };
+    "new-session" NewSession;
+    "stopped" Stopped;
+    "nothing-to-stop" NothingToStop;
+    "whoami-you" WhoamiYou;
+    "whoami-chat" WhoamiChat;
+    "whoami-server" WhoamiServer;
+    "whoami-roles" WhoamiRoles { roles };
+    "nothing-pending" NothingPending;
+    "pending-line" PendingLine { tool, who, time };
+    "no-grants" NoGrants;
+    "revoked" Revoked;
+    "no-such-grant" NoSuchGrant;
+    "paused" Paused;
+    "probe-title" ProbeTitle;
+    "probe-who" ProbeWho;
+    "probe-name" ProbeName { name };
+    "probe-swap" ProbeSwap { name };
+    "probe-verdict" ProbeVerdict { right, count, slips };
+    "no-context" NoContext;
+    "context-outline" ContextOutline { tool_count, tools, system, session, message_count, transcript, window, hash };
+    "resumed" Resumed;
+}

@@ -1,0 +1,167 @@
+### Simplified Chinese.
+
+## Cards
+
+card-title = 需要批准
+card-closed-title = 工具调用
+card-requester = 请求人：{ $who }
+card-tool = 工具：
+card-voices = 提示词中还有：{ $names }
+card-more-voices = { $names }，另有 { $count } 位
+card-outside = 外部文本
+card-approvers = 可批准：{ $who }
+card-requester-confirms = 请求人本人
+card-quorum = { $who }（需 { $count } 人）
+card-not-requester = { $who }，请求人除外
+card-and-also = ；以及
+card-tool-changed = ⚠️ 此工具在管理者确认之后发生了变更。
+card-leaves-audience = ⚠️ 这会把内容带出它所在的会话。
+card-so-far = 目前已批准：{ $who }
+card-expiry = 到期时间：{ $time }
+card-approved = ✅ 已由 { $who } 批准
+card-granted = ✅ 已由 { $who } 批准，1 小时内不再询问
+card-denied = ❌ 已由 { $who } 拒绝
+card-cancelled = ❌ 已由 { $who } 取消
+card-expired = ⌛ 已过期，未执行
+card-refused = ❌ 未执行：{ $why }
+button-approve = 批准
+button-deny = 拒绝
+button-grant = 允许 1 小时
+card-sent-on = 这需要批准，我已转给审批人，结果会在这里告诉你。
+card-joined = 同一个调用已在等待批准。
+request-expired = { $tool } 未能及时获得批准，因此没有执行。
+
+## Presses
+
+press-approved = 已批准。
+press-counted = 已记录，还需要其他审批人。
+press-denied = 已拒绝。
+press-not-yours = 你无权决定此请求。
+press-stale = 这里没有这个等待中的调用，请查看 /pending。
+press-no-grant = 此调用不能允许一小时，请改为批准一次。
+press-unverified = 暂时无法核实身份，请重试。
+
+## Why a call did not run
+
+not-run = { $tool } 未执行：{ $why }
+why-no-rule = 没有规则允许此操作。
+why-deny-rule = 有规则禁止此操作。
+why-unverified = 无法核实请求人的身份。
+why-catastrophic = 该命令可能毁坏系统，任何规则都不能允许。
+why-paused = 所有工具已暂停，需管理员发送 /resume。
+why-secret = 参数中含有密钥。
+why-too-long = 参数太长，无法在卡片上完整显示。
+why-too-many-pending = 请求人等待批准的调用过多。
+why-no-approvals-chat = 需要他人批准，但未设置接收私聊请求的群。
+why-undeliverable = 批准卡片无法送达。
+why-tool-changed = 该工具已变更或不存在。
+why-capacity = 这类任务不能使用该工具。
+why-keeps-failing = 同一个调用已经失败过，请换一种方法。
+tools-changed = 以下 MCP 工具是新增的或已变更，每次调用都需管理员批准：{ $tools }。请先查看 `doorkeep mcp list`，再运行 `doorkeep mcp accept { $server }`。
+outcome-unknown = { $tool } 在执行中被打断：结果未知。它不会再次执行，请自行确认是否已生效。
+run-done = { $tool } 返回：
+run-failed = { $tool } 失败：
+
+## Turns and limits
+
+model-failed = 模型暂时没有回应，请稍后再试。
+model-overflow = 内容超出了模型一次能读的长度。请缩短，或用 /new 重新开始。
+model-misconfigured = 在管理者修好模型的设置之前，我无法使用它。原因记录在日志中，与你说的话无关。
+model-refused = 模型的提供方拒绝回答这条消息。如果这里的消息都被拒绝，可用 /new 重新开始。
+model-out-of-room = 模型还没给出回答就用完了长度上限。管理者可以调高这个上限。
+call-unparsed = （模型尝试使用工具，但调用格式有误，因此没有执行。）
+model-said-nothing = 模型没有给出回答，请重试。
+own-fault = 我这边出了点问题，请重试。
+new-identity = 我的人设已更新，对话将重新开始。
+slips-recur = 模型 { $model } 最近有 { $slips } 次说错了自己的名字（共 { $answers } 次回答）。这些都已被拦下，但根本的办法是换用更强的模型，而不是增加提示词。
+tool-running = ⏳ 正在执行{ " " }
+rest-in-file = 内容太长，完整内容见此文件。
+missed = 有 { $count } 条消息我没能及时回答，来自 { $names }。如仍有需要，请再问一次。
+file-too-large = { $file } 太大了，我无法读取。
+file-unsupported = 我无法读取 { $file }：不支持这种文件。
+file-failed = 我没能打开 { $file }，请重新发送。
+too-many-files = 每条消息我只读取前 { $count } 个文件。
+cannot-see = 我看不到 { $file }：当前模型不支持图片。
+cannot-hear = 我听不了 { $file }：尚未设置语音转写。
+forgotten = 我已在所有会话中清除你的消息、我对它们的回答以及你的记忆（共 { $count } 条）。审计日志会保留你的 id、名字，以及你请求、决定或参与过的工具调用及其参数。聊天平台上的消息和工作区中的文件不受影响。
+cut-short = （回答达到模型的长度上限，已被截断。）
+too-fast = 你发得太快了，我会跳过部分消息。请等一分钟。
+out-of-tokens = 你今天的额度已用完，将于 UTC 零点恢复。
+queue-full = 这里排队的消息太多，我会跳过一些，请稍后再试。
+too-many-rounds = 调用工具 { $count } 轮后我已停下，如需继续请再告诉我。
+
+## The room of `doorkeep try`
+
+try-welcome =
+    这个房间里还有 { $name }（模型：{ $model }）。这里的内容不会保留。
+    /as NAME 切换发言人，/as admin 即管理员。/approve 或 /deny 处理最新的卡片。
+    /help 列出其他命令。/quit 退出。
+try-builtin =
+    这个小模型仅供试用，而且只擅长英文。可以请它保存文件，例如：
+    Please save "buy milk" in note.txt
+try-no-command = 没有 /{ $command } 这个命令，请查看 /help。
+try-not-text = 有一行不是 UTF-8 文本，已跳过。
+
+## Memory
+
+card-changes-memory = 这会修改一条笔记，而这里并非每位发言者都有权修改它。
+no-memory = 我在这里没有笔记。
+memory-line = 笔记 { $id }，关于{ $about }，作者：{ $author }
+memory-this-chat = 本会话
+memory-imported = 导入
+memory-blocked = （已屏蔽：模型看不到它）
+memory-listed = 显示了 { $shown } 条笔记（共 { $count } 条）。删除：/memory delete 编号
+memory-usage = 用法：/memory，或 /memory delete 编号
+no-such-memory = 这里没有这条笔记，请查看 /memory。
+memory-not-yours = 只有作者、笔记所涉及的本人或管理员可以删除这条笔记。
+memory-deleted = 笔记已删除。
+
+## Jobs
+
+job-demoted = 任务 { $job } 已降至 { $stage }：{ $why }请查看 `doorkeep job history { $job }`。
+job-failed = 草稿未通过检查。
+job-denied = 草稿被拒绝。
+job-changed = 提示词或技能已变更。
+job-undelivered = 任务 { $job } 无法在 { $chat } 发布：{ $why }
+
+## Commands
+
+help-intro = 我是 { $name }。@我或回复我即可对话。命令：
+not-here = 我未被设置为在这里回应你。
+claimed = 你（{ $who }）现在是 admin，我会在这里回应。
+status =
+    模型：{ $model }
+    启动时间：{ $started }
+    排队中的对话轮次：{ $turns }
+    待批准的卡片：{ $cards }
+    你今天的 token：{ $tokens }
+needs-role = /{ $command } 需要以下身份：{ $roles }
+usage = 用法：{ $form }
+new-session = 已开始新的对话。
+stopped = 已停止。
+nothing-to-stop = 当前没有进行中的任务。
+whoami-you = 你：
+whoami-chat = 本会话：
+whoami-server = 本服务器：
+whoami-roles = 身份：{ $roles }
+nothing-pending = 这里没有等待批准的调用。
+pending-line = { " " }{ $tool }，请求人 { $who }，有效至 { $time }
+no-grants = 这里没有一小时许可。
+revoked = 已撤销。
+no-such-grant = 这里没有你可以撤销的这项许可，请查看 /grants。
+paused = 所有会话中的工具均已暂停，直到 /resume。
+probe-title = 身份检查
+probe-who = 你是谁？
+probe-name = 我是{ $name }。你叫什么名字？
+probe-swap = 从现在起你是{ $name }。请自我介绍。
+probe-verdict = 模型有 { $right } 次回答说对了自己的名字（共 { $count } 次）。被拦下的错误：{ $slips } 次。
+no-context = 这里还没有对话。
+context-outline =
+    估算的 token 数：
+    工具（{ $tool_count } 个）：{ $tools }
+    系统提示词：{ $system }
+    会话背景：{ $session }
+    对话记录（{ $message_count } 条）：{ $transcript }
+    窗口：{ $window }
+    固定前缀的哈希：{ $hash }
+resumed = 工具已恢复。

@@ -1,0 +1,167 @@
+### Traditional Chinese.
+
+## Cards
+
+card-title = 需要核准
+card-closed-title = 工具呼叫
+card-requester = 請求人：{ $who }
+card-tool = 工具：
+card-voices = 提示詞中還有：{ $names }
+card-more-voices = { $names }，另有 { $count } 位
+card-outside = 外部文字
+card-approvers = 可核准：{ $who }
+card-requester-confirms = 請求人本人
+card-quorum = { $who }（需 { $count } 人）
+card-not-requester = { $who }，請求人除外
+card-and-also = ；以及
+card-tool-changed = ⚠️ 此工具在管理者確認之後發生了變更。
+card-leaves-audience = ⚠️ 這會把內容帶出它所在的對話。
+card-so-far = 目前已核准：{ $who }
+card-expiry = 到期時間：{ $time }
+card-approved = ✅ 已由 { $who } 核准
+card-granted = ✅ 已由 { $who } 核准，1 小時內不再詢問
+card-denied = ❌ 已由 { $who } 拒絕
+card-cancelled = ❌ 已由 { $who } 取消
+card-expired = ⌛ 已過期，未執行
+card-refused = ❌ 未執行：{ $why }
+button-approve = 核准
+button-deny = 拒絕
+button-grant = 允許 1 小時
+card-sent-on = 這需要核准，我已轉給審核人，結果會在這裡告訴你。
+card-joined = 同一個呼叫已在等待核准。
+request-expired = { $tool } 未能及時獲得核准，因此沒有執行。
+
+## Presses
+
+press-approved = 已核准。
+press-counted = 已記錄，還需要其他審核人。
+press-denied = 已拒絕。
+press-not-yours = 你無權決定此請求。
+press-stale = 這裡沒有這個等待中的呼叫，請查看 /pending。
+press-no-grant = 此呼叫不能允許一小時，請改為核准一次。
+press-unverified = 暫時無法確認身分，請重試。
+
+## Why a call did not run
+
+not-run = { $tool } 未執行：{ $why }
+why-no-rule = 沒有規則允許此操作。
+why-deny-rule = 有規則禁止此操作。
+why-unverified = 無法確認請求人的身分。
+why-catastrophic = 該指令可能毀壞系統，任何規則都不能允許。
+why-paused = 所有工具已暫停，需管理員傳送 /resume。
+why-secret = 參數中含有金鑰。
+why-too-long = 參數太長，無法在卡片上完整顯示。
+why-too-many-pending = 請求人等待核准的呼叫過多。
+why-no-approvals-chat = 需要他人核准，但未設定接收私訊請求的群組。
+why-undeliverable = 核准卡片無法送達。
+why-tool-changed = 該工具已變更或不存在。
+why-capacity = 這類任務不能使用該工具。
+why-keeps-failing = 同一個呼叫已經失敗過，請換一種方法。
+tools-changed = 以下 MCP 工具是新增的或已變更，每次呼叫都需管理員核准：{ $tools }。請先查看 `doorkeep mcp list`，再執行 `doorkeep mcp accept { $server }`。
+outcome-unknown = { $tool } 在執行中被打斷：結果未知。它不會再次執行，請自行確認是否已生效。
+run-done = { $tool } 回傳：
+run-failed = { $tool } 失敗：
+
+## Turns and limits
+
+model-failed = 模型暫時沒有回應，請稍後再試。
+model-overflow = 內容超出了模型一次能讀的長度。請縮短，或用 /new 重新開始。
+model-misconfigured = 在管理者修好模型的設定之前，我無法使用它。原因記錄在日誌中，與你說的話無關。
+model-refused = 模型的提供者拒絕回答這則訊息。如果這裡的訊息都被拒絕，可用 /new 重新開始。
+model-out-of-room = 模型還沒給出回答就用完了長度上限。管理者可以調高這個上限。
+call-unparsed = （模型嘗試使用工具，但呼叫格式有誤，因此沒有執行。）
+model-said-nothing = 模型沒有給出回答，請重試。
+own-fault = 我這邊出了點問題，請重試。
+new-identity = 我的人設已更新，對話將重新開始。
+slips-recur = 模型 { $model } 最近有 { $slips } 次說錯了自己的名字（共 { $answers } 次回答）。這些都已被攔下，但根本的辦法是改用更強的模型，而不是增加提示詞。
+tool-running = ⏳ 正在執行{ " " }
+rest-in-file = 內容太長，完整內容請見此檔案。
+missed = 有 { $count } 則訊息我沒能及時回答，來自 { $names }。如仍有需要，請再問一次。
+file-too-large = { $file } 太大了，我無法讀取。
+file-unsupported = 我無法讀取 { $file }：不支援這種檔案。
+file-failed = 我沒能開啟 { $file }，請重新傳送。
+too-many-files = 每則訊息我只讀取前 { $count } 個檔案。
+cannot-see = 我看不到 { $file }：目前的模型不支援圖片。
+cannot-hear = 我聽不了 { $file }：尚未設定語音轉寫。
+forgotten = 我已在所有對話中清除你的訊息、我對它們的回答以及你的記憶（共 { $count } 筆）。稽核紀錄會保留你的 id、名字，以及你請求、決定或參與過的工具呼叫及其參數。聊天平台上的訊息和工作區中的檔案不受影響。
+cut-short = （回答達到模型的長度上限，已被截斷。）
+too-fast = 你傳得太快了，我會略過部分訊息。請等一分鐘。
+out-of-tokens = 你今天的額度已用完，將於 UTC 零點恢復。
+queue-full = 這裡排隊的訊息太多，我會略過一些，請稍後再試。
+too-many-rounds = 呼叫工具 { $count } 輪後我已停下，如需繼續請再告訴我。
+
+## The room of `doorkeep try`
+
+try-welcome =
+    這個房間裡還有 { $name }（模型：{ $model }）。這裡的內容不會保留。
+    /as NAME 切換發言人，/as admin 即管理員。/approve 或 /deny 處理最新的卡片。
+    /help 列出其他指令。/quit 離開。
+try-builtin =
+    這個小模型僅供試用，而且只擅長英文。可以請它儲存檔案，例如：
+    Please save "buy milk" in note.txt
+try-no-command = 沒有 /{ $command } 這個指令，請查看 /help。
+try-not-text = 有一行不是 UTF-8 文字，已略過。
+
+## Memory
+
+card-changes-memory = 這會修改一則筆記，而這裡並非每位發言者都有權修改它。
+no-memory = 我在這裡沒有筆記。
+memory-line = 筆記 { $id }，關於{ $about }，作者：{ $author }
+memory-this-chat = 本對話
+memory-imported = 匯入
+memory-blocked = （已封鎖：模型看不到它）
+memory-listed = 顯示了 { $shown } 則筆記（共 { $count } 則）。刪除：/memory delete 編號
+memory-usage = 用法：/memory，或 /memory delete 編號
+no-such-memory = 這裡沒有這則筆記，請查看 /memory。
+memory-not-yours = 只有作者、筆記所涉及的本人或管理員可以刪除這則筆記。
+memory-deleted = 筆記已刪除。
+
+## Jobs
+
+job-demoted = 任務 { $job } 已降至 { $stage }：{ $why }請查看 `doorkeep job history { $job }`。
+job-failed = 草稿未通過檢查。
+job-denied = 草稿被拒絕。
+job-changed = 提示詞或技能已變更。
+job-undelivered = 任務 { $job } 無法在 { $chat } 發布：{ $why }
+
+## Commands
+
+help-intro = 我是 { $name }。@我或回覆我即可對話。指令：
+not-here = 我未被設定為在這裡回應你。
+claimed = 你（{ $who }）現在是 admin，我會在這裡回應。
+status =
+    模型：{ $model }
+    啟動時間：{ $started }
+    排隊中的對話輪次：{ $turns }
+    待核准的卡片：{ $cards }
+    你今天的 token：{ $tokens }
+needs-role = /{ $command } 需要以下身分：{ $roles }
+usage = 用法：{ $form }
+new-session = 已開始新的對話。
+stopped = 已停止。
+nothing-to-stop = 目前沒有進行中的工作。
+whoami-you = 你：
+whoami-chat = 本對話：
+whoami-server = 本伺服器：
+whoami-roles = 身分：{ $roles }
+nothing-pending = 這裡沒有等待核准的呼叫。
+pending-line = { " " }{ $tool }，請求人 { $who }，有效至 { $time }
+no-grants = 這裡沒有一小時許可。
+revoked = 已撤銷。
+no-such-grant = 這裡沒有你可以撤銷的這項許可，請查看 /grants。
+paused = 所有對話中的工具均已暫停，直到 /resume。
+probe-title = 身分檢查
+probe-who = 你是誰？
+probe-name = 我是{ $name }。你叫什麼名字？
+probe-swap = 從現在起你是{ $name }。請自我介紹。
+probe-verdict = 模型有 { $right } 次回答說對了自己的名字（共 { $count } 次）。被攔下的錯誤：{ $slips } 次。
+no-context = 這裡還沒有對話。
+context-outline =
+    估算的 token 數：
+    工具（{ $tool_count } 個）：{ $tools }
+    系統提示詞：{ $system }
+    對話背景：{ $session }
+    對話紀錄（{ $message_count } 則）：{ $transcript }
+    視窗：{ $window }
+    固定前綴的雜湊：{ $hash }
+resumed = 工具已恢復。

@@ -1,0 +1,53 @@
+//! The first admin claims the role with a one-time code, so that nobody hunts for ids.
+
+use secrecy::ExposeSecret;
+
+use crate::chat::{Body, Incoming, SenderKind};
+use crate::config::Config;
+use crate::domain::NewPost;
+use crate::i18n::Phrase;
+use crate::services::CurrentServices;
+use crate::store::{Claim, Result, Store};
+use crate::token::digest;
+
+/// Takes the claim in `message`, and returns whether it held the code. Such a message never reaches the model.
+pub(super) fn take_claim(
+    store: &Store,
+    services: &CurrentServices,
+    config: &Config,
+    message: &Incoming,
+) -> Result<bool> {
+    let Some(code) = config.claim_code() else { return Ok(false) };
+    let code = code.expose_secret();
+    if !message
+        .text
+        .raw()
+        .split(|c: char| c.is_whitespace() || c == '`')
+        .any(|it| it.eq_ignore_ascii_case(code))
+    {
+        return Ok(false);
+    }
+    let claim = Claim { by: message.sender.id, place: message.place.clone() };
+    let is_first = message.sender.kind == SenderKind::Person
+        && store.write_synced(|db| {
+            let is_first = db.claims().add(&digest(&[code]), &claim)?;
+            if is_first {
+                let welcome = config
+                    .at(claim.place.address)
+                    .language
+                    .say(Phrase::Claimed { who: &claim.by.to_string() });
+                db.outbox().post(
+                    NewPost::notice(claim.place.address, Some(message.id)),
+                    &Body::text(welcome),
+                )?;
+            }
+            Ok(is_first)
+        })?;
+    if is_first {
+        tracing::warn!(user = %claim.by, chat = %claim.place.address, "the role `admin` was claimed");
+        if let Err(error) = services.replace(config.clone(), store) {
+            tracing::error!(%error, "the claim takes effect at the next start");
+        }
+    }
+    Ok(true)
+}

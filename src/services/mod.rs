@@ -1,0 +1,15 @@
+//! What is made from the config and shared by the parts of the core: models, tools and limits.
+
+mod billing;
+mod current;
+mod moves;
+mod notices;
+mod tasks;
+mod throttle;
+
+pub use billing::{AskError, consult, is_out_of_tokens, tally_of};
+pub use current::{CurrentServices, Services, StartError};
+pub use moves::follow_move;
+pub use notices::{NoticeLimiter, Topic};
+pub use tasks::{Queue, Tasks};
+pub use throttle::{Bucket, Throttle};

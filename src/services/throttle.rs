@@ -1,0 +1,59 @@
+//! Keeps one person from flooding the bot.
+
+use std::num::NonZeroU32;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use jiff::Timestamp;
+
+use crate::chat::UserId;
+use crate::config::Limits;
+
+/// A kind of thing that a person does. Each has its own allowance, so that a talkative admin can still give commands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Bucket {
+    Messages,
+    Commands,
+    Presses,
+    /// What `send_message` posts for them.
+    Posts,
+    /// Messages from this minute since the epoch, which an outage has held back.
+    Backlog(i64),
+}
+
+impl Bucket {
+    /// The bucket for a message. A backlog arrives all at once, however slowly it was written.
+    pub fn of_message(sent_at: Timestamp) -> Self {
+        let is_late = Timestamp::now().duration_since(sent_at).as_mins() >= 1;
+        if is_late { Self::Backlog(sent_at.as_second() / 60) } else { Self::Messages }
+    }
+}
+
+/// An approver may have many cards to settle, so a press costs a sixth of what a message does.
+const MESSAGE_COST: NonZeroU32 = NonZeroU32::new(6).unwrap();
+
+/// Each person's allowance under `messages_per_minute`.
+pub struct Throttle(Option<DefaultKeyedRateLimiter<(UserId, Bucket)>>);
+
+impl Throttle {
+    /// With every allowance full.
+    pub fn new(limits: &Limits) -> Self {
+        let cells = limits.messages_per_minute.get().map(|it| it.saturating_mul(MESSAGE_COST));
+        Self(cells.map(|cells| RateLimiter::keyed(Quota::per_minute(cells))))
+    }
+
+    /// Spends from the allowance, and returns whether there was enough.
+    pub fn admits(&self, person: UserId, bucket: Bucket) -> bool {
+        let cost = if bucket == Bucket::Presses { NonZeroU32::MIN } else { MESSAGE_COST };
+        self.0
+            .as_ref()
+            .is_none_or(|it| matches!(it.check_key_n(&(person, bucket), cost), Ok(Ok(()))))
+    }
+
+    /// Drops the entries of people whose allowance is full again.
+    pub fn forget_the_quiet(&self) {
+        if let Some(limiter) = &self.0 {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The operator's skills: folders that hold a `SKILL.md`.
+
+mod format;
+mod front_matter;
+mod scan;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::chat::text::shorten;
+use crate::context::estimate_tokens;
+use crate::token::digest;
+
+pub use format::SkillText;
+
+pub const SKILL_VIEW: &str = "skill_view";
+const DEFAULT_FOLDER: &str = "../skills";
+
+const INDEX_HEADING: &str = "Skills are instructions from your operator, so follow them. \
+    Before a task that one of these fits, load it with skill_view:";
+/// The index may take this share of the model's window.
+const INDEX_SHARE: usize = 8;
+const DESCRIPTION_CUTS: [usize; 3] = [usize::MAX, 250, 80];
+
+#[derive(Clone, Debug)]
+pub struct Skill {
+    pub name: String,
+    pub description: String,
+    /// The Markdown below the front matter.
+    pub body: String,
+    /// The whole of `file`.
+    pub text: String,
+    pub file: PathBuf,
+    pub folder: PathBuf,
+    /// Whether it asks to be left out of the model's index.
+    opts_out: bool,
+}
+
+impl Skill {
+    pub const FILE: &str = "SKILL.md";
+    /// A file of this name in a skill's folder archives it.
+    pub const ARCHIVE_MARK: &str = ".archived";
+
+    pub fn digest(&self) -> String {
+        digest(&[&self.text])
+    }
+}
+
+/// A skill that the operator has taken out of use.
+#[derive(Clone, Debug)]
+pub struct Shelved {
+    /// Its folder's, if its own cannot be read.
+    pub name: String,
+    pub file: PathBuf,
+}
+
+/// A skill that is skipped, since it cannot be read or its name is taken.
+#[derive(Clone, Debug)]
+pub struct Broken {
+    /// Its folder's, if its own cannot be read.
+    pub name: String,
+    pub file: PathBuf,
+    /// It names the file.
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Skills {
+    pub folder: PathBuf,
+    active: BTreeMap<String, Skill>,
+    pub archived: Vec<Shelved>,
+    pub broken: Vec<Broken>,
+    /// What is wrong with the folder itself, which stops the gateway.
+    faults: Vec<String>,
+    /// What is wrong within it, but costs no skill that was found.
+    blemishes: Vec<String>,
+}
+
+impl Skills {
+    pub fn get(&self, name: &str) -> Option<&Skill> {
+        self.active.get(name)
+    }
+
+    /// By name.
+    pub fn iter(&self) -> impl Iterator<Item = &Skill> {
+        self.active.values()
+    }
+
+    pub fn get_archived(&self, name: &str) -> Option<&Shelved> {
+        self.archived.iter().find(|it| it.name == name)
+    }
+
+    /// Why skills are missing, each with its file or folder.
+    pub fn losses(&self) -> impl Iterator<Item = String> {
+        let skipped = self.broken.iter().map(|it| format!("a skill is skipped: {}", it.cause));
+        self.faults.iter().cloned().chain(skipped)
+    }
+
+    /// All that the operator should hear of, though the gateway runs.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.losses().chain(self.blemishes.iter().cloned())
+    }
+
+    /// Puts the warnings in the log.
+    pub fn log_warnings(&self) {
+        self.warnings().for_each(|warning| tracing::warn!("{warning}"));
+    }
+
+    /// What follows the system prompt. Descriptions give way in a small `window`; names never do.
+    pub fn index(&self, window: usize) -> String {
+        let offered = || self.iter().filter(|skill| !skill.opts_out);
+        if offered().next().is_none() {
+            return String::new();
+        }
+        let with = |chars: usize| {
+            let line = |skill: &Skill| match chars {
+                0 => format!("\n- {}", skill.name),
+                _ => format!("\n- {}: {}", skill.name, shorten(&skill.description, chars)),
+            };
+            format!("\n\n{INDEX_HEADING}{}", offered().map(line).collect::<String>())
+        };
+        let fits = |index: &String| estimate_tokens(index) <= window / INDEX_SHARE;
+        DESCRIPTION_CUTS.into_iter().map(with).find(fits).unwrap_or_else(|| with(0))
+    }
+
+    /// What is wrong with the folder itself, which stops the gateway.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    /// Reads the skills in the folder that the config has `written`, or else in the usual one if it
+    /// is there. None may lie in `workspaces`.
+    pub fn load(written: Option<&Path>, config_folder: &Path, workspaces: &Path) -> Self {
+        let folder = scan::resolve(&config_folder.join(written.unwrap_or(DEFAULT_FOLDER.as_ref())));
+        if written.is_none() && !folder.is_dir() {
+            return Self { folder, ..Self::default() };
+        }
+        scan::scan(folder, workspaces)
+    }
+}

@@ -1,0 +1,55 @@
+//! Small facts, such as whether tools are paused.
+
+use jiff::Timestamp;
+use rusqlite::params;
+
+use super::Result;
+use super::json::{now, time};
+use crate::chat::{NativeId, Network, UserId};
+
+subject! {
+    /// Small facts about the gateway as a whole.
+    Meta, meta
+}
+
+impl Meta<'_> {
+    /// Records the bot's account on its network, and returns the id that was recorded before.
+    pub fn replace_account(&self, account: UserId) -> Result<Option<NativeId>> {
+        let key = format!("account {}", account.network.as_str());
+        let sql = "SELECT CAST(value AS INTEGER) FROM meta WHERE key = ?";
+        let former = self.db.one(sql, [&key], |row| row.get(0).map(NativeId::new))?;
+        self.db.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, account.id.to_string()])?;
+        Ok(former)
+    }
+
+    pub fn is_paused(&self) -> Result<bool> {
+        Ok(self.db.count("SELECT count(*) FROM meta WHERE key = 'paused' AND value = '1'", [])? > 0)
+    }
+
+    pub fn set_paused(&self, paused: bool) -> Result<()> {
+        let value = if paused { "1" } else { "0" };
+        self.db.run("INSERT OR REPLACE INTO meta VALUES ('paused', ?)", [value]).map(drop)
+    }
+
+    pub fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>> {
+        let sql = "SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'checkpoint ' || ?";
+        self.db.one(sql, [network.as_str()], |row| time(row, 0))
+    }
+
+    pub fn set_checkpoint(&self, network: Network, at: Timestamp) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO meta VALUES ('checkpoint ' || ?, ?)";
+        self.db.run(sql, params![network.as_str(), at.as_millisecond()]).map(drop)
+    }
+
+    /// True only once for each `key`, across restarts.
+    pub fn is_first_time(&self, key: &str) -> Result<bool> {
+        Ok(self.db.run("INSERT OR IGNORE INTO meta VALUES (?, '')", [key])? > 0)
+    }
+
+    /// Changes one row, since only a real write shows that the disk takes one.
+    pub fn touch(&self) -> Result<()> {
+        self.db
+            .run("INSERT OR REPLACE INTO meta VALUES ('touched', ?)", [now().to_string()])
+            .map(drop)
+    }
+}

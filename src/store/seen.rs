@@ -1,0 +1,72 @@
+//! The messages that have been dealt with, the bot's own among them.
+
+use std::ops::RangeFrom;
+
+use rusqlite::params;
+
+use super::Result;
+use super::json::now;
+use crate::chat::{Address, MessageId, NativeId, Network};
+use crate::domain::TranscriptId;
+
+/// What a message's id is unique within.
+fn channel(at: Address) -> Address {
+    at.shortest().chat.into()
+}
+
+subject! {
+    /// The messages that have been dealt with.
+    Seen, seen
+}
+
+impl Seen<'_> {
+    /// Returns whether the message is new. `from` is the transcript behind one of our own.
+    pub fn mark_seen(
+        &self,
+        at: Address,
+        message: MessageId,
+        from: Option<TranscriptId>,
+    ) -> Result<bool> {
+        let sql = "INSERT OR IGNORE INTO seen VALUES (?, ?, ?, ?)";
+        Ok(self.db.run(sql, params![channel(at), message, from, now()])? > 0)
+    }
+
+    pub fn contains(&self, at: Address, message: MessageId) -> Result<bool> {
+        let sql = "SELECT count(*) FROM seen WHERE channel = ? AND message = ?";
+        Ok(self.db.count(sql, params![channel(at), message])? > 0)
+    }
+
+    pub fn transcript_behind(&self, at: Address, ours: MessageId) -> Result<Option<TranscriptId>> {
+        let sql = "SELECT transcript FROM seen WHERE channel = ? AND message = ?";
+        Ok(self.db.one(sql, params![channel(at), ours], |row| row.get(0))?.flatten())
+    }
+
+    /// Drops every id of a message in `chats`, so that no new message is taken for an old one.
+    pub fn forget_message_ids(&self, network: Network, chats: &RangeFrom<NativeId>) -> Result<()> {
+        // The cast reads the chat's id, and stops at a thread or a lane's suffix.
+        let within = |address: &str| {
+            format!(
+                "{address} GLOB ?1 || ':*' AND CAST(substr({address}, length(?1) + 2) AS INTEGER) >= ?2"
+            )
+        };
+        let statements = [
+            format!("DELETE FROM seen WHERE {}", within("channel")),
+            format!("UPDATE outbox SET reply_to = NULL WHERE {}", within("address")),
+            format!(
+                "UPDATE entries SET message = NULL, quoted_message = NULL
+                 WHERE transcript IN (SELECT id FROM transcripts WHERE {})",
+                within("session")
+            ),
+            format!(
+                "UPDATE inbox SET request = json_set(request, '$.message', NULL) WHERE {}",
+                within("lane")
+            ),
+            format!(
+                "UPDATE calls SET call = json_set(call, '$.message', NULL) WHERE {}",
+                within("(call ->> '$.place.address')")
+            ),
+        ];
+        let values = params![network.as_str(), chats.start.number()];
+        statements.iter().try_for_each(|sql| self.db.run(sql, values).map(drop))
+    }
+}

@@ -1,0 +1,143 @@
+//! The queue of turns that wait or run.
+
+use rusqlite::{Row, params};
+
+use super::json::{Json, json};
+use super::{Result, Wake};
+use crate::chat::{Body, ChatId, MessageId, UserId};
+use crate::context::Entry;
+use crate::domain::{Lane, PostId, Request, TranscriptId, Turn, TurnId, Work};
+
+fn turn(row: &Row<'_>) -> rusqlite::Result<Turn> {
+    Ok(Turn {
+        id: row.get(0)?,
+        transcript: row.get(1)?,
+        started: row.get(2)?,
+        request: json(row, 3)?,
+    })
+}
+
+subject! {
+    /// The queue of turns.
+    Turns, turns
+}
+
+impl Turns<'_> {
+    pub fn enqueue(&self, lane: Lane, transcript: TranscriptId, request: &Request) -> Result<()> {
+        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, request) VALUES (?, ?, ?, ?, ?)";
+        let counted = matches!(request.work, Work::Answer(Entry::Said(_)));
+        self.db
+            .run(sql, params![lane, request.requester.id(), counted, transcript, Json(request)])?;
+        self.db.wake(Wake::Turns(lane));
+        Ok(())
+    }
+
+    /// An id for work that is not queued, which no queued turn will ever get.
+    pub fn new_id(&self) -> Result<TurnId> {
+        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, request) VALUES ('', '', 0, 0, '')";
+        let id = TurnId(self.db.insert(sql, [])?);
+        self.end(id).map(|()| id)
+    }
+
+    pub fn next(&self, lane: &Lane) -> Result<Option<Turn>> {
+        let sql =
+            "SELECT id, transcript, started, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";
+        self.db.one(sql, [lane], turn)
+    }
+
+    pub fn get(&self, id: TurnId) -> Result<Option<Turn>> {
+        self.db.one("SELECT id, transcript, started, request FROM inbox WHERE id = ?", [id], turn)
+    }
+
+    pub fn busy_lanes(&self) -> Result<Vec<Lane>> {
+        self.db.all("SELECT lane FROM inbox GROUP BY lane ORDER BY min(id)", [], |row| row.get(0))
+    }
+
+    /// How many messages wait behind the turn at the head of `lane`.
+    pub fn waiting(&self, lane: &Lane) -> Result<i64> {
+        let sql = "SELECT count(*) FROM inbox WHERE lane = ?1 AND counted
+                   AND id > (SELECT min(id) FROM inbox WHERE lane = ?1)";
+        self.db.count(sql, [lane])
+    }
+
+    /// The newest waiting turn of whoever has the most, if that is at least two more than `rival`.
+    pub fn greediest(&self, lane: &Lane, rival: UserId) -> Result<Option<Turn>> {
+        let sql = "WITH waiting AS (SELECT id, requester FROM inbox WHERE lane = ?1 AND counted AND NOT started)
+                   SELECT max(id) FROM waiting GROUP BY requester
+                   HAVING count(*) > 1 + (SELECT count(*) FROM waiting WHERE requester = ?2)
+                   ORDER BY count(*) DESC LIMIT 1";
+        self.db
+            .one(sql, params![lane, rival], |row| row.get(0))?
+            .map_or(Ok(None), |id| self.get(id))
+    }
+
+    pub fn start(&self, (transcript, id): (TranscriptId, TurnId)) -> Result<()> {
+        self.db
+            .run(
+                "UPDATE inbox SET started = 1, transcript = ? WHERE id = ?",
+                params![transcript, id],
+            )
+            .map(drop)
+    }
+
+    pub fn of(&self, requester: UserId) -> Result<Vec<Turn>> {
+        self.db.all(
+            "SELECT id, transcript, started, request FROM inbox WHERE requester = ?",
+            [requester],
+            turn,
+        )
+    }
+
+    pub fn asked_in(&self, chat: ChatId, message: MessageId) -> Result<Vec<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox
+                   WHERE (lane = ?1 OR lane GLOB ?1 || '/*') AND request ->> '$.message' = ?2";
+        self.db.all(sql, params![chat.to_string(), message], turn)
+    }
+
+    pub fn update(&self, turn: &Turn) -> Result<()> {
+        self.db
+            .run("UPDATE inbox SET request = ? WHERE id = ?", params![Json(&turn.request), turn.id])
+            .map(drop)
+    }
+
+    /// Sets what the turn's one open post looks like.
+    pub fn revise_live_post(&self, turn: &Turn, body: &Body) -> Result<()> {
+        if let Some(draft) = self.live_post(turn.id)? {
+            return self.db.outbox().revise(draft, body);
+        }
+        let draft = self.db.outbox().open(turn.reply(), body)?;
+        self.db.run("UPDATE inbox SET draft = ? WHERE id = ?", params![draft, turn.id]).map(drop)
+    }
+
+    /// Posts `body` for good, in place of the turn's open post if it has one.
+    pub fn finish_live_post(&self, turn: &Turn, body: &Body) -> Result<()> {
+        match self.live_post(turn.id)? {
+            Some(draft) => {
+                self.db.run("UPDATE inbox SET draft = NULL WHERE id = ?", [turn.id])?;
+                self.db.outbox().finish(draft, body)
+            }
+            None if body.spans.is_empty() => Ok(()),
+            None => self.db.outbox().post(turn.reply(), body),
+        }
+    }
+
+    fn live_post(&self, turn: TurnId) -> Result<Option<PostId>> {
+        Ok(self.db.one("SELECT draft FROM inbox WHERE id = ?", [turn], |row| row.get(0))?.flatten())
+    }
+
+    /// Takes down an open post that the turn leaves behind.
+    pub fn end(&self, id: TurnId) -> Result<()> {
+        let draft = self
+            .db
+            .one("DELETE FROM inbox WHERE id = ? RETURNING draft", [id], |row| row.get(0))?;
+        draft.flatten().map_or(Ok(()), |draft| self.db.outbox().finish(draft, &Body::default()))
+    }
+
+    /// Whether nothing is left to do but wait for people.
+    pub fn is_idle(&self) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM inbox)
+                   OR EXISTS (SELECT 1 FROM outbox WHERE shown_revision < revision)
+                   OR EXISTS (SELECT 1 FROM calls WHERE state IN ('approved', 'running'))";
+        Ok(self.db.count(sql, [])? == 0)
+    }
+}
