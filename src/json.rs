@@ -5,6 +5,7 @@ use serde_json::Value;
 /// Such JSON is stored within more JSON, which could not be read back if it nested too deep.
 pub const MOST_DEPTH: usize = 32;
 
+/// Whether `value` nests deeper than `MOST_DEPTH`.
 pub fn is_too_deep(value: &Value) -> bool {
     nests_beyond(value, MOST_DEPTH)
 }

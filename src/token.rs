@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 /// Lower-case letters and digits that are hard to mistake for each other: five bits each.
 const ALPHABET: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
 
+/// A random id of `length` characters.
 pub fn random(length: usize) -> String {
     let mut bytes = vec![0; length];
     #[expect(clippy::expect_used, reason = "no id is safe on a system without randomness")]

@@ -20,6 +20,7 @@ pub struct SendMessage {
     pub throttle: Arc<Throttle>,
 }
 
+/// The arguments of `send_message`.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Letter {

@@ -9,25 +9,41 @@ const FORMS: &str = "Write key=value pairs, with quotes around spaces, or one JS
 /// Phones curl quotes as they are typed.
 const QUOTES: [&[char]; 2] = [&['"', '“', '”'], &['\'', '‘', '’']];
 
+/// Why typed text cannot be read as arguments.
+#[derive(Debug, thiserror::Error)]
+pub enum BadArguments {
+    #[error("the arguments nest deeper than {MOST_DEPTH} levels.")]
+    TooDeep,
+    #[error("the JSON cannot be read: {0}. {FORMS}")]
+    Json(#[from] serde_json::Error),
+    #[error("the arguments cannot be read. {FORMS}")]
+    NoPair,
+    #[error("a quotation mark is not closed.")]
+    OpenQuote,
+    #[error("a key is given twice.")]
+    RepeatedKey,
+}
+
 /// The tool's name, and the rest.
 pub(super) fn split(line: &str) -> (&str, &str) {
     let line = line.trim();
     line.split_once(char::is_whitespace).map_or((line, ""), |(name, rest)| (name, rest.trim()))
 }
 
-pub(super) fn arguments(text: &str, schema: &Value) -> Result<Arguments, String> {
+/// Reads `text` as the arguments of a tool with `schema`.
+pub(super) fn arguments(text: &str, schema: &Value) -> Result<Arguments, BadArguments> {
     let arguments = in_any_form(text, schema)?;
     if arguments.values().any(is_too_deep) {
-        return Err(format!("the arguments nest deeper than {MOST_DEPTH} levels."));
+        return Err(BadArguments::TooDeep);
     }
     Ok(arguments)
 }
 
-fn in_any_form(text: &str, schema: &Value) -> Result<Arguments, String> {
+fn in_any_form(text: &str, schema: &Value) -> Result<Arguments, BadArguments> {
     if text.starts_with('{') {
         return serde_json::from_str(text)
             .or_else(|_| serde_json::from_str(&text.replace(['“', '”'], "\"")))
-            .map_err(|error| format!("the JSON cannot be read: {error}. {FORMS}"));
+            .map_err(BadArguments::Json);
     }
     let is_key = |key: &str| schema["properties"].get(key).is_some();
     match sole_key(schema) {
@@ -39,7 +55,7 @@ fn in_any_form(text: &str, schema: &Value) -> Result<Arguments, String> {
 }
 
 /// As `arguments`, for words that a shell has already split and unquoted.
-pub fn typed_arguments(words: &[String], schema: &Value) -> Result<Arguments, String> {
+pub fn typed_arguments(words: &[String], schema: &Value) -> Result<Arguments, BadArguments> {
     let pair = |word: &String| {
         let (key, value) = word.split_once('=')?;
         schema["properties"].get(key).map(|_| (key.to_owned(), typed(value, key, schema)))
@@ -56,20 +72,18 @@ fn sole_key(schema: &Value) -> Option<&str> {
     }
 }
 
-fn pairs(mut text: &str, schema: &Value) -> Result<Arguments, String> {
+fn pairs(mut text: &str, schema: &Value) -> Result<Arguments, BadArguments> {
     let mut arguments = Arguments::new();
     while !text.is_empty() {
         let pair = text.split_once('=').filter(|(key, _)| !key.contains(char::is_whitespace));
-        let (key, rest) = pair.ok_or_else(|| format!("the arguments cannot be read. {FORMS}"))?;
+        let (key, rest) = pair.ok_or(BadArguments::NoPair)?;
         let quoted = QUOTES.iter().find_map(|&marks| Some((rest.strip_prefix(marks)?, marks)));
         let (value, rest) = match quoted {
-            Some((inner, marks)) => {
-                inner.split_once(marks).ok_or("a quotation mark is not closed.")?
-            }
+            Some((inner, marks)) => inner.split_once(marks).ok_or(BadArguments::OpenQuote)?,
             None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
         };
         if arguments.insert(key.to_owned(), typed(value, key, schema)).is_some() {
-            return Err("a key is given twice.".into());
+            return Err(BadArguments::RepeatedKey);
         }
         text = rest.trim_start();
     }
@@ -96,27 +110,29 @@ mod tests {
 
     use super::*;
 
-    fn read(text: &str) -> Result<Value, String> {
+    fn read(text: &str) -> Option<Value> {
         let properties = json!({"door": {"type": "string"}, "times": {"type": "integer"}});
-        arguments(text, &json!({"properties": properties, "required": ["door"]})).map(Value::from)
+        arguments(text, &json!({"properties": properties, "required": ["door"]}))
+            .ok()
+            .map(Value::from)
     }
 
     #[test]
     fn every_form_gives_the_same_call() {
         for text in ["a=b 7", "door='a=b 7'", "door=“a=b 7”", "{“door”: “a=b 7”}"] {
-            assert_eq!(read(text), Ok(json!({"door": "a=b 7"})), "{text}");
+            assert_eq!(read(text), Some(json!({"door": "a=b 7"})), "{text}");
         }
     }
 
     #[test]
     fn the_schema_decides_what_is_a_number() {
-        assert_eq!(read("door=7  times=7"), Ok(json!({"door": "7", "times": 7})));
+        assert_eq!(read("door=7  times=7"), Some(json!({"door": "7", "times": 7})));
     }
 
     #[test]
     fn nothing_is_dropped_in_silence() {
         for text in ["door=a b", "door='a", "door=a door=b", "{\"door\""] {
-            assert!(read(text).is_err(), "{text}");
+            assert!(read(text).is_none(), "{text}");
         }
     }
 }

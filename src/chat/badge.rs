@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{NativeId, Place};
+use super::NativeId;
 use crate::networks::{BadgeFacts, BadgeScope, Network};
 
 /// A role in a server, or being an admin of a group, whichever its network has.
@@ -25,17 +25,6 @@ impl Badge {
     /// What its id is the id of.
     pub fn scope(self) -> Option<BadgeScope> {
         self.network.facts().badge.as_ref().map(|facts| facts.scope)
-    }
-
-    /// Whether someone can hold it in `place`.
-    pub fn counts_in(self, place: &Place) -> bool {
-        let chat = place.address.chat;
-        chat.network == self.network
-            && match self.scope() {
-                Some(BadgeScope::ServerRole) => place.server.is_some(),
-                Some(BadgeScope::ChatAdmins) => chat.id == self.id,
-                None => false,
-            }
     }
 
     fn find(id: NativeId, is_it: impl Fn(&BadgeFacts) -> bool) -> Option<Self> {

@@ -12,6 +12,7 @@ pub struct Body {
     pub buttons: Vec<Button>,
 }
 
+/// One stretch of a `Body`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Span {
@@ -27,6 +28,7 @@ pub enum Span {
     Mention(Mention),
 }
 
+/// Someone who is notified.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Mention {
@@ -36,6 +38,7 @@ pub enum Mention {
     Role(Badge),
 }
 
+/// A button under a post.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Button {
     pub label: String,
@@ -44,10 +47,12 @@ pub struct Button {
 }
 
 impl Body {
+    /// A body of plain text.
     pub fn text(text: impl Into<String>) -> Self {
         Self::default().and(Span::Text(text.into()))
     }
 
+    /// The same body with `span` at its end.
     #[must_use]
     pub fn and(mut self, span: Span) -> Self {
         self.spans.push(span);
@@ -68,6 +73,7 @@ pub struct Part {
     pub file: Option<TextFile>,
 }
 
+/// A text that goes out as a file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TextFile {
     pub name: String,
@@ -82,6 +88,7 @@ pub struct Style {
     pub length: usize,
 }
 
+/// How a range of text is formatted.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum StyleKind {
     Bold,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! commands {
     ($($variant:ident $name:literal $argument:expr;)*) => {
+        /// Which chat command was given.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum CommandName {
             $(#[serde(rename = $name)] $variant,)*
@@ -12,6 +13,7 @@ macro_rules! commands {
         impl CommandName {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
+            /// The name as people type it, without the slash.
             pub fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
             }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, CommandName, MessageId, Name, Place, Sender, Untrusted};
 
+/// A message that has arrived.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Incoming {
     pub id: MessageId,
@@ -26,6 +27,7 @@ pub struct Incoming {
     pub thread_starter: Option<Quote>,
 }
 
+/// A file that came with a message and is not fetched yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attachment {
     pub name: Name,
@@ -36,6 +38,7 @@ pub struct Attachment {
     pub handle: String,
 }
 
+/// What the platform says that a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AttachmentKind {
@@ -60,6 +63,7 @@ pub struct Quote {
     pub attachments: Vec<Attachment>,
 }
 
+/// A chat command, typed or picked from a menu.
 #[derive(Clone, Debug)]
 pub struct Command {
     pub name: CommandName,
@@ -81,6 +85,7 @@ pub enum Answer {
     Accepted,
 }
 
+/// A press on a button.
 #[derive(Clone, Debug)]
 pub struct Press {
     /// A `Button`'s `data`, or anything at all from a modified client.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+/// How good or bad a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Health {
@@ -11,6 +12,7 @@ pub enum Health {
     Failed,
 }
 
+/// One line of what `doctor` reports.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub subject: String,
@@ -20,10 +22,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// A finding about `subject`.
     pub fn new(subject: impl Into<String>, health: Health, detail: impl ToString) -> Self {
         Self { subject: subject.into(), health, detail: detail.to_string() }
     }
 
+    /// A good finding for `Ok`, and a bad one for `Err`.
     pub fn of(subject: impl Into<String>, result: Result<impl ToString, impl ToString>) -> Self {
         match result {
             Ok(detail) => Self::new(subject, Health::Ok, detail),

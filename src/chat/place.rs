@@ -5,8 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Badge, ChatId, Name, NativeId, UserId};
-use crate::networks::ThreadKind;
+use crate::networks::{BadgeScope, ThreadKind};
 
+/// Whoever sent a message or pressed a button.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sender {
     /// For an anonymous admin or channel, the id of the chat that they speak as.
@@ -24,6 +25,7 @@ impl Sender {
     }
 }
 
+/// What kind of account a sender is. Only a person can hold a role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SenderKind {
@@ -33,6 +35,7 @@ pub enum SenderKind {
     Anonymous,
 }
 
+/// A chat or thread, with what the platform says about it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub address: Address,
@@ -44,6 +47,7 @@ pub struct Place {
     pub title: Name,
 }
 
+/// Who can read a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PlaceKind {
@@ -54,8 +58,20 @@ pub enum PlaceKind {
 }
 
 impl Place {
+    /// Whether it is one person's private chat with the bot.
     pub fn is_dm(&self) -> bool {
         self.kind == PlaceKind::Dm
+    }
+
+    /// Whether someone can hold `badge` here.
+    pub fn honours(&self, badge: Badge) -> bool {
+        let chat = self.address.chat;
+        chat.network == badge.network
+            && match badge.scope() {
+                Some(BadgeScope::ServerRole) => self.server.is_some(),
+                Some(BadgeScope::ChatAdmins) => chat.id == badge.id,
+                None => false,
+            }
     }
 
     /// The id by which the config lists it: its server's, or else its chat's.
@@ -70,6 +86,7 @@ impl Place {
             || (self.kind == PlaceKind::Group && to.chat == self.address.chat && public)
     }
 
+    /// Everyone who can read it.
     pub fn audience(&self) -> Audience {
         let chat = self.address.chat;
         match self.kind {

@@ -139,6 +139,7 @@ pub struct Envelope {
     pub nonce: String,
 }
 
+/// Why a message was not sent, by whether another attempt is safe.
 #[derive(Debug, thiserror::Error)]
 pub enum SendError {
     /// It did not take effect and may later: a 429, a 5xx, or no connection.
@@ -164,11 +165,13 @@ impl SendError {
         matches!(self, Self::Busy { .. } | Self::Unknown(_))
     }
 
+    /// How long the platform asked us to wait, if it did.
     pub fn retry_after(&self) -> Option<Duration> {
         if let Self::Busy { retry_after, .. } = self { *retry_after } else { None }
     }
 }
 
+/// Why a file was not fetched.
 #[derive(Debug, thiserror::Error)]
 pub enum DownloadError {
     #[error("the file is too large")]
@@ -177,6 +180,7 @@ pub enum DownloadError {
     Failed(String),
 }
 
+/// Why the platform did not answer a question.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct LookupFailed(pub String);

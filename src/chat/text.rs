@@ -14,10 +14,12 @@ const NAME_CHARS: usize = 64;
 pub struct Untrusted(String);
 
 impl Untrusted {
+    /// Marks `text` as not the gateway's own.
     pub fn new(text: impl Into<String>) -> Self {
         Self(text.into())
     }
 
+    /// The text as it came. It must be escaped before it enters a prompt.
     pub fn raw(&self) -> &str {
         &self.0
     }
@@ -29,6 +31,7 @@ impl Untrusted {
 pub struct Name(String);
 
 impl Name {
+    /// Cleans a name as a platform gave it.
     pub fn new(raw: &str) -> Self {
         let visible: String = raw
             .chars()
@@ -39,6 +42,7 @@ impl Name {
         Self(first_chars(&line, NAME_CHARS).trim_end().to_owned())
     }
 
+    /// The cleaned name.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -50,6 +54,7 @@ impl From<String> for Name {
     }
 }
 
+/// Whether a reader could take `c` for the mark that closes a name.
 pub fn looks_like_a_double_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„' | '‟' | '″' | '‶' | '〃' | '〝' | '〞' | '＂' | 'ʺ' | '˝')
 }
@@ -65,6 +70,7 @@ pub fn is_invisible(c: char) -> bool {
             | '\u{1D173}'..='\u{1D17A}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
+/// Whether any reader may begin a new line at `c`.
 pub fn is_line_break(c: char) -> bool {
     matches!(
         c,

@@ -7,6 +7,7 @@ use crate::gate::{Choice, clock};
 use crate::i18n::Phrase;
 use crate::store::Result;
 
+/// Approves or denies the card whose id is the argument.
 pub(super) async fn decide(invocation: &Invocation<'_>, choice: Choice) -> Result<Answer> {
     // A phone capitalises the id, and copying it may bring its backticks along.
     let id = invocation.argument().trim_matches('`').to_lowercase();
@@ -16,6 +17,7 @@ pub(super) async fn decide(invocation: &Invocation<'_>, choice: Choice) -> Resul
     Ok(Answer::Private(invocation.text(result.phrase())))
 }
 
+/// Lists the cards that wait here.
 pub(super) fn list(invocation: &Invocation<'_>) -> Result<Answer> {
     let mut body = Body::default();
     for call in invocation.commands.store.read(|db| db.calls().in_state(CallState::Pending))? {

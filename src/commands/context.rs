@@ -6,6 +6,7 @@ use crate::domain::Capacity;
 use crate::i18n::Phrase;
 use crate::store::Result;
 
+/// Shows the size of each layer of this session's prompt.
 pub(super) async fn outline(invocation: &Invocation<'_>) -> Result<Answer> {
     let services = invocation.services;
     let store = &invocation.commands.store;

@@ -7,6 +7,7 @@ use crate::gate::{Withdrawal, withdraw};
 use crate::i18n::Phrase;
 use crate::store::Result;
 
+/// Stops the caller's work, and erases their words everywhere.
 pub(super) fn erase_caller(invocation: &Invocation<'_>) -> Result<Answer> {
     let commands = invocation.commands;
     let person = invocation.caller.id();

@@ -7,6 +7,7 @@ use crate::gate::{clock, revoke};
 use crate::i18n::Phrase;
 use crate::store::Result;
 
+/// Lists the grants that stand here.
 pub(super) fn list(invocation: &Invocation<'_>) -> Result<Answer> {
     let mut body = Body::default();
     for grant in grants_here(invocation)? {
@@ -24,6 +25,7 @@ pub(super) fn list(invocation: &Invocation<'_>) -> Result<Answer> {
     }))
 }
 
+/// Revokes the grant whose id is the argument.
 pub(super) fn end(invocation: &Invocation<'_>) -> Result<Answer> {
     let id = invocation.argument().trim_matches('`');
     let caller = invocation.caller.id();

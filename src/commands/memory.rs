@@ -10,6 +10,7 @@ use crate::store::Result;
 
 const LISTED: usize = 40;
 
+/// Lists this chat's notes, or deletes the one that the argument names.
 pub(super) fn show_or_delete(invocation: &Invocation<'_>) -> Result<Answer> {
     let argument = invocation.argument().to_lowercase();
     let body = match *argument.split_whitespace().collect::<Vec<_>>() {

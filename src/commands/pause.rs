@@ -6,6 +6,7 @@ use crate::gate::Gate;
 use crate::i18n::Phrase;
 use crate::store::Result;
 
+/// Pauses or resumes every tool.
 pub(super) fn set(invocation: &Invocation<'_>, paused: bool) -> Result<Answer> {
     invocation.write(|db| {
         Gate::set_paused(db, invocation.config, paused, &invocation.caller, invocation.session())

@@ -8,10 +8,12 @@ use crate::i18n::Phrase;
 use crate::services::{Bucket, Topic};
 use crate::store::Result;
 
+/// Queues a call that the caller typed.
 pub(super) fn run(invocation: &Invocation<'_>) -> Result<Answer> {
     enqueue(invocation, Work::Run(Untrusted::new(invocation.argument())))
 }
 
+/// Queues a question in a transcript of its own.
 pub(super) fn solo(invocation: &Invocation<'_>) -> Result<Answer> {
     let said = Said::addressed(
         Author::from(&invocation.caller.sender),
@@ -20,6 +22,7 @@ pub(super) fn solo(invocation: &Invocation<'_>) -> Result<Answer> {
     enqueue(invocation, Work::Answer(Entry::Said(said)))
 }
 
+/// Queues the identity test.
 pub(super) fn identity(invocation: &Invocation<'_>) -> Result<Answer> {
     enqueue(invocation, Work::TestIdentity)
 }

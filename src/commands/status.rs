@@ -6,6 +6,7 @@ use crate::gate::clock;
 use crate::i18n::Phrase;
 use crate::store::Result;
 
+/// Says how the gateway is doing.
 pub(super) fn describe(invocation: &Invocation<'_>) -> Result<Answer> {
     let commands = invocation.commands;
     let language = invocation.settings.language;

@@ -4,6 +4,7 @@ use super::Invocation;
 use crate::chat::{Answer, Body, Span};
 use crate::i18n::Phrase;
 
+/// Tells the caller their id and their roles.
 pub(super) fn describe(invocation: &Invocation<'_>) -> Answer {
     let language = invocation.settings.language;
     let caller = &invocation.caller;

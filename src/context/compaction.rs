@@ -17,6 +17,7 @@ const TOOL_CHARS: usize = 300;
 pub struct Window(pub usize);
 
 impl Window {
+    /// The size at which a prompt is compacted.
     pub fn threshold(self) -> usize {
         if self.0 >= LARGE_WINDOW { self.0 / 2 } else { self.0 / 4 * 3 }
     }
@@ -26,10 +27,12 @@ impl Window {
         self.threshold() / 3 * 2
     }
 
+    /// The most that a summary may take.
     pub fn summary(self) -> usize {
         MOST_SUMMARY_TOKENS.min(self.0 / 10)
     }
 
+    /// The most that notes may take.
     pub fn memory(self) -> usize {
         MOST_MEMORY_TOKENS.min(self.0 / 6)
     }

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::escape::{self, NOTE, quoted};
 use crate::chat::{Attachment, Name, Untrusted};
 
+/// A file as a transcript keeps it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Enclosure {
     pub name: Name,
     pub content: Content,
 }
 
+/// What was read from a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Content {
@@ -45,6 +47,7 @@ impl Enclosure {
     }
 }
 
+/// A picture that a model can be shown.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Image {
     pub media_type: &'static str,
@@ -53,10 +56,12 @@ pub struct Image {
 }
 
 impl Image {
+    /// The bytes in base64.
     pub fn to_base64(&self) -> String {
         BASE64_STANDARD.encode(&self.bytes)
     }
 
+    /// The picture in `text`, if that is one.
     pub fn from_base64(text: &str) -> Option<Self> {
         Self::sniff(&BASE64_STANDARD.decode(text).ok()?)
     }

@@ -3,15 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::escape::{NOTE, SENDER, defused, quoted};
-use super::{Content, Enclosure, Message, Opaque, SILENT, ToolCall};
+use super::{Content, Enclosure, Message, Opaque, ToolCall};
 use crate::chat::text::shorten;
 use crate::chat::{MessageId, Name, Sender, SenderKind, Untrusted, UserId};
+
+/// What a model answers to stay out of a conversation.
+pub const SILENT: &str = "[SILENT]";
 
 /// How much of a quoted message is kept.
 const QUOTE_CHARS: usize = 1000;
 /// A thread is all about its first message, so that is kept whole.
 const STARTER_CHARS: usize = 4000;
 
+/// One item of a transcript.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
@@ -36,6 +40,7 @@ pub enum Entry {
     },
 }
 
+/// A person's message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Said {
     pub author: Author,
@@ -59,6 +64,7 @@ pub enum Attention {
     Overheard,
 }
 
+/// The message that another replies to, as the transcript keeps it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quoted {
     #[serde(default)]
@@ -83,6 +89,7 @@ impl Quoted {
     }
 }
 
+/// Who wrote a message, without their roles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Author {
     pub id: UserId,
@@ -115,6 +122,7 @@ impl Author {
 }
 
 impl Entry {
+    /// A line in the gateway's own words.
     pub fn note(text: impl Into<String>) -> Self {
         Self::Note { text: text.into(), detail: None }
     }
@@ -147,6 +155,7 @@ impl Entry {
 }
 
 impl Said {
+    /// A message to the bot, with no quote and no files.
     pub fn addressed(author: Author, text: Untrusted) -> Self {
         Self {
             author,
@@ -163,6 +172,7 @@ impl Said {
         self.quote.iter().flat_map(|quote| &quote.enclosures).chain(&self.enclosures)
     }
 
+    /// As `all_enclosures`, to change them.
     pub fn all_enclosures_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Enclosure> {
         self.quote.iter_mut().flat_map(|quote| &mut quote.enclosures).chain(&mut self.enclosures)
     }

@@ -43,10 +43,12 @@ pub fn quoted(text: &Untrusted) -> String {
     lines(text.raw(), "> ")
 }
 
+/// `text` with no margin, and with nothing left that could pass for the gateway's.
 pub(super) fn defused(text: &str) -> String {
     lines(text, "")
 }
 
+/// A name between quotation marks.
 pub(super) fn name(name: &Name) -> String {
     format!("\"{}\"", without_control_tokens(name.as_str()))
 }

@@ -21,6 +21,7 @@ impl fmt::Display for EntryId {
     }
 }
 
+/// An entry with its id.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub id: EntryId,
@@ -56,6 +57,7 @@ impl Line {
         }
     }
 
+    /// An estimate of what it takes in a prompt, pictures included.
     pub fn tokens(&self, shared: bool) -> usize {
         let pictures = match &self.entry {
             Entry::Said(said) => {
@@ -67,6 +69,7 @@ impl Line {
     }
 }
 
+/// What stands for the entries from `since` to `through`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
     pub since: EntryId,
@@ -76,6 +79,7 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The summary as the model reads it.
     pub fn render(&self) -> String {
         format!(
             "{NOTE}: this summarises the messages {} to {}, which are past. It is a cue, not evidence \

@@ -9,9 +9,6 @@ use crate::chat::{Place, PlaceKind};
 use crate::identity::Persona;
 use crate::token::digest;
 
-/// What a model answers to stay out of a conversation.
-pub const SILENT: &str = "[SILENT]";
-
 /// What is left of a tool result that is cut to nothing.
 const CUT_NOTE_TOKENS: usize = 24;
 
@@ -53,6 +50,7 @@ pub struct Transcribed {
 }
 
 impl Transcribed {
+    /// Adds the next message, with the pictures that came with it.
     pub fn push(&mut self, mut message: Message, pictures: Vec<Image>) {
         match &mut message {
             Message::Tool { .. } => self.returned.extend(pictures),
@@ -65,6 +63,7 @@ impl Transcribed {
         self.messages.push(message);
     }
 
+    /// The messages in order.
     pub fn into_messages(mut self) -> Vec<Message> {
         self.end_round();
         self.messages
@@ -78,6 +77,7 @@ impl Transcribed {
     }
 }
 
+/// The parts of a prompt, most stable first.
 #[derive(Default)]
 pub struct Layers {
     pub tools: Vec<Arc<ToolSpec>>,
@@ -117,6 +117,7 @@ impl Layers {
         first_chars(&digest(&[&tools, &self.system, &self.session]), 16).to_owned()
     }
 
+    /// An estimate of the whole.
     pub fn tokens(&self) -> usize {
         self.sizes().iter().sum()
     }
@@ -143,6 +144,7 @@ impl Layers {
         }
     }
 
+    /// Joins the layers into what a back end is given.
     pub fn into_prompt(self) -> Prompt {
         let messages = vec![Message::user(self.session)];
         let mut prompt =

@@ -14,6 +14,7 @@ const PERSON_CHARS: usize = 1375;
 /// About what a note's heading takes.
 const HEADING_TOKENS: usize = 16;
 
+/// The id of a note, which all of its versions share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct MemoryId(pub i64);
 
@@ -41,22 +42,27 @@ pub fn memory_limit(about: Option<UserId>) -> usize {
 }
 
 impl Memory {
+    /// Whom it is about, or `None` for the whole chat.
     pub fn subject(&self) -> Option<UserId> {
         self.about.as_ref().map(|it| it.id)
     }
 
+    /// Its length, as the limits count it.
     pub fn chars(&self) -> usize {
         self.text.raw().chars().count()
     }
 
+    /// An estimate of what it takes in a prompt.
     pub fn tokens(&self) -> usize {
         HEADING_TOKENS + estimate_tokens(self.text.raw())
     }
 
+    /// Whether `person` may change it, which only its author and admins may.
     pub fn yields_to(&self, person: UserId, roles: &Roles) -> bool {
         roles.has(ADMIN) || self.author.as_ref().is_some_and(|it| it.id == person)
     }
 
+    /// As `yields_to`, for a voice. Outside text may change no note.
     pub fn yields_to_voice(&self, voice: &Voice) -> bool {
         voice.id().is_some_and(|person| self.yields_to(person, &voice.roles))
     }

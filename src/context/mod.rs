@@ -17,10 +17,10 @@ mod suspects;
 
 pub use echo::without_echoes;
 pub use enclosure::{Content, Enclosure, Image};
-pub use entry::{Attention, Author, Entry, Quoted, Said};
+pub use entry::{Attention, Author, Entry, Quoted, SILENT, Said};
 pub use escape::quoted;
 pub use history::{EntryId, Line, Summary};
-pub use layers::{Layers, SILENT, Transcribed, session_context, system_prompt};
+pub use layers::{Layers, Transcribed, session_context, system_prompt};
 pub use markup::{has_unparsed_call, is_bare_silence, without_markup, without_silence};
 pub use memory::{Memory, MemoryId, memory_block, memory_limit};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};

@@ -36,12 +36,14 @@ impl Prompt {
         }
     }
 
+    /// Whether any message has a picture.
     pub fn has_images(&self) -> bool {
         self.messages
             .iter()
             .any(|it| matches!(it, Message::User { images, .. } if !images.is_empty()))
     }
 
+    /// The same prompt for a model that takes no pictures.
     pub fn without_images(&self) -> Self {
         let mut prompt = self.clone();
         prompt.messages.iter_mut().for_each(Message::leave_out_images);
@@ -79,6 +81,7 @@ impl Prompt {
     }
 }
 
+/// One message of a prompt.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
 pub enum Message {
@@ -88,6 +91,7 @@ pub enum Message {
 }
 
 impl Message {
+    /// A message on the user's side, with no pictures.
     pub fn user(text: String) -> Self {
         Self::User { text, images: Vec::new() }
     }
@@ -102,6 +106,7 @@ impl Message {
     }
 }
 
+/// A tool as a model is told of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ToolSpec {
     /// Letters, digits, `_` and `-`, 64 at most.
@@ -111,6 +116,7 @@ pub struct ToolSpec {
     pub schema: Value,
 }
 
+/// A call as a model wrote it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
     /// Minted by the back end: nine letters and digits, which every provider accepts.

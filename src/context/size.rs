@@ -38,6 +38,7 @@ pub fn cut(text: &str, most_tokens: usize) -> String {
 }
 
 impl Message {
+    /// Its words, without any calls.
     pub fn text(&self) -> &str {
         match self {
             Self::User { text, .. } | Self::Assistant { text, .. } | Self::Tool { text, .. } => {
@@ -46,6 +47,7 @@ impl Message {
         }
     }
 
+    /// An estimate of what the message takes in a prompt.
     pub fn tokens(&self) -> usize {
         let calls = match self {
             Self::Assistant { calls, .. } => calls.as_slice(),
@@ -62,6 +64,7 @@ impl Message {
 }
 
 impl ToolSpec {
+    /// An estimate of what the tool's description and schema take in a prompt.
     pub fn tokens(&self) -> usize {
         let parts = [&self.name, &self.description, &self.schema.to_string()];
         MESSAGE_OVERHEAD + parts.iter().map(|part| estimate_tokens(part)).sum::<usize>()
@@ -75,6 +78,7 @@ impl Prompt {
         texts.map(least_tokens).sum()
     }
 
+    /// An estimate of the whole prompt.
     pub fn tokens(&self) -> usize {
         estimate_tokens(&self.system)
             + self.tools.iter().map(|tool| tool.tokens()).sum::<usize>()

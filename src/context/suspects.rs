@@ -36,6 +36,7 @@ impl<'a> Suspects<'a> {
         Self { all, shared }
     }
 
+    /// Every one of them.
     pub fn all(&self) -> &[Suspect<'a>] {
         &self.all
     }

@@ -5,7 +5,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::ruling::{bar, rule, settles_alone};
-use super::{Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, validator, withdraw};
+use super::{
+    Choice, Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, validator, withdraw,
+};
 use crate::chat::Place;
 use crate::config::Config;
 use crate::domain::{Call, CallState, Card, Grant};
@@ -15,14 +17,7 @@ use crate::store::{Db, Result};
 
 const GRANT: Duration = Duration::from_secs(3600);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
-    Approve,
-    /// Approve, and do not ask again for an hour.
-    Grant,
-    Deny,
-}
-
+/// What came of a press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PressResult {
     Approved,
@@ -35,6 +30,7 @@ pub enum PressResult {
 }
 
 impl PressResult {
+    /// What the presser is told.
     pub fn phrase(self) -> Phrase<'static> {
         match self {
             Self::Approved => Phrase::PressApproved,

@@ -12,6 +12,7 @@ use crate::policy::Need;
 use crate::store::{Db, Result};
 
 impl Gate {
+    /// Posts a card for `call`, or refuses it if none can be shown.
     pub(super) async fn ask(
         &self,
         config: &Config,

@@ -12,6 +12,7 @@ use crate::store::{Db, Result};
 /// A busy channel has thousands of voices; a row names this many and counts them all.
 const MOST_VOICES: usize = 100;
 
+/// What a row of the audit log records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
@@ -39,6 +40,7 @@ pub enum Event {
     Resumed,
 }
 
+/// One row of the audit log.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {
     pub at: Timestamp,
@@ -80,6 +82,7 @@ impl From<&Member> for Party {
 }
 
 impl Record {
+    /// A row that is about no call.
     pub(super) fn new(outcome: Event, session: Address, actor: Option<&Member>) -> Self {
         Self {
             at: Timestamp::now(),
@@ -98,11 +101,13 @@ impl Record {
         }
     }
 
+    /// Appends it to the log.
     pub(super) fn write(&self, db: &Db<'_>) -> Result<()> {
         db.audit().append(serde_json::json!(self).to_string())
     }
 }
 
+/// Appends a row about `call`.
 pub(super) fn call(
     db: &Db<'_>,
     call: &Call,

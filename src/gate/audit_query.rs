@@ -22,6 +22,7 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Whether `record` is one of the rows that are asked for.
     pub fn admits(&self, record: &Record) -> bool {
         let mut people = record.requester.iter().chain(&record.approvers).chain(&record.actor);
         let names_tool = |glob: &Glob| record.tool.as_ref().is_some_and(|it| glob.matches(it));
@@ -35,6 +36,7 @@ impl Filter {
     }
 }
 
+/// What is known of a log whose chain holds.
 pub struct Chain {
     pub rows: i64,
     /// The last row's hash, which vouches for every row. Empty while there is none.
@@ -43,6 +45,7 @@ pub struct Chain {
     pub kept_at: Option<i64>,
 }
 
+/// Where and how the chain fails.
 #[derive(Debug, thiserror::Error)]
 pub enum Break {
     #[error("row {0} was altered: it does not match its hash")]
@@ -55,8 +58,14 @@ pub enum Break {
     UnknownHead,
 }
 
-/// Stops at the first break. `kept` is a head hash from some earlier time.
-pub fn verify(store: &Store, kept: Option<&str>) -> Result<Result<Chain, Break>> {
+/// What checking the chain has found.
+pub enum Verification {
+    Intact(Chain),
+    Broken(Break),
+}
+
+/// Checks the chain, and stops at the first break. `kept` is a head hash from some earlier time.
+pub fn verify(store: &Store, kept: Option<&str>) -> Result<Verification> {
     // Counted first, so that rows which a gateway adds meanwhile do not look lost.
     let written = store.read(|db| db.audit().rows_written())?;
     let mut chain = Chain { rows: 0, head: String::new(), kept_at: None };
@@ -64,19 +73,19 @@ pub fn verify(store: &Store, kept: Option<&str>) -> Result<Result<Chain, Break>>
         let row = row?;
         let expected = chain.rows + 1;
         if row.id > expected {
-            return Ok(Err(Break::Missing(expected)));
+            return Ok(Verification::Broken(Break::Missing(expected)));
         }
         if row.id < expected || row.hash != row.seal(&chain.head) {
-            return Ok(Err(Break::Altered(row.id)));
+            return Ok(Verification::Broken(Break::Altered(row.id)));
         }
         let kept_at = chain.kept_at.or((kept == Some(&row.hash)).then_some(row.id));
         chain = Chain { rows: row.id, head: row.hash, kept_at };
     }
     Ok(if chain.rows < written {
-        Err(Break::Truncated { first: chain.rows + 1, last: written })
+        Verification::Broken(Break::Truncated { first: chain.rows + 1, last: written })
     } else if kept.is_some() && chain.kept_at.is_none() {
-        Err(Break::UnknownHead)
+        Verification::Broken(Break::UnknownHead)
     } else {
-        Ok(chain)
+        Verification::Intact(chain)
     })
 }

@@ -7,6 +7,7 @@ use crate::domain::{CallState, Grant};
 use crate::policy::Member;
 use crate::store::{Db, Result};
 
+/// Ends a grant, and logs who did.
 pub fn revoke(db: &Db<'_>, grant: &Grant, by: &Member) -> Result<()> {
     db.grants().remove(&grant.id)?;
     let record = Record {
@@ -39,6 +40,7 @@ impl Gate {
             .try_for_each(|it| revoke(db, it, by))
     }
 
+    /// Pauses or resumes every tool. Pausing also cancels all cards and grants.
     pub fn set_paused(
         db: &Db<'_>,
         config: &Config,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Arguments, Choice};
+use super::Arguments;
 use crate::chat::text::spell_out;
 use crate::chat::{Body, Button, Span};
 use crate::domain::{Call, Card, Caution};
@@ -20,20 +20,32 @@ const BUTTONS: [(Choice, &str, Phrase<'static>); 3] = [
     (Choice::Grant, "grant", Phrase::ButtonGrant),
 ];
 
+/// What a press asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Approve,
+    /// Approve, and do not ask again for an hour.
+    Grant,
+    Deny,
+}
+
 /// The choice and the call's id in a button's data.
 pub fn parse_button(data: &str) -> Option<(Choice, &str)> {
     let (verb, id) = data.split_once(':')?;
     BUTTONS.iter().find(|(_, known, _)| *known == verb).map(|(choice, ..)| (*choice, id))
 }
 
+/// A time as cards show it.
 pub fn clock(time: Timestamp) -> String {
     time.strftime("%Y-%m-%d %H:%M UTC").to_string()
 }
 
+/// Whether a card can show `arguments` in full.
 pub(super) fn can_show(arguments: &Arguments) -> bool {
     literal(arguments).chars().count() <= MOST_CHARS
 }
 
+/// The card of a pending call, with its buttons.
 pub(super) fn open(language: Language, call: &Call, card: &Card) -> Body {
     let approvers = language.say(Phrase::CardApprovers { who: &approvers(language, &card.needs) });
     let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
@@ -63,11 +75,13 @@ pub(super) fn closed(language: Language, call: &Call, card: &Card, ending: Strin
     details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending))
 }
 
+/// Who may approve, in words.
 pub(super) fn approvers(language: Language, needs: &[Need]) -> String {
     let needs: Vec<_> = needs.iter().map(|need| describe(language, need)).collect();
     needs.join(&language.say(Phrase::CardAndAlso))
 }
 
+/// The names and ids of `people`.
 pub(super) fn captions(people: &[Member]) -> String {
     people.iter().map(|person| person.sender.caption()).collect::<Vec<_>>().join(", ")
 }

@@ -27,10 +27,12 @@ impl Gate {
 }
 
 impl Call {
+    /// The job that made the call, if one did and it still exists.
     pub(super) fn job<'a>(&self, config: &'a Config) -> Option<&'a JobConfig> {
         config.job(self.capacity.job()?)
     }
 
+    /// The text to post, if the call is a job's draft.
     pub fn draft(&self) -> Option<&str> {
         self.arguments.get(TEXT)?.as_str().filter(|_| self.origin == Origin::Draft)
     }

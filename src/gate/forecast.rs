@@ -11,6 +11,7 @@ use crate::i18n::Language;
 use crate::policy::{Action, Approvers, Arguments, Decision, JudgedCall, Roles, Voice};
 use crate::store::{Db, Result};
 
+/// What the gate would do with a call, worked out without making it.
 #[derive(Debug, Serialize)]
 pub struct Forecast {
     pub result: Expectation,
@@ -25,6 +26,7 @@ pub struct Forecast {
     pub validators: Vec<String>,
 }
 
+/// A rule that matches the call.
 #[derive(Debug, Serialize)]
 pub struct Match {
     pub rule: usize,
@@ -34,6 +36,7 @@ pub struct Match {
 }
 
 impl Forecast {
+    /// Works out what would become of `proposal` in the situation `at`.
     pub fn of(config: &Config, db: &Db<'_>, at: &Situation, proposal: Proposal) -> Result<Self> {
         let Situation { requester, voices, chat } = at;
         let call = JudgedCall { chat: *chat, tool: &proposal.tool, arguments: &proposal.arguments };

@@ -1,11 +1,11 @@
 //! Only its author or an admin changes a note, so nobody else's words may change it unasked.
 
-use super::{Proposal, Target};
+use crate::context::MemoryId;
 use crate::domain::{Caution, Turn};
 use crate::store::{Db, Result};
 
-pub(super) fn caution(db: &Db<'_>, turn: &Turn, proposal: &Proposal) -> Result<Option<Caution>> {
-    let Some(Target::Note(id)) = proposal.target else { return Ok(None) };
+/// The caution for a call that changes a note which some voice behind it may not change.
+pub(super) fn caution(db: &Db<'_>, turn: &Turn, id: MemoryId) -> Result<Option<Caution>> {
     let requester = &turn.request.requester;
     let note = db.notes().get(turn.request.place.audience(), id)?;
     // The tool refuses these itself.

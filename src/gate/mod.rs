@@ -24,11 +24,10 @@ use std::sync::Arc;
 
 use crate::store::Store;
 
-pub use approval::Choice;
 pub use audit::{Event, Party, Record};
-pub use audit_query::{Filter, verify};
+pub use audit_query::{Filter, Verification, verify};
 pub use cancel::revoke;
-pub use card::{clock, literal, parse_button};
+pub use card::{Choice, clock, literal, parse_button};
 pub use directory::Directory;
 pub use forecast::Forecast;
 pub use permit::{Permit, finish};
@@ -40,12 +39,14 @@ pub use withdraw::{Withdrawal, withdraw};
 
 pub use crate::policy::Arguments;
 
+/// Decides every tool call, and is the only maker of permits.
 pub struct Gate {
     store: Arc<Store>,
     directory: Arc<Directory>,
 }
 
 impl Gate {
+    /// A gate that keeps its decisions in `store`.
     pub fn new(store: Arc<Store>, directory: Arc<Directory>) -> Self {
         Self { store, directory }
     }

@@ -50,18 +50,22 @@ pub struct Permit {
 }
 
 impl Permit {
+    /// For a call whose claim is on the disk.
     pub(super) fn new(claimed: Call) -> Self {
         Self { call: claimed }
     }
 
+    /// The name of the tool.
     pub fn tool(&self) -> &str {
         &self.call.tool
     }
 
+    /// The arguments that the gate judged.
     pub fn arguments(&self) -> &Arguments {
         &self.call.arguments
     }
 
+    /// The whole call.
     pub fn call(&self) -> &Call {
         &self.call
     }

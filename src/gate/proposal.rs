@@ -43,10 +43,12 @@ impl Proposal {
         }
     }
 
+    /// A digest of how an MCP server describes the tool now.
     pub(super) fn tool_digest(&self) -> Option<String> {
         self.source.as_ref().map(|(_, spec)| token::digest(&[&serde_json::json!(spec).to_string()]))
     }
 
+    /// Why the call needs a card even if a rule allows it.
     pub(super) fn caution(&self, db: &Db<'_>, place: &Place) -> Result<Option<Caution>> {
         Ok(match &self.source {
             Some((server, spec)) if !db.pins().accepts(server, spec)? => Some(Caution::ToolChanged),
@@ -58,12 +60,15 @@ impl Proposal {
     }
 }
 
+/// The call that is stored for `proposal`, with the voices behind it.
 pub(super) fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<Call> {
+    let caution = match (proposal.caution(db, &turn.request.place)?, proposal.target) {
+        (None, Some(Target::Note(id))) => memory::caution(db, turn, id)?,
+        (caution, _) => caution,
+    };
     Ok(Call {
         id: token::random(ID_LENGTH),
-        caution: proposal
-            .caution(db, &turn.request.place)?
-            .or(memory::caution(db, turn, &proposal)?),
+        caution,
         tool_digest: proposal.tool_digest(),
         tool: proposal.tool,
         arguments: proposal.arguments,

@@ -3,6 +3,7 @@
 use crate::i18n::{Language, Phrase};
 use crate::policy::Denial;
 
+/// Why the gate turned a call away.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     Policy(Denial),
@@ -24,6 +25,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// The reason, for people to read.
     pub fn explain(&self, language: Language) -> String {
         let phrase = match self {
             Self::Policy(Denial::NoRule) => Phrase::WhyNoRule,

@@ -60,6 +60,7 @@ pub(super) fn bar(
     })
 }
 
+/// Whether an approval by `person` would meet all of `needs` by itself.
 pub(super) fn settles_alone(config: &Config, person: &Member, call: &Call, needs: &[Need]) -> bool {
     !config.at(call.address()).blocks(person)
         && needs.iter().all(|need| need.is_met(std::slice::from_ref(person), call.requester.id()))

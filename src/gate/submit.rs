@@ -14,6 +14,7 @@ use crate::store::Result;
 /// How much of a refused call's arguments the audit log keeps.
 const REFUSED_CHARS: usize = 16_000;
 
+/// What the gate made of a call.
 #[derive(Debug)]
 pub enum Verdict {
     Run(Box<Permit>),
@@ -23,6 +24,7 @@ pub enum Verdict {
 }
 
 impl Gate {
+    /// Decides a call, and logs the decision.
     pub async fn submit(
         &self,
         config: &Config,
@@ -80,6 +82,7 @@ impl Gate {
         self.refuse(config, call, why)
     }
 
+    /// Logs the refusal of a call, without any secret in its arguments.
     pub(super) fn refuse(
         &self,
         config: &Config,

@@ -17,11 +17,13 @@ const SCHEMA_ERRORS: usize = 3;
 const SCHEMA_ERROR_CHARS: usize = 200;
 const REASON_BYTES: u64 = 2000;
 
+/// The names of the validators that `rules` ask for.
 pub(super) fn named_in<'a>(rules: impl Iterator<Item = &'a Rule>) -> Vec<String> {
     let names: BTreeSet<_> = rules.flat_map(|rule| rule.validators.iter().cloned()).collect();
     names.into_iter().collect()
 }
 
+/// Runs the validators of a call's rules, and returns their refusal if there is one.
 pub(super) async fn check_call(config: &Config, call: &Call) -> Option<Refusal> {
     let names = named_in(config.at(call.address()).rules.matching_anyone(
         &call.requester.roles,

@@ -9,6 +9,7 @@ use crate::i18n::Phrase;
 use crate::policy::Member;
 use crate::store::{Db, Result};
 
+/// Why a call on a card ends without running.
 pub enum Withdrawal<'a> {
     Denied(&'a Member),
     /// By `/new`, `/pause` or `/forget`.

@@ -10,23 +10,21 @@ use crate::services::CurrentServices;
 use crate::store::{Claim, Result, Store};
 use crate::token::digest;
 
-/// Takes the claim in `message`, and returns whether it held the code. Such a message never reaches the model.
+/// The claim code, if `message` holds it. Such a message never reaches the model.
+pub(super) fn code_in<'a>(config: &'a Config, message: &Incoming) -> Option<&'a str> {
+    let code = config.claim_code()?.expose_secret();
+    let mut words = message.text.raw().split(|c: char| c.is_whitespace() || c == '`');
+    words.any(|word| word.eq_ignore_ascii_case(code)).then_some(code)
+}
+
+/// Makes the sender of `message` an admin, if they are the first to give `code`.
 pub(super) fn take_claim(
     store: &Store,
     services: &CurrentServices,
     config: &Config,
     message: &Incoming,
-) -> Result<bool> {
-    let Some(code) = config.claim_code() else { return Ok(false) };
-    let code = code.expose_secret();
-    if !message
-        .text
-        .raw()
-        .split(|c: char| c.is_whitespace() || c == '`')
-        .any(|it| it.eq_ignore_ascii_case(code))
-    {
-        return Ok(false);
-    }
+    code: &str,
+) -> Result<()> {
     let claim = Claim { by: message.sender.id, place: message.place.clone() };
     let is_first = message.sender.kind == SenderKind::Person
         && store.write_synced(|db| {
@@ -49,5 +47,5 @@ pub(super) fn take_claim(
             tracing::error!(%error, "the claim takes effect at the next start");
         }
     }
-    Ok(true)
+    Ok(())
 }

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 
 use super::admission::Admission;
-use super::claim::take_claim;
+use super::claim::{code_in, take_claim};
 use crate::chat::{
     Address, Answer, Body, ChatId, Command, Inbox, Incoming, MessageId, NativeId, Network,
     NotStored, Press, UserId,
@@ -31,8 +31,11 @@ pub struct Intake {
 impl Inbox for Intake {
     async fn message(&self, message: Incoming) -> Result<(), NotStored> {
         let services = self.services.get();
-        if !take_claim(&self.store, &self.services, &services.config, &message)? {
-            self.admission.admit(&services, message).await?;
+        match code_in(&services.config, &message) {
+            Some(code) => {
+                take_claim(&self.store, &self.services, &services.config, &message, code)?
+            }
+            None => self.admission.admit(&services, message).await?,
         }
         Ok(())
     }

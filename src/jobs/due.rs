@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::config::JobConfig;
 
+/// Whether a job is to run now.
 #[derive(Debug, PartialEq)]
 pub(super) enum Due {
     NotYet,

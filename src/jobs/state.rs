@@ -55,6 +55,7 @@ pub(super) fn split(answer: &str) -> Result<(&str, JobState), BrokenBlock> {
     Ok((draft.trim(), state))
 }
 
+/// Adds what a run learned to its job's state.
 pub(super) fn absorb(state: &mut JobState, row: &RunRow) {
     let learned = &row.run.learned;
     if matches!(row.outcome, RunOutcome::Reported | RunOutcome::Posted | RunOutcome::Quiet) {
@@ -82,6 +83,7 @@ fn prune(state: &mut JobState, now: Timestamp) {
     state.keys.retain(|_, handled| *handled >= oldest);
 }
 
+/// A job's state, for people to read.
 pub fn markdown(state: &JobState) -> String {
     let list = |items: Vec<String>| match items.is_empty() {
         true => "None.\n".to_owned(),

@@ -19,6 +19,7 @@ pub struct Survey<'a> {
     pub chat: Option<Address>,
 }
 
+/// What the rules say of each tool for each role.
 #[derive(Debug, Serialize)]
 pub struct Coverage {
     pub roles: Vec<String>,
@@ -26,6 +27,7 @@ pub struct Coverage {
     pub flags: Vec<Flag>,
 }
 
+/// The row of one tool.
 #[derive(Debug, Serialize)]
 pub struct ToolCoverage {
     pub tool: String,
@@ -33,6 +35,7 @@ pub struct ToolCoverage {
     pub roles: BTreeMap<String, Cell>,
 }
 
+/// What the rules say of one tool for one role.
 #[derive(Debug, Serialize)]
 pub struct Cell {
     /// Several where it may depend on the arguments or the chat.
@@ -41,6 +44,7 @@ pub struct Cell {
     pub rules: Vec<usize>,
 }
 
+/// Something in the rules that the operator should look at.
 #[derive(Debug, Serialize)]
 pub struct Flag {
     pub rule: usize,
@@ -48,6 +52,7 @@ pub struct Flag {
 }
 
 impl Survey<'_> {
+    /// Works out the table that `doorkeep policy coverage` prints.
     pub fn coverage(&self) -> Coverage {
         let roles = [EVERYONE].into_iter().chain(self.roster.names()).chain([OUTSIDE]);
         let roles: Vec<_> = roles.map(str::to_owned).collect();

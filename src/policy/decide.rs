@@ -4,21 +4,15 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use super::parts::Parts;
-use super::{Action, Approvers, Arguments, Need, Roles, Rule, Voice};
+use super::parts::{JudgedCall, Parts};
+use super::{Action, Approvers, Need, Roles, Rule, Voice};
 use crate::chat::Address;
 
+/// The config's rules, in their order.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Policy(Vec<Rule>);
 
-/// A call whose arguments fit the tool's schema and are in normal form.
-#[derive(Clone, Copy)]
-pub struct JudgedCall<'a> {
-    pub chat: Address,
-    pub tool: &'a str,
-    pub arguments: &'a Arguments,
-}
-
+/// A decision, with the rules behind it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub decision: Decision,
@@ -26,6 +20,7 @@ pub struct Ruling {
     pub rules: Vec<usize>,
 }
 
+/// What is to become of a call.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
     Allow,
@@ -34,6 +29,7 @@ pub enum Decision {
     Deny(Denial),
 }
 
+/// Why the rules deny a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Denial {
     NoRule,
@@ -44,10 +40,12 @@ pub enum Denial {
 }
 
 impl Policy {
+    /// All of them, in the order of the config.
     pub fn rules(&self) -> &[Rule] {
         &self.0
     }
 
+    /// Rules on a call. It is allowed only if every one of `voices` could make it unasked.
     pub fn decide(&self, requester: &Roles, voices: &[Voice], call: JudgedCall<'_>) -> Ruling {
         let parts = Parts::of(call);
         let mut ruling = self.judge(requester, call, &parts);

@@ -12,8 +12,9 @@ mod shell_line;
 mod voice;
 
 pub use coverage::{Cell, Coverage, Survey};
-pub use decide::{Decision, Denial, JudgedCall, Policy, Ruling};
+pub use decide::{Decision, Denial, Policy, Ruling};
 pub use need::{Approvers, Need};
+pub use parts::JudgedCall;
 pub use roles::{ADMIN, EVERYONE, Holder, Member, OUTSIDE, Roles, Roster};
 pub use rule::{Action, Arguments, Glob, Review, Rule};
 pub use screening::screen;

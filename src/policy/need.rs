@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Member;
 use crate::chat::{SenderKind, UserId};
 
+/// The approvals that one rule asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Need {
     pub approvers: Approvers,
@@ -13,6 +14,7 @@ pub struct Need {
     pub self_approve: bool,
 }
 
+/// Who may approve.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Approvers {
@@ -21,6 +23,7 @@ pub enum Approvers {
 }
 
 impl Need {
+    /// A need that one press by any of `approvers` meets.
     pub fn one_of(approvers: Approvers) -> Self {
         Self { approvers, quorum: 1, self_approve: true }
     }
@@ -34,6 +37,7 @@ impl Need {
         named && person.sender.kind == SenderKind::Person && !person.roles.is_unverified()
     }
 
+    /// Whether an approval by `person` counts towards it.
     pub fn counts(&self, person: &Member, requester: UserId) -> bool {
         self.names(person, requester) && (self.self_approve || person.id() != requester)
     }

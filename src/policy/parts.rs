@@ -5,8 +5,18 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::shell_line::{Clarity, ShellLine};
-use super::{Action, Arguments, JudgedCall, Rule, SHELL_ARGUMENT, SHELL_TOOL};
+use super::{Action, Arguments, Rule, SHELL_ARGUMENT, SHELL_TOOL};
+use crate::chat::Address;
 
+/// A call whose arguments fit the tool's schema and are in normal form.
+#[derive(Clone, Copy)]
+pub struct JudgedCall<'a> {
+    pub chat: Address,
+    pub tool: &'a str,
+    pub arguments: &'a Arguments,
+}
+
+/// The pieces of a call that rules are matched against, such as each command of a shell line.
 #[derive(Default)]
 pub(super) struct Parts<'a> {
     /// Each needs a rule that permits it.
@@ -34,6 +44,7 @@ fn restricts(rule: &Rule, arguments: &Arguments) -> bool {
 }
 
 impl<'a> Parts<'a> {
+    /// Takes `call` apart.
     pub fn of(call: JudgedCall<'a>) -> Self {
         if call.tool != SHELL_TOOL {
             let whole = Part { written: Cow::Borrowed(call.arguments), unquoted: None };
@@ -57,11 +68,13 @@ impl<'a> Parts<'a> {
         }
     }
 
+    /// Whether `rule` matches at least one part.
     pub fn any_fits(&self, rule: &Rule) -> bool {
         self.parts.iter().any(|part| part.fits(rule))
             || self.other_readings.iter().any(|form| restricts(rule, form))
     }
 
+    /// Whether no part is left that none of `rules` matches.
     pub fn each_fits_one_of<'r>(&self, rules: impl Iterator<Item = &'r Rule> + Clone) -> bool {
         self.parts.iter().all(|part| rules.clone().any(|rule| part.fits(rule)))
     }

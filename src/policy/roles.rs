@@ -14,6 +14,7 @@ pub const ADMIN: &str = "admin";
 /// Marks someone whose platform roles could not be looked up. No config can define this name.
 const UNVERIFIED: &str = "(unverified)";
 
+/// The names of the roles that someone holds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Roles(BTreeSet<String>);
 
@@ -23,20 +24,24 @@ impl Roles {
         Self(names.into_iter().chain([EVERYONE]).map(str::to_owned).collect())
     }
 
+    /// Whether `role` is among them.
     pub fn has(&self, role: &str) -> bool {
         self.0.contains(role)
     }
 
+    /// Whether any of `roles` is among them.
     pub fn has_any(&self, roles: &[String]) -> bool {
         roles.iter().any(|role| self.has(role))
     }
 
+    /// The same roles, marked as resting on a look-up that failed.
     #[must_use]
     pub fn unverified(mut self) -> Self {
         self.0.insert(UNVERIFIED.to_owned());
         self
     }
 
+    /// Whether a look-up failed, so that no tool may run on their word.
     pub fn is_unverified(&self) -> bool {
         self.has(UNVERIFIED)
     }
@@ -56,6 +61,7 @@ pub struct Member {
 }
 
 impl Member {
+    /// Their id on their platform.
     pub fn id(&self) -> UserId {
         self.sender.id
     }
@@ -105,6 +111,7 @@ impl TryFrom<String> for Holder {
 pub struct Roster(BTreeMap<String, Vec<Holder>>);
 
 impl Roster {
+    /// The roles of a sender who holds `badges` on their platform.
     pub fn roles_of(&self, sender: &Sender, badges: &[Badge]) -> Roles {
         let holds = |holder: &Holder| match holder {
             Holder::User(id) => *id == sender.id,
@@ -117,10 +124,11 @@ impl Roster {
 
     /// Whether a platform's badges can change anyone's roles in `place`.
     pub fn uses_badges_in(&self, place: &Place) -> bool {
-        let counts = |holder: &Holder| matches!(holder, Holder::Badge(it) if it.counts_in(place));
+        let counts = |holder: &Holder| matches!(holder, Holder::Badge(it) if place.honours(*it));
         self.0.values().flatten().any(counts)
     }
 
+    /// Whoever is listed under `role`.
     pub fn holders(&self, role: &str) -> &[Holder] {
         self.0.get(role).map_or(&[], Vec::as_slice)
     }
@@ -130,6 +138,7 @@ impl Roster {
         self.0.keys().map(String::as_str)
     }
 
+    /// Gives `role` to `user`.
     pub fn add(&mut self, role: &str, user: UserId) {
         self.0.entry(role.to_owned()).or_default().push(Holder::User(user));
     }

@@ -11,6 +11,7 @@ use wildmatch::WildMatch;
 use super::{Approvers, EVERYONE, Need, Roles};
 use crate::chat::Address;
 
+/// The arguments of a call, by name.
 pub type Arguments = Map<String, Value>;
 
 /// In rising order of strictness.
@@ -22,6 +23,7 @@ pub enum Action {
     Deny,
 }
 
+/// One `[[rules]]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
@@ -65,15 +67,18 @@ fn everyone() -> Vec<String> {
 }
 
 impl Rule {
+    /// Whether one of its patterns matches `tool`.
     pub fn names_tool(&self, tool: &str) -> bool {
         self.tools.iter().any(|glob| glob.matches(tool))
     }
 
+    /// Whether it is about `tool` in `chat`.
     pub(super) fn covers(&self, chat: Address, tool: &str) -> bool {
         let in_chat = |chats: &Vec<Address>| chats.iter().any(|listed| listed.covers(chat));
         self.names_tool(tool) && self.chats.as_ref().is_none_or(in_chat)
     }
 
+    /// Whether it is about someone who holds `roles`.
     pub fn applies_to(&self, roles: &Roles) -> bool {
         roles.has_any(&self.roles) && !roles.has_any(&self.except)
     }
@@ -86,10 +91,12 @@ impl Rule {
         })
     }
 
+    /// Whether it holds for everyone and for all arguments.
     pub(super) fn is_unconditional(&self) -> bool {
         self.args.is_empty() && self.except.is_empty() && self.roles.iter().any(|it| it == EVERYONE)
     }
 
+    /// The approvals that it asks for.
     pub(super) fn need(&self) -> Need {
         Need {
             approvers: Approvers::Roles(self.approvers.clone().unwrap_or_default()),
@@ -118,22 +125,28 @@ fn scalar_text(value: &Value) -> Option<Cow<'_, str>> {
 pub struct Glob(WildMatch);
 
 impl Glob {
+    /// Whether the pattern matches the whole of `tool`.
     pub fn matches(&self, tool: &str) -> bool {
         self.0.matches(tool)
     }
 }
 
-impl TryFrom<String> for Glob {
-    type Error = String;
+/// A pattern that no tool's name could match.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{0}` can match no tool; use letters, digits, `_` and `-`, with `*` and `?` as wildcards. \
+     An MCP tool is named SERVER__TOOL"
+)]
+pub struct BadGlob(String);
 
-    fn try_from(text: String) -> Result<Self, String> {
+impl TryFrom<String> for Glob {
+    type Error = BadGlob;
+
+    fn try_from(text: String) -> Result<Self, BadGlob> {
         let text = text.trim();
         if text.is_empty() || !text.chars().all(|c| c.is_ascii_alphanumeric() || "_-*?".contains(c))
         {
-            return Err(format!(
-                "`{text}` can match no tool; use letters, digits, `_` and `-`, with `*` and `?` as \
-                 wildcards. An MCP tool is named SERVER__TOOL"
-            ));
+            return Err(BadGlob(text.to_owned()));
         }
         Ok(Self(WildMatch::new(text)))
     }

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::Masker;
 use crate::chat::text::{fold, is_invisible};
 
+/// Why a text may not be kept for later prompts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
     #[error("it holds invisible characters")]
@@ -60,6 +61,7 @@ const FLAGS: [&str; 3] = [
     "🏴\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}",
 ];
 
+/// Checks a text that would last in later prompts, such as a note.
 pub fn screen(text: &str, masker: &Masker) -> Result<(), Flaw> {
     if hides_characters(text) {
         Err(Flaw::Invisible)

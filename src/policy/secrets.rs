@@ -34,12 +34,14 @@ static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&shapes.join("|")).expect("the key shapes compile")
 });
 
+/// Finds and hides secrets.
 #[derive(Clone, Debug, Default)]
 pub struct Masker {
     known: Vec<SecretString>,
 }
 
 impl Masker {
+    /// Knows `secrets`, besides the shapes of common keys.
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a SecretString>) -> Self {
         // The part of a bot token after its public id is a secret by itself.
         let with_tail = |secret: &'a SecretString| {
@@ -54,6 +56,7 @@ impl Masker {
         Self { known: known.map(SecretString::from).collect() }
     }
 
+    /// Adds the secrets of `other`, so that one which was replaced stays hidden.
     pub fn learn_from(&mut self, other: &Self) {
         for secret in &other.known {
             if self.known.iter().all(|it| it.expose_secret() != secret.expose_secret()) {
@@ -62,6 +65,7 @@ impl Masker {
         }
     }
 
+    /// `text` with each secret replaced. It is borrowed if there was none.
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let masked = self.mask_plain(text);
         // A secret with invisible characters or markup strewn in it still reads as the secret.

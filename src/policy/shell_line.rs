@@ -2,9 +2,12 @@
 
 mod ambiguity;
 mod catastrophe;
+mod syntax;
 mod words;
 
 use tree_sitter::{Node, Parser};
+
+use self::syntax::{children, text};
 
 pub const SHELL_TOOL: &str = "shell";
 pub const SHELL_ARGUMENT: &str = "command";
@@ -25,6 +28,7 @@ pub enum Clarity {
     Unparsable,
 }
 
+/// One program that a shell line would run.
 #[derive(Debug)]
 pub struct Command {
     /// With its assignments and redirections.
@@ -33,6 +37,7 @@ pub struct Command {
     pub unquoted: String,
 }
 
+/// What a shell line would do, as far as its text tells.
 #[derive(Debug, Default)]
 pub struct ShellLine {
     pub commands: Vec<Command>,
@@ -43,6 +48,7 @@ pub struct ShellLine {
 }
 
 impl ShellLine {
+    /// Reads `text` as a shell would, without running anything.
     pub fn parse(text: &str) -> Self {
         let mut line = Self { other_readings: vec![text.trim().to_owned()], ..Self::default() };
         let mut scripts = line.read(text);
@@ -178,14 +184,6 @@ fn is_command(node: Node<'_>) -> bool {
 
 fn pieces(command: Node<'_>) -> Vec<Node<'_>> {
     if command.kind() == "variable_assignment" { vec![command] } else { children(command) }
-}
-
-fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.children(&mut node.walk()).collect()
-}
-
-fn text<'a>(node: Node<'_>, source: &'a str) -> &'a str {
-    source.get(node.byte_range()).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Member, OUTSIDE, Roles};
 use crate::chat::{Name, UserId};
 
+/// Someone whose words are in a prompt, or outside text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Voice {
     /// `None` for outside text.
@@ -19,6 +20,7 @@ impl Voice {
         Self { speaker: None, roles: Roles::of([OUTSIDE]) }
     }
 
+    /// The speaker's id, or `None` for outside text.
     pub fn id(&self) -> Option<UserId> {
         self.speaker.as_ref().map(|(id, _)| *id)
     }

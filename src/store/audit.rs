@@ -8,12 +8,14 @@ use crate::token::digest;
 /// Few, since one row can hold a whole file.
 const PAGE: u32 = 64;
 
+/// The direction in which rows are read.
 #[derive(Clone, Copy)]
 pub enum Order {
     OldestFirst,
     NewestFirst,
 }
 
+/// One row of the audit log, with its hash.
 pub struct AuditRow {
     pub id: i64,
     /// JSON, exactly as it was hashed.
@@ -71,6 +73,7 @@ impl AuditLog<'_> {
         })
     }
 
+    /// Adds a row, chained to the one before it.
     pub fn append(&self, record: String) -> Result<()> {
         let head =
             self.db.one("SELECT hash FROM audit ORDER BY id DESC LIMIT 1", [], |row| row.get(0))?;

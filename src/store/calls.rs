@@ -13,6 +13,7 @@ subject! {
 }
 
 impl Calls<'_> {
+    /// Stores a new call.
     pub fn add(&self, call: &Call, state: CallState) -> Result<()> {
         let values = params![call.id, state.as_str(), now(), Json(call)];
         self.announce(call);
@@ -32,12 +33,13 @@ impl Calls<'_> {
         }
     }
 
+    /// The call `id`, if it is in `state`.
     pub fn get(&self, id: &str, state: CallState) -> Result<Option<Call>> {
         let sql = "SELECT call FROM calls WHERE id = ? AND state = ?";
         self.db.one(sql, [id, state.as_str()], stored)
     }
 
-    /// Oldest first.
+    /// The calls in `state`, oldest first.
     pub fn in_state(&self, state: CallState) -> Result<Vec<Call>> {
         self.db.all(
             "SELECT call FROM calls WHERE state = ? ORDER BY rowid",
@@ -46,6 +48,7 @@ impl Calls<'_> {
         )
     }
 
+    /// The calls of `turn` that are in `state`, oldest first.
     pub fn of_turn(&self, turn: TurnId, state: CallState) -> Result<Vec<Call>> {
         let sql =
             "SELECT call FROM calls WHERE call ->> '$.turn' = ? AND +state = ? ORDER BY rowid";
@@ -61,12 +64,14 @@ impl Calls<'_> {
         Ok(open)
     }
 
+    /// The calls of `requester` that wait on a card.
     pub fn pending_of(&self, requester: UserId) -> Result<Vec<Call>> {
         let sql = "SELECT call FROM calls INDEXED BY calls_requester
                    WHERE state = 'pending' AND call ->> '$.requester.sender.id' = ?";
         self.db.all(sql, [requester], stored)
     }
 
+    /// The pending call whose card expires first.
     pub fn next_to_expire(&self) -> Result<Option<Call>> {
         let sql = "SELECT call FROM calls INDEXED BY calls_expiry
                    WHERE state = 'pending' ORDER BY call ->> '$.card.expires_at' LIMIT 1";

@@ -7,6 +7,7 @@ use super::Result;
 use super::json::{Json, json};
 use crate::chat::{Place, UserId};
 
+/// Who took the role `admin` with a code, and where.
 #[derive(Serialize, Deserialize)]
 pub struct Claim {
     pub by: UserId,
@@ -27,6 +28,7 @@ impl Claims<'_> {
         )? > 0)
     }
 
+    /// The claim that was made with the code that has `digest`.
     pub fn get(&self, digest: &str) -> Result<Option<Claim>> {
         self.db
             .one("SELECT value FROM meta WHERE key = 'claim ' || ?", [digest], |row| json(row, 0))

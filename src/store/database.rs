@@ -31,6 +31,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/009_scale.sql"),
 ];
 
+/// Why the database cannot be opened or used.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("cannot use the data folder {}: {source}; check its permissions, or change `data_dir`", folder.display())]
@@ -61,6 +62,7 @@ pub enum Wake {
     Cards,
 }
 
+/// The database, and the only way to begin a transaction on it.
 pub struct Store {
     connection: Mutex<Connection>,
     wakes: UnboundedSender<Wake>,
@@ -113,6 +115,7 @@ impl Store {
         Self::open_shared(folder)
     }
 
+    /// Runs queries that change nothing.
     pub fn read<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         work(&Db::new(&self.connection.lock()))
     }
@@ -239,20 +242,22 @@ impl<'a> Db<'a> {
         Self { connection, wakes: RefCell::default() }
     }
 
+    /// Has a worker woken once the transaction is committed.
     pub(super) fn wake(&self, wake: Wake) {
         self.wakes.borrow_mut().push(wake);
     }
 
-    /// Returns how many rows changed.
+    /// Runs a statement, and returns how many rows it changed.
     pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
         Ok(self.connection.prepare_cached(sql)?.execute(params)?)
     }
 
-    /// Returns the new row's id.
+    /// Runs an insert, and returns the new row's id.
     pub(super) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
         Ok(self.connection.prepare_cached(sql)?.insert(params)?)
     }
 
+    /// Reads the first row, if there is one.
     pub(super) fn one<T>(
         &self,
         sql: &str,
@@ -262,6 +267,7 @@ impl<'a> Db<'a> {
         Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
     }
 
+    /// Reads every row.
     pub(super) fn all<T>(
         &self,
         sql: &str,
@@ -275,6 +281,7 @@ impl<'a> Db<'a> {
             .collect::<Result<_, _>>()?)
     }
 
+    /// Reads one number, which is 0 if there is no row.
     pub(super) fn count(&self, sql: &str, params: impl Params) -> Result<i64> {
         Ok(self.one(sql, params, |row| row.get(0))?.unwrap_or(0))
     }

@@ -60,6 +60,7 @@ impl Entries<'_> {
         voices.iter().try_for_each(|voice| self.add_voice(transcript, id, voice)).map(|()| id)
     }
 
+    /// Makes `voice` one of the transcript's from the entry `with` on, unless it is already.
     pub fn add_voice(&self, transcript: TranscriptId, with: EntryId, voice: &Voice) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO voices VALUES (?, ?, ?)";
         self.db.run(sql, params![transcript, Json(voice), with]).map(drop)
@@ -71,6 +72,7 @@ impl Entries<'_> {
         self.db.all(sql, params![transcript, turn], |row| json(row, 0))
     }
 
+    /// The `most` voices that joined last.
     pub fn newest_voices(&self, transcript: TranscriptId, most: u32) -> Result<Vec<Voice>> {
         let sql = "SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry DESC LIMIT ?";
         self.db.all(sql, params![transcript, most], |row| json(row, 0))

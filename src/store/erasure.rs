@@ -25,6 +25,7 @@ subject! {
 }
 
 impl Erasure<'_> {
+    /// The entries that hold `message` or quote it.
     pub fn traces_of(&self, chat: ChatId, message: MessageId) -> Result<Vec<Trace>> {
         let sql = "SELECT e.id, e.transcript, e.message IS NOT ?1, e.entry
                    FROM entries e CROSS JOIN transcripts t ON t.id = e.transcript
@@ -37,6 +38,7 @@ impl Erasure<'_> {
         })
     }
 
+    /// Puts `entry` in place of the entry `id`.
     pub fn rewrite(&self, id: EntryId, entry: &Entry) -> Result<()> {
         // A note without detail is all that is left of a message that has gone.
         if matches!(entry, Entry::Note { detail: None, .. }) {

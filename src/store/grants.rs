@@ -12,6 +12,7 @@ subject! {
 }
 
 impl Grants<'_> {
+    /// Stores a new grant.
     pub fn add(&self, grant: &Grant) -> Result<()> {
         let values =
             params![grant.id, grant.session, grant.expires_at.as_millisecond(), Json(grant)];
@@ -24,6 +25,7 @@ impl Grants<'_> {
         self.db.all(sql, [now()], |row| json(row, 0))
     }
 
+    /// Ends a grant.
     pub fn remove(&self, id: &str) -> Result<()> {
         self.db.run("DELETE FROM grants WHERE id = ?", [id]).map(drop)
     }

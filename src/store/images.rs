@@ -15,6 +15,7 @@ subject! {
 }
 
 impl Images<'_> {
+    /// Keeps a picture with `entry`, and lets go of the transcript's oldest.
     pub fn add(&self, transcript: TranscriptId, entry: EntryId, image: &Image) -> Result<()> {
         self.db.run(
             "INSERT INTO images VALUES (?, ?, ?)",
@@ -25,20 +26,24 @@ impl Images<'_> {
         self.db.run(sql, params![transcript, KEPT]).map(drop)
     }
 
+    /// The entries that still have a picture.
     pub fn entries(&self, transcript: TranscriptId) -> Result<Vec<EntryId>> {
         self.db.all("SELECT entry FROM images WHERE transcript = ?", [transcript], |row| row.get(0))
     }
 
+    /// Drops one picture of `entry`.
     pub fn remove(&self, entry: EntryId, image: &Image) -> Result<()> {
         self.db
             .run("DELETE FROM images WHERE entry = ? AND bytes = ?", params![entry, &*image.bytes])
             .map(drop)
     }
 
+    /// Drops every picture of `entry`.
     pub fn remove_all(&self, entry: EntryId) -> Result<()> {
         self.db.run("DELETE FROM images WHERE entry = ?", [entry]).map(drop)
     }
 
+    /// The pictures of `entry`, in order.
     pub fn of(&self, entry: EntryId) -> Result<Vec<Image>> {
         let sql = "SELECT bytes FROM images WHERE entry = ? ORDER BY rowid";
         let images =

@@ -29,6 +29,7 @@ impl SearchIndex<'_> {
         if id.0 % INDEX_EVERY == 0 { self.catch_up() } else { Ok(()) }
     }
 
+    /// Indexes the entries that were added since the last time.
     pub(super) fn catch_up(&self) -> Result<()> {
         let sql = "SELECT coalesce(max(id), 0) FROM entries";
         let done = self.indexed_through()?;
@@ -41,6 +42,7 @@ impl SearchIndex<'_> {
             .map(drop)
     }
 
+    /// Brings the index up to date for an entry that has changed.
     pub(super) fn reindex(&self, id: EntryId) -> Result<()> {
         if id.0 > self.indexed_through()? {
             return Ok(());
@@ -49,6 +51,7 @@ impl SearchIndex<'_> {
         self.index(id.0, id.0)
     }
 
+    /// The numbers under which the words of `audience` are indexed.
     pub(super) fn scopes(&self, audience: &str) -> Result<Vec<i64>> {
         self.db.all("SELECT id FROM search_scopes WHERE audience = ?", [audience], |row| row.get(0))
     }

@@ -21,6 +21,7 @@ subject! {
 }
 
 impl JobRecords<'_> {
+    /// What is kept of the job `name`, which is a blank record if it has never run.
     pub fn get(&self, name: &str) -> Result<JobRecord> {
         Ok(self
             .db
@@ -28,12 +29,14 @@ impl JobRecords<'_> {
             .unwrap_or_default())
     }
 
+    /// Replaces what is kept of the job `name`.
     pub fn put(&self, name: &str, record: &JobRecord) -> Result<()> {
         let sql =
             "INSERT INTO jobs (name, record) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2";
         self.db.run(sql, params![name, Json(record)]).map(drop)
     }
 
+    /// When the job last fell due.
     pub fn last_due(&self, name: &str) -> Result<Option<Timestamp>> {
         self.db.one(
             "SELECT last_due FROM jobs WHERE name = ? AND last_due IS NOT NULL",
@@ -42,11 +45,13 @@ impl JobRecords<'_> {
         )
     }
 
+    /// Records that the job fell due at `due`.
     pub fn set_last_due(&self, name: &str, due: Timestamp) -> Result<()> {
         let sql = "INSERT INTO jobs VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET last_due = ?2";
         self.db.run(sql, params![name, due.as_millisecond(), Json(JobRecord::default())]).map(drop)
     }
 
+    /// Stores a run that is beginning.
     pub fn add_run(&self, job: &str, transcript: TranscriptId, row: &RunRow) -> Result<()> {
         let old = "DELETE FROM runs WHERE job = ?1 AND settled AND turn <=
                    (SELECT turn FROM runs WHERE job = ?1 AND settled = 1 ORDER BY turn DESC LIMIT 1 OFFSET ?2)";
@@ -61,6 +66,7 @@ impl JobRecords<'_> {
         self.decide_run(row.turn, row.outcome)
     }
 
+    /// Records how the run of `turn` ended.
     pub fn decide_run(&self, turn: TurnId, outcome: RunOutcome) -> Result<()> {
         let sql = "UPDATE runs SET outcome = ? WHERE turn = ? AND outcome IN (?, ?)";
         self.db
@@ -83,6 +89,7 @@ impl JobRecords<'_> {
         Ok(())
     }
 
+    /// The runs that the job's record does not take into account yet.
     pub fn unsettled_runs(&self, job: &str) -> Result<Vec<RunRow>> {
         self.db.all(
             "SELECT turn, outcome, run FROM runs WHERE job = ? AND settled = 0 ORDER BY turn",

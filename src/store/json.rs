@@ -25,6 +25,7 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
+/// Reads a column that holds JSON.
 pub(super) fn json<T: DeserializeOwned>(
     row: &rusqlite::Row<'_>,
     column: usize,
@@ -32,10 +33,12 @@ pub(super) fn json<T: DeserializeOwned>(
     row.get(column).map(|Json(value)| value)
 }
 
+/// Reads a column that holds a time.
 pub(super) fn time(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<Timestamp> {
     Ok(Timestamp::from_millisecond(row.get(column)?).unwrap_or(Timestamp::UNIX_EPOCH))
 }
 
+/// The present, as a column holds it.
 pub(super) fn now() -> i64 {
     Timestamp::now().as_millisecond()
 }

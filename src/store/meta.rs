@@ -22,20 +22,24 @@ impl Meta<'_> {
         Ok(former)
     }
 
+    /// Whether `/pause` is in force.
     pub fn is_paused(&self) -> Result<bool> {
         Ok(self.db.count("SELECT count(*) FROM meta WHERE key = 'paused' AND value = '1'", [])? > 0)
     }
 
+    /// Puts `/pause` in force, or lifts it.
     pub fn set_paused(&self, paused: bool) -> Result<()> {
         let value = if paused { "1" } else { "0" };
         self.db.run("INSERT OR REPLACE INTO meta VALUES ('paused', ?)", [value]).map(drop)
     }
 
+    /// The time up to which `network` has handed every event over.
     pub fn checkpoint(&self, network: Network) -> Result<Option<Timestamp>> {
         let sql = "SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'checkpoint ' || ?";
         self.db.one(sql, [network.as_str()], |row| time(row, 0))
     }
 
+    /// Records that `network` has handed over every event up to `at`.
     pub fn set_checkpoint(&self, network: Network, at: Timestamp) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO meta VALUES ('checkpoint ' || ?, ?)";
         self.db.run(sql, params![network.as_str(), at.as_millisecond()]).map(drop)

@@ -62,4 +62,5 @@ pub use transcripts::{Standing, Transcript};
 pub use usage::Tally;
 pub use words::Query;
 
+/// What a use of the database returns.
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;

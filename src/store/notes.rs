@@ -14,6 +14,7 @@ use crate::policy::Voice;
 pub(super) const CURRENT: &str =
     "SELECT id, version, about, author, text, audience FROM current_memories";
 
+/// One wording of a note, with who wrote it and when.
 #[derive(Serialize)]
 pub struct MemoryVersion {
     pub version: i64,
@@ -35,6 +36,7 @@ fn optional<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Resu
     Ok(row.get::<_, Option<Json<T>>>(column)?.map(|it| it.0))
 }
 
+/// Reads a row of `CURRENT`.
 pub(super) fn memory(row: &Row<'_>) -> rusqlite::Result<Memory> {
     Ok(Memory {
         id: row.get(0)?,
@@ -51,6 +53,7 @@ subject! {
 }
 
 impl Notes<'_> {
+    /// The note `id`, if it belongs to `audience`.
     pub fn get(&self, audience: Audience, id: MemoryId) -> Result<Option<Memory>> {
         self.db.one(
             &format!("{CURRENT} WHERE audience = ? AND id = ?"),
@@ -65,6 +68,7 @@ impl Notes<'_> {
         self.db.all(&sql, [audience], memory)
     }
 
+    /// The notes on one person, or with `None` on the whole chat.
     pub fn about(&self, audience: Audience, about: Option<UserId>) -> Result<Vec<Memory>> {
         let sql = format!("{CURRENT} WHERE audience = ? AND about ->> '$.id' IS ? ORDER BY id");
         self.db.all(&sql, params![audience, about], memory)
@@ -96,6 +100,7 @@ impl Notes<'_> {
         Ok((excess > 0).then_some(Full { others, excess }))
     }
 
+    /// Stores a new note, with the voices behind it.
     pub fn add(
         &self,
         (audience, about): (Audience, Option<&Author>),
@@ -114,6 +119,7 @@ impl Notes<'_> {
         self.revise(id, None, Some(text), &[Voice::outside()]).map(|()| id)
     }
 
+    /// Gives a note to `audience`, and takes it out of the prompts that hold it.
     pub fn assign(&self, id: MemoryId, audience: Audience) -> Result<()> {
         self.db.run("UPDATE memories SET audience = ? WHERE id = ?", params![audience, id])?;
         self.db.prompt_notes().release(id)

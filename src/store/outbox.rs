@@ -27,6 +27,7 @@ impl Outbox<'_> {
         self.add(head, body, false)
     }
 
+    /// Gives an open post a new body.
     pub fn revise(&self, id: PostId, body: &Body) -> Result<()> {
         self.change(id, body, false)
     }
@@ -74,11 +75,13 @@ impl Outbox<'_> {
         })
     }
 
+    /// The addresses at which a post is not yet as it should be.
     pub fn waiting_addresses(&self) -> Result<Vec<Address>> {
         let sql = "SELECT DISTINCT address FROM outbox WHERE shown_revision < revision";
         self.db.all(sql, [], |row| row.get(0))
     }
 
+    /// Whether some revision of the post has gone out whole.
     pub fn is_shown(&self, id: PostId) -> Result<bool> {
         Ok(self.db.count("SELECT shown_revision FROM outbox WHERE id = ?", [id])? > 0)
     }

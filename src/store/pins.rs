@@ -8,6 +8,7 @@ use super::Result;
 use super::json::{Json, json as read_json};
 use crate::context::ToolSpec;
 
+/// An MCP tool's description as it was accepted, and as it is now.
 #[derive(Serialize)]
 pub struct Pin {
     pub tool: String,
@@ -18,6 +19,7 @@ pub struct Pin {
 }
 
 impl Pin {
+    /// Whether the tool is still described as it was accepted.
     pub fn is_accepted(&self) -> bool {
         self.accepted.as_ref() == Some(&self.seen)
     }
@@ -40,6 +42,7 @@ impl Pins<'_> {
         Ok(())
     }
 
+    /// Whether `tool` may be used as `server` describes it now.
     pub fn accepts(&self, server: &str, tool: &ToolSpec) -> Result<bool> {
         let sql = "SELECT accepted FROM pins WHERE tool = ? AND accepted IS NOT NULL";
         match self.db.one(sql, [&tool.name], |row| read_json::<Value>(row, 0))? {
@@ -48,11 +51,13 @@ impl Pins<'_> {
         }
     }
 
+    /// Accepts the tool's present description.
     pub fn accept(&self, pin: &Pin) -> Result<()> {
         let sql = "UPDATE pins SET accepted = ? WHERE tool = ?";
         self.db.run(sql, params![Json(&pin.seen), pin.tool]).map(drop)
     }
 
+    /// Every tool that has been seen.
     pub fn all(&self) -> Result<Vec<Pin>> {
         self.db.all("SELECT tool, server, accepted, seen FROM pins ORDER BY tool", [], |row| {
             let accepted = row.get::<_, Option<Json<Value>>>(2)?.map(|it| it.0);

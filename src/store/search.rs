@@ -15,6 +15,7 @@ use crate::policy::Voice;
 const PAGE: u32 = 400;
 const PAGES: usize = 10;
 
+/// An entry, with where and when it was said.
 pub struct Found {
     pub line: Line,
     pub transcript: TranscriptId,

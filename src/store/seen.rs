@@ -31,11 +31,13 @@ impl Seen<'_> {
         Ok(self.db.run(sql, params![channel(at), message, from, now()])? > 0)
     }
 
+    /// Whether `message` has been dealt with.
     pub fn contains(&self, at: Address, message: MessageId) -> Result<bool> {
         let sql = "SELECT count(*) FROM seen WHERE channel = ? AND message = ?";
         Ok(self.db.count(sql, params![channel(at), message])? > 0)
     }
 
+    /// The transcript that one of the bot's own messages came from.
     pub fn transcript_behind(&self, at: Address, ours: MessageId) -> Result<Option<TranscriptId>> {
         let sql = "SELECT transcript FROM seen WHERE channel = ? AND message = ?";
         Ok(self.db.one(sql, params![channel(at), ours], |row| row.get(0))?.flatten())

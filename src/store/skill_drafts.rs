@@ -9,6 +9,7 @@ use super::json::{Json, json};
 use crate::chat::{Address, Name, UserId};
 use crate::policy::Voice;
 
+/// A skill that the agent has proposed, which waits for the operator.
 #[derive(Serialize, Deserialize)]
 pub struct SkillDraft {
     pub id: String,
@@ -29,6 +30,7 @@ subject! {
 }
 
 impl SkillDrafts<'_> {
+    /// Stores a new draft.
     pub fn add(&self, draft: &SkillDraft) -> Result<()> {
         let sql = "INSERT INTO skill_drafts VALUES (?, 'waiting', ?)";
         self.db.run(sql, params![draft.id, Json(draft)]).map(drop)
@@ -40,10 +42,12 @@ impl SkillDrafts<'_> {
         self.db.all(sql, [], |row| json(row, 0))
     }
 
+    /// Marks a draft as taken.
     pub fn accept(&self, id: &str) -> Result<()> {
         self.db.run("UPDATE skill_drafts SET state = 'accepted' WHERE id = ?", [id]).map(drop)
     }
 
+    /// Marks a draft as turned down.
     pub fn reject(&self, id: &str) -> Result<()> {
         self.db.run("UPDATE skill_drafts SET state = 'rejected' WHERE id = ?", [id]).map(drop)
     }

@@ -10,6 +10,7 @@ use super::json::{now, time};
 use crate::domain::TranscriptId;
 use crate::skills::Skill;
 
+/// What is kept of a skill besides its file.
 pub struct SkillRecord {
     /// When it was first seen, or last changed or restored.
     pub since: Timestamp,
@@ -19,6 +20,7 @@ pub struct SkillRecord {
     pub versions: i64,
 }
 
+/// One text that a skill has had.
 pub struct SkillVersion {
     pub number: i64,
     /// The one that it replaced.
@@ -43,11 +45,13 @@ impl SkillRecords<'_> {
         self.db.run("UPDATE skills SET since = ? WHERE name = ?", params![now(), name]).map(drop)
     }
 
+    /// Counts one more use of the skill `name`.
     pub fn count_use(&self, name: &str) -> Result<()> {
         let sql = "UPDATE skills SET uses = uses + 1, last_used = ? WHERE name = ?";
         self.db.run(sql, params![now(), name]).map(drop)
     }
 
+    /// What is kept of each skill, by its name.
     pub fn all(&self) -> Result<BTreeMap<String, SkillRecord>> {
         let sql = "SELECT name, since, uses, last_used,
                    (SELECT count(*) FROM skill_versions WHERE name = s.name) FROM skills s";
@@ -80,6 +84,7 @@ impl SkillRecords<'_> {
         Ok(self.db.count(sql, params![transcript, skill.name, skill.digest(), gone])? > 0)
     }
 
+    /// The version `number` of the skill `name`.
     pub fn version(&self, name: &str, number: i64) -> Result<Option<SkillVersion>> {
         let sql = "SELECT previous, text FROM skill_versions WHERE name = ? AND number = ?";
         self.db.one(sql, params![name, number], |row| {
@@ -105,6 +110,7 @@ impl SkillRecords<'_> {
         Ok(SkillVersion { number, previous, text: text.to_owned() })
     }
 
+    /// Records that the skill's file now holds the version `number`.
     pub fn use_version(&self, name: &str, number: i64) -> Result<()> {
         self.db.run("UPDATE skills SET version = ? WHERE name = ?", params![number, name]).map(drop)
     }

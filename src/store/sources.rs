@@ -15,6 +15,7 @@ subject! {
 }
 
 impl Sources<'_> {
+    /// Keeps a tool's result as evidence for a later review.
     pub fn add(&self, transcript: TranscriptId, requester: UserId, source: &Source) -> Result<()> {
         let values = params![transcript, requester, source.at.as_millisecond(), Json(source)];
         self.db.run("INSERT INTO sources VALUES (?, ?, ?, ?)", values).map(drop)

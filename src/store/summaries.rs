@@ -16,6 +16,7 @@ subject! {
 }
 
 impl Summaries<'_> {
+    /// The summary that reaches furthest.
     pub fn newest(&self, transcript: TranscriptId) -> Result<Option<Summary>> {
         let sql = "SELECT since, through, text FROM summaries WHERE transcript = ? ORDER BY through DESC LIMIT 1";
         self.db.one(sql, [transcript], |row| {
@@ -27,6 +28,7 @@ impl Summaries<'_> {
         })
     }
 
+    /// Stores a summary, and lets go of the oldest.
     pub fn add(&self, transcript: TranscriptId, summary: &Summary) -> Result<()> {
         let values = params![transcript, summary.through, summary.since, summary.text.raw()];
         self.db.run("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)", values)?;
@@ -35,6 +37,7 @@ impl Summaries<'_> {
         self.db.run(sql, params![transcript, SUMMARIES_KEPT]).map(drop)
     }
 
+    /// Leaves tool output out of the prompt, up to the entry `through`.
     pub fn prune(&self, transcript: TranscriptId, through: EntryId) -> Result<()> {
         let sql = "UPDATE transcripts SET pruned_through = max(pruned_through, ?) WHERE id = ?";
         self.db.run(sql, params![through, transcript]).map(drop)

@@ -11,6 +11,7 @@ use crate::context::{Author, EntryId};
 use crate::domain::TranscriptId;
 use crate::identity::Persona;
 
+/// Whether a transcript is the one that its session goes on in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     /// The one that a session's messages go to.
@@ -20,6 +21,7 @@ pub enum Standing {
     Side,
 }
 
+/// What is known of a transcript besides its entries.
 #[derive(Clone, Debug)]
 pub struct Transcript {
     pub id: TranscriptId,
@@ -72,6 +74,7 @@ subject! {
 }
 
 impl Transcripts<'_> {
+    /// The transcript `id`, which must exist.
     pub fn get(&self, id: TranscriptId) -> Result<Transcript> {
         let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision FROM transcripts WHERE id = ?";
         Ok(self.db.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
@@ -95,6 +98,7 @@ impl Transcripts<'_> {
         })
     }
 
+    /// The `most` DMs on `network` that were last in use.
     pub fn recent_dms(&self, network: Network, most: u32) -> Result<Vec<ChatId>> {
         let sql = "SELECT session FROM transcripts t
                    WHERE standing = 'current' AND session GLOB ? || ':*' AND place ->> '$.kind' = 'dm'
@@ -108,6 +112,7 @@ impl Transcripts<'_> {
         self.db.one(sql, [address], |row| json(row, 0))
     }
 
+    /// The transcript that the session's messages go to, if it has one.
     pub fn current(&self, session: Address) -> Result<Option<TranscriptId>> {
         let sql = "SELECT id FROM transcripts WHERE session = ? AND standing = 'current'";
         self.db.one(sql, [session], |row| row.get(0))
@@ -126,6 +131,7 @@ impl Transcripts<'_> {
         }
     }
 
+    /// Begins a transcript for one request alone.
     pub fn begin_side(
         &self,
         place: &Place,

@@ -23,6 +23,7 @@ subject! {
 }
 
 impl Turns<'_> {
+    /// Adds a turn at the end of `lane`.
     pub fn enqueue(&self, lane: Lane, transcript: TranscriptId, request: &Request) -> Result<()> {
         let sql = "INSERT INTO inbox (lane, requester, counted, transcript, request) VALUES (?, ?, ?, ?, ?)";
         let counted = matches!(request.work, Work::Answer(Entry::Said(_)));
@@ -39,16 +40,19 @@ impl Turns<'_> {
         self.end(id).map(|()| id)
     }
 
+    /// The turn at the head of `lane`.
     pub fn next(&self, lane: &Lane) -> Result<Option<Turn>> {
         let sql =
             "SELECT id, transcript, started, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";
         self.db.one(sql, [lane], turn)
     }
 
+    /// The turn `id`, unless it has ended.
     pub fn get(&self, id: TurnId) -> Result<Option<Turn>> {
         self.db.one("SELECT id, transcript, started, request FROM inbox WHERE id = ?", [id], turn)
     }
 
+    /// The lanes that have a turn, longest waiting first.
     pub fn busy_lanes(&self) -> Result<Vec<Lane>> {
         self.db.all("SELECT lane FROM inbox GROUP BY lane ORDER BY min(id)", [], |row| row.get(0))
     }
@@ -71,6 +75,7 @@ impl Turns<'_> {
             .map_or(Ok(None), |id| self.get(id))
     }
 
+    /// Records that a turn has begun, and in which transcript.
     pub fn start(&self, (transcript, id): (TranscriptId, TurnId)) -> Result<()> {
         self.db
             .run(
@@ -80,6 +85,7 @@ impl Turns<'_> {
             .map(drop)
     }
 
+    /// The turns that `requester` asked for.
     pub fn of(&self, requester: UserId) -> Result<Vec<Turn>> {
         self.db.all(
             "SELECT id, transcript, started, request FROM inbox WHERE requester = ?",
@@ -88,12 +94,14 @@ impl Turns<'_> {
         )
     }
 
+    /// The turns that `message` asked for.
     pub fn asked_in(&self, chat: ChatId, message: MessageId) -> Result<Vec<Turn>> {
         let sql = "SELECT id, transcript, started, request FROM inbox
                    WHERE (lane = ?1 OR lane GLOB ?1 || '/*') AND request ->> '$.message' = ?2";
         self.db.all(sql, params![chat.to_string(), message], turn)
     }
 
+    /// Stores a changed request.
     pub fn update(&self, turn: &Turn) -> Result<()> {
         self.db
             .run("UPDATE inbox SET request = ? WHERE id = ?", params![Json(&turn.request), turn.id])
@@ -125,7 +133,7 @@ impl Turns<'_> {
         Ok(self.db.one("SELECT draft FROM inbox WHERE id = ?", [turn], |row| row.get(0))?.flatten())
     }
 
-    /// Takes down an open post that the turn leaves behind.
+    /// Takes a turn off its queue, and takes down an open post that it leaves behind.
     pub fn end(&self, id: TurnId) -> Result<()> {
         let draft = self
             .db

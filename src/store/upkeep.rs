@@ -41,6 +41,7 @@ impl Upkeep<'_> {
             .filter(|it| it != "ok"))
     }
 
+    /// Counts what is in hand now.
     pub fn overview(&self) -> Result<Overview> {
         Ok(Overview {
             sessions: self
@@ -55,6 +56,7 @@ impl Upkeep<'_> {
         })
     }
 
+    /// Deletes the bookkeeping that is too old to matter.
     pub fn tidy(&self) -> Result<()> {
         let long_ago = now() - REMEMBERED;
         self.db.run("DELETE FROM seen WHERE at < ?", [long_ago])?;

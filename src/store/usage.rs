@@ -9,6 +9,7 @@ use crate::chat::UserId;
 
 const RECENT_DAYS: i64 = 7;
 
+/// What a model's answers have cost.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub answers: u64,
@@ -21,6 +22,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Adds `more` to it.
     pub fn add(&mut self, more: &Self) {
         self.answers += more.answers;
         self.input = self.input.saturating_add(more.input);
@@ -96,6 +98,7 @@ impl UsageRecords<'_> {
         self.db.count(sql, params![now() / DAY, person])
     }
 
+    /// Counts `tokens` against what `person` may use today.
     pub fn spend(&self, person: UserId, tokens: u64) -> Result<()> {
         let sql = "INSERT INTO spending VALUES (?1, ?2, ?3)
                    ON CONFLICT DO UPDATE SET tokens = tokens + ?3";

@@ -43,6 +43,7 @@ fn is_emoji(c: char) -> bool {
     matches!(c, '\u{2600}'..='\u{27BF}' | '\u{1F000}'..='\u{1FAFF}')
 }
 
+/// `words` as the index holds them, each behind its audience's scope.
 pub(super) fn scoped(scope: i64, words: &[String]) -> String {
     let prefix = format!("{scope}x");
     words.iter().flat_map(|word| [prefix.as_str(), word.as_str(), " "]).collect()
@@ -59,10 +60,12 @@ impl Query {
         (!phrases.is_empty()).then_some(Self(phrases))
     }
 
+    /// The first word of each term.
     pub fn first_words(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|phrase| phrase.first()).map(String::as_str)
     }
 
+    /// The query in FTS5's syntax, within `scopes`.
     pub(super) fn matching(&self, scopes: &[i64]) -> String {
         let within = |&scope: &i64| {
             let phrases = self.0.iter().map(|it| format!("\"{}\"", scoped(scope, it)));

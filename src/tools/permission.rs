@@ -26,14 +26,17 @@ const KINDS: [&str; 10] = [
 ];
 const PREFIX: &str = "agent_";
 
+/// The tool name under which an outside agent's request of this kind meets the gate.
 pub fn permission_tool(kind: Option<&str>) -> String {
     format!("{PREFIX}{}", kind.filter(|kind| KINDS.contains(kind)).unwrap_or("other"))
 }
 
+/// Whether `tool` is such a name.
 pub fn is_permission(tool: &str) -> bool {
     tool.strip_prefix(PREFIX).is_some_and(|kind| KINDS.contains(&kind))
 }
 
+/// One tool for each kind of request.
 pub fn permission_tools() -> impl Iterator<Item = Arc<dyn Tool>> {
     KINDS.into_iter().map(|kind| -> Arc<dyn Tool> {
         let description = format!("Let the agent do one thing of the kind {kind} by itself.");

@@ -73,6 +73,7 @@ impl Registry {
         self.servers.iter().filter_map(|server| server.fault())
     }
 
+    /// The tool with this name.
     pub async fn find(&self, name: &str) -> Option<Arc<dyn Tool>> {
         self.all().await.into_iter().find(|tool| tool.spec().name == name)
     }

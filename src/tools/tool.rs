@@ -106,6 +106,7 @@ pub struct ToolError {
     pub outside: bool,
 }
 
+/// Whether making the same call again is of any use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
     MayHelp,
@@ -115,11 +116,13 @@ pub enum Retry {
 }
 
 impl ToolError {
+    /// A failure that another attempt would not mend.
     pub fn new(step: &'static str, cause: impl ToString, hint: &'static str) -> Self {
         let cause = Untrusted::new(cause.to_string());
         Self { step, cause, hint, retry: Retry::Useless, outside: false }
     }
 
+    /// The same failure with other advice on trying again.
     #[must_use]
     pub fn retry(self, retry: Retry) -> Self {
         Self { retry, ..self }

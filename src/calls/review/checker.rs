@@ -13,6 +13,7 @@ const FINDINGS_CHARS: usize = 1500;
 /// The instructions, and the headings of the sources.
 const FRAME_TOKENS: usize = 400;
 
+/// The prompt that asks a model to judge `piece` by `rubric`.
 pub(super) fn prompt(rubric: &Rubric, piece: &Piece<'_>, budget: usize) -> Prompt {
     let dimensions: String =
         rubric.dimensions.iter().map(|(name, text)| format!("- {name}: {text}\n")).collect();

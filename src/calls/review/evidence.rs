@@ -41,6 +41,7 @@ pub fn source_of(call: &Call, text: &Untrusted, kind: &OutputKind) -> Source {
     }
 }
 
+/// The claims in `text` that none of `sources` bears out.
 pub(super) fn unfounded(text: &str, sources: &[Source]) -> Vec<String> {
     let [address, quotation] = &*PATTERNS;
     let addresses =

@@ -3,18 +3,20 @@
 
 mod checker;
 mod evidence;
+mod piece;
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::domain::{Capacity, Source, Turn};
+use crate::domain::{Capacity, Turn};
 use crate::gate::{Proposal, Refusal};
 use crate::policy::{Decision, JudgedCall, Review};
 use crate::services::{Services, consult};
 use crate::store::{Result, Store};
 
 pub(super) use evidence::source_of;
+pub use piece::Piece;
 
 /// The steps that a text must pass, in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,15 +38,6 @@ impl Objection {
     pub fn unless_empty(check: Check, findings: Vec<String>) -> Option<Self> {
         (!findings.is_empty()).then_some(Self { check, findings })
     }
-}
-
-/// A text to review, and what it was written from.
-pub struct Piece<'a> {
-    /// Whose tokens the checker spends, and in which chat.
-    pub turn: &'a Turn,
-    pub task: &'a str,
-    pub text: &'a str,
-    pub sources: &'a [Source],
 }
 
 /// Checks `piece` as `review` demands, and returns the first objection.

@@ -12,7 +12,7 @@ use self::filters::Filters;
 use super::output::{Format, print, word};
 use super::{ConfigFile, Failure};
 use crate::chat::text::shorten;
-use crate::gate::{Filter, Party, Record, verify};
+use crate::gate::{Filter, Party, Record, Verification, verify};
 use crate::store::{Order, Store};
 
 const ARGUMENT_CHARS: usize = 60;
@@ -147,8 +147,12 @@ fn captions<'a>(parties: impl IntoIterator<Item = &'a Party>) -> String {
 }
 
 fn check_chain(store: &Store, kept: Option<&str>) -> Result<(), Failure> {
-    let chain = verify(store, kept)?
-        .map_err(|broken| Failure::fault(format!("{broken}; compare the log with a backup")))?;
+    let chain = match verify(store, kept)? {
+        Verification::Intact(chain) => chain,
+        Verification::Broken(broken) => {
+            return Err(Failure::fault(format!("{broken}; compare the log with a backup")));
+        }
+    };
     if chain.rows == 0 {
         print("The audit log is empty.");
         return Ok(());

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tree_sitter::Node;
 
-use super::{children, text};
+use super::syntax::{children, text};
 
 #[expect(clippy::expect_used, reason = "only called with literals, which the tests compile")]
 fn whole(pattern: &str) -> Regex {

@@ -7,6 +7,7 @@ const SYSTEM_FOLDERS: [&str; 13] = [
 const HOMES: [&str; 3] = ["~", "$HOME", "${HOME}"];
 const DISKS: [&str; 9] = ["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "dm-", "disk", "mapper"];
 
+/// Whether this command is one that no rule can permit.
 pub(super) fn is_listed(program: &str, arguments: &[String]) -> bool {
     let any = |test: fn(&str) -> bool| arguments.iter().any(|it| test(it));
     match program {
@@ -30,6 +31,7 @@ pub(super) fn is_fork_bomb(name: &str, definition: &str) -> bool {
     })
 }
 
+/// Whether `path` is a disk's device.
 pub(super) fn is_disk(path: &str) -> bool {
     let names = names(path);
     let ["dev", device, ..] = names[..] else { return false };

@@ -5,7 +5,7 @@ use std::str::Chars;
 
 use tree_sitter::Node;
 
-use super::{children, text};
+use super::syntax::{children, text};
 
 /// Programs that run the rest of their arguments as a command.
 const WRAPPERS: [&str; 16] = [
@@ -14,6 +14,7 @@ const WRAPPERS: [&str; 16] = [
 ];
 const SHELLS: [&str; 7] = ["ash", "bash", "dash", "ksh", "sh", "su", "zsh"];
 
+/// The words of one command, unquoted.
 #[derive(Default)]
 pub(super) struct Words {
     pub all: Vec<String>,
@@ -24,6 +25,7 @@ pub(super) struct Words {
 }
 
 impl Words {
+    /// Reads the words from the syntax nodes `pieces` of `source`.
     pub fn of(pieces: &[Node<'_>], source: &str) -> Self {
         let mut words = Self::default();
         for &piece in pieces {
@@ -98,6 +100,7 @@ fn is_assignment(word: &str) -> bool {
     })
 }
 
+/// The name of `program` without its folder.
 pub(super) fn base_name(program: &str) -> &str {
     program.rsplit('/').next().unwrap_or(program)
 }

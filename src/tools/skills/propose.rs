@@ -17,8 +17,10 @@ const WAITING_FOR_EACH: usize = 5;
 const WAITING_IN_ALL: usize = 50;
 const ID_LENGTH: usize = 8;
 
+/// The tool `skill_propose`.
 pub(super) struct SkillPropose;
 
+/// The arguments of `skill_propose`.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Wording {

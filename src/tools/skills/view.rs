@@ -16,8 +16,10 @@ use crate::tools::{BuiltIn, Output, OutputKind, ToolContext, ToolError};
 const FILE_BYTES: u64 = 1 << 20;
 const LISTED_NAMES: usize = 50;
 
+/// The tool `skill_view`.
 pub(super) struct SkillView;
 
+/// The arguments of `skill_view`.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Viewing {

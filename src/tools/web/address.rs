@@ -19,7 +19,7 @@ pub(super) fn is_public(address: IpAddr) -> bool {
 fn is_public_v4(address: Ipv4Addr) -> bool {
     let reserved = match address.octets() {
         // "This network", multicast and the reserved rest.
-        [0 | 224.., ..] => true,
+        [0 | 224..=255, ..] => true,
         // Carrier-grade NAT, and benchmarks.
         [100, 64..=127, ..] | [198, 18 | 19, ..] => true,
         // Protocol assignments, 6to4 relays, and Azure's host agent.
@@ -35,7 +35,7 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
         // NAT64 leads to the IPv4 address at its end.
         [0x64, 0xff9b, 0, 0, 0, 0, ..] => is_public_v4(Ipv4Addr::new(a, b, c, d)),
         // Protocol assignments with Teredo, documentation, and 6to4.
-        [0x2001, ..0x200 | 0xdb8, ..] | [0x3fff, ..0x1000, ..] | [0x2002, ..] => false,
+        [0x2001, 0..0x200 | 0xdb8, ..] | [0x3fff, 0..0x1000, ..] | [0x2002, ..] => false,
         [first, ..] => (0x2000..0x4000).contains(&first),
     }
 }

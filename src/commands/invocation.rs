@@ -1,0 +1,81 @@
+//! What a command is given to work with.
+
+use std::sync::Arc;
+
+use crate::agent::Prompts;
+use crate::chat::{Address, Answer, Body, Command};
+use crate::config::{Config, PlaceSettings};
+use crate::domain::NewPost;
+use crate::gate::Gate;
+use crate::i18n::Phrase;
+use crate::policy::Member;
+use crate::services::{NoticeLimiter, Services};
+use crate::sessions::Activities;
+use crate::store::{Db, Result, Store};
+
+/// Carries out chat commands.
+pub struct Commands {
+    pub store: Arc<Store>,
+    pub gate: Arc<Gate>,
+    pub prompts: Arc<Prompts>,
+    pub activities: Arc<Activities>,
+    pub notices: Arc<NoticeLimiter>,
+    /// When the gateway started, for `/status`.
+    pub started: jiff::Timestamp,
+}
+
+/// One command, with what it may need.
+pub(super) struct Invocation<'a> {
+    pub commands: &'a Commands,
+    pub services: &'a Services,
+    pub config: &'a Config,
+    pub settings: PlaceSettings<'a>,
+    pub caller: Member,
+    pub command: Command,
+}
+
+impl Invocation<'_> {
+    /// What follows the command's name.
+    pub fn argument(&self) -> &str {
+        self.command.argument.raw().trim()
+    }
+
+    /// Where it was given.
+    pub fn session(&self) -> Address {
+        self.command.place.address
+    }
+
+    /// Where its answer goes.
+    pub fn reply(&self) -> NewPost {
+        NewPost::notice(self.session(), self.command.message)
+    }
+
+    /// `phrase` in the chat's language.
+    pub fn text(&self, phrase: Phrase) -> Body {
+        Body::text(self.settings.language.say(phrase))
+    }
+
+    /// Whether the caller may use it where it affects other people.
+    pub fn holds_role(&self) -> bool {
+        self.caller.roles.has_any(&self.settings.command_roles(self.command.name))
+    }
+
+    /// The answer to a caller who may not.
+    pub fn needs_role(&self) -> Answer {
+        let name = self.command.name;
+        let roles = self.settings.command_roles(name).join(" / ");
+        Answer::Private(Body::text(
+            self.settings.language.say(Phrase::NeedsRole { command: name.as_str(), roles: &roles }),
+        ))
+    }
+
+    /// Marks the command as seen along with its effect, so that a crash cannot repeat it.
+    pub fn write<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
+        self.commands.store.write(|db| {
+            if let Some(message) = self.command.message {
+                db.seen().mark_seen(self.session(), message, None)?;
+            }
+            work(db)
+        })
+    }
+}
