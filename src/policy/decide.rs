@@ -128,6 +128,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::policy::Arguments;
 
     #[track_caller]
     fn check(rules: Value, voices: &[Voice], door: Value, expected: &str) {

@@ -110,19 +110,19 @@ impl Turns<'_> {
 
     /// Sets what the turn's one open post looks like.
     pub fn revise_live_post(&self, turn: &Turn, body: &Body) -> Result<()> {
-        if let Some(draft) = self.live_post(turn.id)? {
-            return self.db.outbox().revise(draft, body);
+        if let Some(post) = self.live_post(turn.id)? {
+            return self.db.outbox().revise(post, body);
         }
-        let draft = self.db.outbox().open(turn.reply(), body)?;
-        self.db.run("UPDATE inbox SET draft = ? WHERE id = ?", params![draft, turn.id]).map(drop)
+        let post = self.db.outbox().open(turn.reply(), body)?;
+        self.db.run("UPDATE inbox SET draft = ? WHERE id = ?", params![post, turn.id]).map(drop)
     }
 
     /// Posts `body` for good, in place of the turn's open post if it has one.
     pub fn finish_live_post(&self, turn: &Turn, body: &Body) -> Result<()> {
         match self.live_post(turn.id)? {
-            Some(draft) => {
+            Some(post) => {
                 self.db.run("UPDATE inbox SET draft = NULL WHERE id = ?", [turn.id])?;
-                self.db.outbox().finish(draft, body)
+                self.db.outbox().finish(post, body)
             }
             None if body.spans.is_empty() => Ok(()),
             None => self.db.outbox().post(turn.reply(), body),
@@ -135,10 +135,10 @@ impl Turns<'_> {
 
     /// Takes a turn off its queue, and takes down an open post that it leaves behind.
     pub fn end(&self, id: TurnId) -> Result<()> {
-        let draft = self
+        let post = self
             .db
             .one("DELETE FROM inbox WHERE id = ? RETURNING draft", [id], |row| row.get(0))?;
-        draft.flatten().map_or(Ok(()), |draft| self.db.outbox().finish(draft, &Body::default()))
+        post.flatten().map_or(Ok(()), |post| self.db.outbox().finish(post, &Body::default()))
     }
 
     /// Whether nothing is left to do but wait for people.
