@@ -28,10 +28,12 @@ pub struct Calibration {
 }
 
 impl Calibration {
+    /// Starts from the configured `window`, with nothing learnt.
     pub fn new(window: u32) -> Self {
         Self { window, largest: 0, undercounts: LruCache::new(CONVERSATIONS) }
     }
 
+    /// The model's window in tokens, as far as it is known.
     pub fn window(&self) -> u32 {
         self.window
     }

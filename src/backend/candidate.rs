@@ -26,6 +26,7 @@ use super::builtin::{self, Builtin};
 /// For this long after an outage it is asked last, so that not every turn waits for it to fail.
 const REST: Duration = Duration::from_secs(60);
 
+/// One model that may be asked, as the first choice or as a fallback.
 pub struct Candidate {
     pub name: String,
     /// An outside agent keeps its own conversation, so it cannot be sent trial prompts.
@@ -42,6 +43,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// The model that `config` names, with the back end for its API.
     pub fn new(config: &ModelConfig, secrets: &Secrets) -> Result<Self, ModelError> {
         match config.api {
             Api::Openai => Ok(Self::with(config, Box::new(OpenAi::new(config, secrets)?))),
@@ -76,6 +78,7 @@ impl Candidate {
         }
     }
 
+    /// The model that `config` names, behind `backend`.
     pub(super) fn with(config: &ModelConfig, backend: Box<dyn Backend>) -> Self {
         Self {
             name: config.name.clone(),
@@ -113,26 +116,32 @@ impl Candidate {
         self.offer.lock().left_out()
     }
 
+    /// Whether it takes images: as configured, or else until its server refuses one.
     pub fn sees_images(&self) -> bool {
         self.vision.unwrap_or_else(|| !self.refuses_images.load(Relaxed))
     }
 
+    /// Whether its answer may be shown while it grows.
     pub fn may_stream(&self) -> bool {
         self.stream && self.detection.lock().allows_streaming()
     }
 
+    /// Whether it failed a short while ago.
     pub fn failed_lately(&self) -> bool {
         self.failed_at.lock().is_some_and(|at| at.elapsed() < REST)
     }
 
+    /// Does the back end's slow set-up.
     pub async fn prepare(&self) -> Result<(), ModelError> {
         self.backend.prepare().await
     }
 
+    /// Tells the back end that the turn of `conversation` is over.
     pub fn end_turn(&self, conversation: i64) {
         self.backend.end_turn(conversation);
     }
 
+    /// Asks for one answer, with no retry after a passing failure.
     pub async fn attempt(
         &self,
         prompt: &Prompt,

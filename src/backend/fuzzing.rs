@@ -8,7 +8,8 @@ use tokio_util::bytes::Bytes;
 use super::http::{Reader, read};
 use super::{anthropic, openai, responses};
 
-/// In each wire format, the text is the same however the network cuts the bytes up.
+/// Fuzzes the stream readers. In each wire format, the text is the same however the network cuts
+/// the bytes up.
 pub fn stream(bytes: &[u8]) {
     in_any_pieces::<openai::Answer>(bytes);
     in_any_pieces::<responses::Answer>(bytes);

@@ -27,10 +27,12 @@ pub struct Model {
 }
 
 impl Model {
+    /// A model that asks `first`, and then each of `fallbacks`.
     pub(super) fn new(first: Arc<Candidate>, fallbacks: Vec<Arc<Candidate>>) -> Self {
         Self { first, fallbacks }
     }
 
+    /// The name of its first choice.
     pub fn name(&self) -> &str {
         &self.first.name
     }
@@ -70,7 +72,8 @@ impl Model {
         std::iter::once(&self.first).chain(&self.fallbacks)
     }
 
-    /// It turns false during the call in which the server first says that it takes no images.
+    /// Whether the model takes images. It turns false during the call in which the server first
+    /// says that it takes no images.
     pub fn sees_images(&self) -> bool {
         self.first.sees_images()
     }
@@ -85,6 +88,7 @@ impl Model {
         self.first.prepare().await
     }
 
+    /// Tells every candidate that the turn of `conversation` is over.
     pub fn end_turn(&self, conversation: i64) {
         self.candidates().for_each(|it| it.end_turn(conversation));
     }

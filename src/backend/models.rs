@@ -7,6 +7,7 @@ use super::candidate::Candidate;
 use super::{Model, ModelError};
 use crate::config::{Config, ModelConfig};
 
+/// The default model, and the others by name.
 pub struct Models {
     default: Model,
     named: BTreeMap<String, Model>,
@@ -35,6 +36,7 @@ impl Models {
         Ok(Self { default, named: named.collect() })
     }
 
+    /// For tests: a default model that `backend` plays.
     #[cfg(test)]
     pub fn scripted(backend: impl super::Backend + 'static) -> Self {
         let config = ModelConfig { name: "scripted".into(), ..ModelConfig::default() };

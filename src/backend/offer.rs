@@ -56,6 +56,7 @@ pub struct Offer {
 }
 
 impl Offer {
+    /// An offer to `model` that has left nothing out yet.
     pub fn new(model: &str, keys: KeyRule) -> Self {
         Self {
             model: model.to_owned(),
@@ -92,6 +93,7 @@ impl Offer {
         self.leave_out(tool, why.to_owned());
     }
 
+    /// The tools that the model is not offered, each with the reason.
     pub fn left_out(&self) -> Vec<LeftOut> {
         let each =
             |(tool, why): (&String, &String)| LeftOut { tool: tool.clone(), why: why.clone() };

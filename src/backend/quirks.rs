@@ -36,10 +36,12 @@ pub type Complaints = &'static [(Quirk, &'static [&'static str])];
 pub struct Quirks(u16);
 
 impl Quirks {
+    /// Whether `quirk` is in the set.
     pub fn has(self, quirk: Quirk) -> bool {
         self.0 & (1 << quirk as u8) != 0
     }
 
+    /// Adds `quirk` to the set.
     pub fn add(&mut self, quirk: Quirk) {
         self.0 |= 1 << quirk as u8;
     }
@@ -52,10 +54,12 @@ pub struct Dialect {
 }
 
 impl Dialect {
+    /// A dialect that starts with `known`, and learns more from `complaints`.
     pub fn new(complaints: Complaints, known: Quirks) -> Self {
         Self { complaints, known: Mutex::new(known) }
     }
 
+    /// The quirks that are known so far.
     pub fn quirks(&self) -> Quirks {
         *self.known.lock()
     }

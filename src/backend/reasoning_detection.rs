@@ -19,6 +19,7 @@ const SUSPECTS: &[&str] = &[
     "exaone-deep",
 ];
 
+/// Tracks whether one model's answers begin inside their reasoning.
 pub struct ReasoningDetection {
     /// By its last whole answer, or else by its name.
     expected: bool,
@@ -26,11 +27,13 @@ pub struct ReasoningDetection {
 }
 
 impl ReasoningDetection {
+    /// A first guess, from the model's name.
     pub fn guess(name: &str) -> Self {
         let name = name.to_lowercase();
         Self { expected: SUSPECTS.iter().any(|part| name.contains(part)), ever_seen: false }
     }
 
+    /// Whether an answer can be streamed with no risk of showing reasoning.
     pub fn allows_streaming(&self) -> bool {
         !self.expected && !self.ever_seen
     }

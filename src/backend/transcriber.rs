@@ -22,6 +22,7 @@ const FORMATS: [(&str, &str); 8] = [
     ("webm", "audio/webm"),
 ];
 
+/// A client for one speech-to-text model.
 pub struct Transcriber {
     endpoint: Endpoint,
     model: String,

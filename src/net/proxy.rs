@@ -23,6 +23,7 @@ pub(super) static PROXIES: LazyLock<Proxies> =
     "the variable {0} does not name a proxy; write one such as http://HOST:3128 or \
      socks5h://USER:PASSWORD@HOST:1080, with any / # or ? in the password percent-encoded"
 )]
+/// A proxy variable that cannot be read. It holds the name, since the value may be secret.
 pub struct BadProxy(String);
 
 /// What `HTTP_PROXY`, `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY` say.

@@ -9,7 +9,8 @@ use crate::net;
 
 pub const TRANSFER_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The type is the sender's claim, so whatever may be text is left for its bytes to decide.
+/// The kind of attachment that a media type stands for. The type is the sender's claim, so whatever
+/// may be text is left for its bytes to decide.
 pub fn kind_of(media_type: Option<&str>) -> AttachmentKind {
     match media_type.and_then(|it| it.split_once('/')) {
         Some(("image", "png" | "jpeg" | "gif" | "webp")) => AttachmentKind::Image,
@@ -29,6 +30,7 @@ pub fn unsupported(what: &str) -> Attachment {
     Attachment { name, kind, size: None, handle: String::new() }
 }
 
+/// Fetches a file, unless it is larger than `most` bytes.
 pub async fn download(request: RequestBuilder, most: usize) -> Result<Vec<u8>, DownloadError> {
     let failed = |error| DownloadError::Failed(net::describe(error));
     let response = request.timeout(TRANSFER_TIMEOUT).send().await.map_err(failed)?;
@@ -45,6 +47,7 @@ pub async fn download(request: RequestBuilder, most: usize) -> Result<Vec<u8>, D
     }
 }
 
+/// The file as a part of a multipart form.
 pub fn form_part(file: &TextFile) -> multipart::Part {
     multipart::Part::text(file.text.clone()).file_name(file.name.clone())
 }

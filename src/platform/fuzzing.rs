@@ -7,7 +7,8 @@ use crate::chat::{Body, Span};
 
 pub use super::telegram::fuzz as telegram;
 
-/// Each part fits its platform and pings nobody, also where the text is long enough to be split.
+/// Fuzzes the renderers. Each part fits its platform and pings nobody, also where the text is long
+/// enough to be split.
 pub fn markup(text: &str) {
     let padded = format!("{}{text}", "word ".repeat(395));
     for span in [Span::Markdown, Span::Text, Span::Code, Span::Literal] {

@@ -6,12 +6,12 @@ mod discord;
 pub mod fuzzing;
 mod local;
 mod markup;
-#[cfg(test)]
-mod mutate;
 mod pace;
 mod request;
 mod retry;
 mod telegram;
+#[cfg(test)]
+mod test_payloads;
 mod typed;
 
 use std::collections::BTreeSet;

@@ -1,13 +1,12 @@
 //! Staying under a platform's limits: budgets that we keep, and holds that it imposes.
 
-use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
+use dashmap::DashMap;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use parking_lot::Mutex;
 
 use crate::chat::SendError;
 
@@ -31,12 +30,14 @@ impl<K: Clone + Eq + std::hash::Hash> Budget<K> {
         Self { limiter: RateLimiter::keyed(quota), takes: AtomicU32::new(0) }
     }
 
+    /// Waits until `key` may make one more request, and counts it.
     pub async fn take(&self, key: K) {
         while let Err(wait) = self.try_take(&key) {
             tokio::time::sleep(wait).await;
         }
     }
 
+    /// Counts one request for `key`, or says how long it must wait.
     pub fn try_take(&self, key: &K) -> Result<(), Duration> {
         if self.takes.fetch_add(1, Ordering::Relaxed).is_multiple_of(TAKES_BETWEEN_SWEEPS) {
             self.limiter.retain_recent();
@@ -46,6 +47,7 @@ impl<K: Clone + Eq + std::hash::Hash> Budget<K> {
     }
 }
 
+/// The requests that a hold covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     Everything,
@@ -56,25 +58,26 @@ pub enum Scope {
 
 /// The times before which the platform wants no more requests.
 #[derive(Default)]
-pub struct Holds(Mutex<HashMap<Scope, Instant>>);
+pub struct Holds(DashMap<Scope, Instant>);
 
 impl Holds {
+    /// Holds requests in `scope` back for `wait`. An earlier hold is never shortened.
     pub fn hold(&self, scope: Scope, wait: Duration) {
         let now = Instant::now();
-        let mut holds = self.0.lock();
-        holds.retain(|_, until| *until > now);
-        let until = holds.entry(scope).or_insert(now);
+        self.0.retain(|_, until| *until > now);
+        let mut until = self.0.entry(scope).or_insert(now);
         *until = (*until).max(now + wait);
     }
 
     /// The longest hold on any of `scopes`, or on everything.
     pub fn remaining(&self, scopes: &[Scope]) -> Option<Duration> {
-        let holds = self.0.lock();
-        let until = scopes.iter().chain(&[Scope::Everything]).filter_map(|it| holds.get(it)).max();
+        let scopes = scopes.iter().chain(&[Scope::Everything]);
+        let until = scopes.filter_map(|scope| self.0.get(scope).map(|until| *until)).max();
         until?.checked_duration_since(Instant::now())
     }
 
-    pub async fn pass(&self, scopes: &[Scope]) -> Result<(), SendError> {
+    /// Waits until no hold covers `scopes`. It fails at once if that would take long.
+    pub async fn wait_out(&self, scopes: &[Scope]) -> Result<(), SendError> {
         while let Some(wait) = self.remaining(scopes) {
             if wait > LONGEST_SILENT_WAIT {
                 let reason = "the platform asked for a pause".to_owned();
@@ -97,10 +100,10 @@ mod tests {
         let holds = Holds::default();
         holds.hold(Scope::Chat(1), HOUR);
         holds.hold(Scope::Chat(1), Duration::ZERO);
-        assert!(matches!(holds.pass(&[Scope::Chat(1)]).await, Err(SendError::Busy { .. })));
-        assert!(holds.pass(&[Scope::Chat(2)]).await.is_ok());
+        assert!(matches!(holds.wait_out(&[Scope::Chat(1)]).await, Err(SendError::Busy { .. })));
+        assert!(holds.wait_out(&[Scope::Chat(2)]).await.is_ok());
         holds.hold(Scope::Everything, HOUR);
-        assert!(holds.pass(&[Scope::Chat(2)]).await.is_err());
+        assert!(holds.wait_out(&[Scope::Chat(2)]).await.is_err());
     }
 
     #[test]

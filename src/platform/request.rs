@@ -25,6 +25,7 @@ pub fn client(api: &WebUrl) -> Result<Client, Stopped> {
         .map_err(|error| Stopped(format!("cannot set up HTTP: {}", net::describe(error))))
 }
 
+/// A platform's whole response.
 pub struct Reply {
     pub status: StatusCode,
     pub headers: HeaderMap,
@@ -32,7 +33,8 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub async fn to(request: RequestBuilder) -> Result<Self, SendError> {
+    /// Sends `request` and reads its response.
+    pub async fn fetch(request: RequestBuilder) -> Result<Self, SendError> {
         let mut response = request.send().await.map_err(|error| {
             if error.is_connect() {
                 SendError::Busy { reason: net::describe(error), retry_after: None }
@@ -58,10 +60,12 @@ impl Reply {
         Ok(Self { status, headers, body })
     }
 
+    /// The header `name`, if it is text.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// The header `name`, read as a number of seconds.
     pub fn header_seconds(&self, name: &str) -> Option<Duration> {
         seconds(self.header(name)?.parse().ok()?)
     }

@@ -18,6 +18,7 @@ pub struct Typed<'a> {
 }
 
 impl<'a> Typed<'a> {
+    /// Splits `/name@bot argument` into its parts. `None` if `text` is not a command.
     pub fn parse(text: &'a str) -> Option<Self> {
         let text = text.trim().strip_prefix('/')?;
         let (head, argument) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
@@ -27,7 +28,7 @@ impl<'a> Typed<'a> {
         (is_word(name) && bot.is_none_or(is_word)).then_some(typed)
     }
 
-    /// As the command `name`, typed in `message`.
+    /// The command `name`, as typed in `message`.
     pub fn command(&self, name: CommandName, message: &Incoming) -> Heard {
         Heard::Command(Command {
             name,

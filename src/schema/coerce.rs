@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{portable, types};
+use super::keywords::types;
+use super::portable;
 use crate::json::is_too_deep;
 
 /// Turns `"12"` into `12`, and likewise a flag, a list or an object that was written as JSON text.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::children;
+use super::keywords::{children, types};
 
 /// `schema` in draft 2020-12.
 pub fn modern(schema: &Value) -> Value {
@@ -83,7 +83,7 @@ fn dependencies(fields: &mut Map<String, Value>) {
 fn type_names(fields: &mut Map<String, Value>) {
     let is_nullable = fields.remove("nullable").is_some_and(|it| it == true);
     let written = json!({"type": fields.get("type")});
-    let mut names: Vec<_> = super::types(&written).map(standard_name).collect();
+    let mut names: Vec<_> = types(&written).map(standard_name).collect();
     if names.is_empty() {
         return;
     }

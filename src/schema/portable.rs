@@ -3,7 +3,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Unusable, children, compile, dialect, target, types};
+use super::keywords::{children, target, types};
+use super::{Unusable, compile, dialect};
 
 /// References that use one another can multiply, so only this many are written out.
 const MOST_REFERENCES: usize = 200;

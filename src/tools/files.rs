@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::workspace::{Inside, Workspace, Workspaces};
+use super::workspace::{Workspace, WorkspacePath, Workspaces};
 use super::{BuiltIn, Output, Retry, Tool, ToolContext, ToolError};
 use crate::config::Config;
 use crate::domain::{Call, Effect, Effects};
@@ -92,7 +92,7 @@ impl BuiltIn for FileWrite {
         _: &ToolContext<'_>,
     ) -> Result<Output, ToolError> {
         let FileToWrite { path, text } = arguments;
-        let work = move |workspace: &Workspace, path: &Inside| write(workspace, path, &text);
+        let work = move |workspace: &Workspace, path: &WorkspacePath| write(workspace, path, &text);
         in_workspace(&self.0, call, &path, work).await
     }
 }
@@ -141,7 +141,7 @@ async fn in_workspace(
     workspaces: &Arc<Workspaces>,
     call: &Call,
     path: &str,
-    work: impl FnOnce(&Workspace, &Inside) -> Result<Output, ToolError> + Send + 'static,
+    work: impl FnOnce(&Workspace, &WorkspacePath) -> Result<Output, ToolError> + Send + 'static,
 ) -> Result<Output, ToolError> {
     let workspaces = workspaces.clone();
     let audience = call.place.audience();
@@ -157,13 +157,13 @@ async fn in_workspace(
     })?
 }
 
-fn inside(path: &str) -> Result<Inside, ToolError> {
-    Inside::parse(path).map_err(|why| {
+fn inside(path: &str) -> Result<WorkspacePath, ToolError> {
+    WorkspacePath::parse(path).map_err(|why| {
         ToolError::new("check", why, "give a path within the workspace, such as notes/todo.txt")
     })
 }
 
-fn read(workspace: &Workspace, path: &Inside) -> Result<Output, ToolError> {
+fn read(workspace: &Workspace, path: &WorkspacePath) -> Result<Output, ToolError> {
     let (bytes, size) = workspace.read(path, READ_BYTES).map_err(|it| failed("read", path, &it))?;
     if bytes.contains(&0) {
         return Err(ToolError::new("read", format!("{path} is not text"), "choose a text file"));
@@ -177,12 +177,12 @@ fn read(workspace: &Workspace, path: &Inside) -> Result<Output, ToolError> {
     Ok(outside(format!("{text}\n[cut: these are the first {READ_BYTES} of {size} bytes]")))
 }
 
-fn write(workspace: &Workspace, path: &Inside, text: &str) -> Result<Output, ToolError> {
+fn write(workspace: &Workspace, path: &WorkspacePath, text: &str) -> Result<Output, ToolError> {
     workspace.write(path, text.as_bytes()).map_err(|it| failed("write", path, &it))?;
     Ok(Output::own(format!("Wrote {} bytes to {path}.", text.len())))
 }
 
-fn list(workspace: &Workspace, path: &Inside) -> Result<Output, ToolError> {
+fn list(workspace: &Workspace, path: &WorkspacePath) -> Result<Output, ToolError> {
     let (mut lines, count) =
         workspace.list(path, LISTED_NAMES).map_err(|it| failed("list", path, &it))?;
     if count == 0 {
@@ -198,7 +198,7 @@ fn outside(text: String) -> Output {
     Output::new(text, true)
 }
 
-fn failed(step: &'static str, path: &Inside, error: &io::Error) -> ToolError {
+fn failed(step: &'static str, path: &WorkspacePath, error: &io::Error) -> ToolError {
     let hint = match error.kind() {
         ErrorKind::NotFound => "file_list shows what there is",
         ErrorKind::IsADirectory => "name a file, not a folder",

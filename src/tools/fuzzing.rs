@@ -2,7 +2,7 @@
 
 use super::web::link::normalise;
 use super::web::page::Page;
-use super::workspace::Inside;
+use super::workspace::WorkspacePath;
 
 pub fn page(body: &[u8]) -> Option<()> {
     let url = "http://a.test".parse().ok()?;
@@ -19,7 +19,7 @@ pub fn link(text: &str) {
 }
 
 pub fn path(text: &str) {
-    let Ok(path) = Inside::parse(text).map(|it| it.to_string()) else { return };
+    let Ok(path) = WorkspacePath::parse(text).map(|it| it.to_string()) else { return };
     assert!(path.split('/').all(|name| !matches!(name, "" | "..")));
-    assert_eq!(Inside::parse(&path).map(|it| it.to_string()), Ok(path));
+    assert_eq!(WorkspacePath::parse(&path).map(|it| it.to_string()), Ok(path));
 }

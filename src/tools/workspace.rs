@@ -17,11 +17,13 @@ use crate::token;
 
 const MAX_PATH_BYTES: usize = 1024;
 
+/// The folder that holds every audience's workspace.
 pub struct Workspaces {
     root: PathBuf,
 }
 
 impl Workspaces {
+    /// The workspaces under `root`.
     pub fn new(root: PathBuf) -> Self {
         Self { root }
     }
@@ -42,6 +44,7 @@ impl Workspaces {
         self.root.join(audience.to_string().replace(':', "_"))
     }
 
+    /// The workspace of `audience`, made if need be.
     pub(super) fn open(&self, audience: Audience) -> io::Result<Workspace> {
         Workspace::at(&self.create(audience)?)
     }
@@ -54,26 +57,40 @@ impl Workspaces {
     }
 }
 
+/// Why a text is not a path within a workspace.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(super) enum BadPath {
+    #[error("the path is too long")]
+    TooLong,
+    #[error("the path is absolute")]
+    Absolute,
+    #[error("the path holds a backslash or an invisible character")]
+    OddCharacter,
+    #[error("the path leaves the workspace")]
+    Escapes,
+}
+
 /// A path within a workspace, in the only form that it has.
 #[derive(Debug)]
-pub(super) struct Inside(Vec<String>);
+pub(super) struct WorkspacePath(Vec<String>);
 
-impl Inside {
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
+impl WorkspacePath {
+    /// Reads a relative path, and resolves `.` and `..` in it.
+    pub fn parse(text: &str) -> Result<Self, BadPath> {
         if text.len() > MAX_PATH_BYTES {
-            return Err("the path is too long");
+            return Err(BadPath::TooLong);
         }
         if text.starts_with('/') {
-            return Err("the path is absolute");
+            return Err(BadPath::Absolute);
         }
         if text.contains(|c| c == '\\' || is_invisible(c)) {
-            return Err("the path holds a backslash or an invisible character");
+            return Err(BadPath::OddCharacter);
         }
         let mut names = Vec::new();
         for name in text.split('/') {
             match name {
                 "" | "." => {}
-                ".." => drop(names.pop().ok_or("the path leaves the workspace")?),
+                ".." => drop(names.pop().ok_or(BadPath::Escapes)?),
                 _ => names.push(name.to_owned()),
             }
         }
@@ -85,12 +102,13 @@ impl Inside {
     }
 }
 
-impl fmt::Display for Inside {
+impl fmt::Display for WorkspacePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.0.is_empty() { f.write_str(".") } else { f.write_str(&self.0.join("/")) }
     }
 }
 
+/// One open workspace, which no path or link can leave.
 pub(super) struct Workspace(Dir);
 
 impl Workspace {
@@ -100,7 +118,7 @@ impl Workspace {
     }
 
     /// The first `limit` bytes of a file, and its whole size.
-    pub fn read(&self, path: &Inside, limit: u64) -> io::Result<(Vec<u8>, u64)> {
+    pub fn read(&self, path: &WorkspacePath, limit: u64) -> io::Result<(Vec<u8>, u64)> {
         let (name, folders) = path.file_and_folders()?;
         let folder = self.descend(folders, false)?;
         require_file(folder.symlink_metadata(name)?.file_type())?;
@@ -116,7 +134,7 @@ impl Workspace {
     }
 
     /// Replaces the file whole or not at all.
-    pub fn write(&self, path: &Inside, bytes: &[u8]) -> io::Result<()> {
+    pub fn write(&self, path: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
         let (name, folders) = path.file_and_folders()?;
         let folder = self.descend(folders, true)?;
         match folder.symlink_metadata(name) {
@@ -135,7 +153,7 @@ impl Workspace {
     }
 
     /// The first `limit` names in order, folders with a final slash, and how many there are.
-    pub fn list(&self, path: &Inside, limit: usize) -> io::Result<(Vec<String>, usize)> {
+    pub fn list(&self, path: &WorkspacePath, limit: usize) -> io::Result<(Vec<String>, usize)> {
         let mut first = std::collections::BinaryHeap::new();
         let mut count = 0;
         for entry in self.descend(&path.0, false)?.entries()? {
@@ -180,14 +198,16 @@ fn require_file(kind: FileType) -> io::Result<()> {
 pub(super) mod tests {
     use super::*;
 
+    /// For tests: an empty workspace, which lasts as long as the folder.
     pub fn scratch() -> (tempfile::TempDir, Workspace) {
         let folder = tempfile::tempdir().unwrap();
         let dir = Dir::open_ambient_dir(folder.path(), ambient_authority()).unwrap();
         (folder, Workspace(dir))
     }
 
-    pub fn at(text: &str) -> Inside {
-        Inside::parse(text).unwrap()
+    /// For tests: the path `text`, which must be valid.
+    pub fn at(text: &str) -> WorkspacePath {
+        WorkspacePath::parse(text).unwrap()
     }
 
     #[test]
@@ -196,7 +216,7 @@ pub(super) mod tests {
             assert_eq!(at(text).to_string(), form);
         }
         for text in ["..", "a/../../b", "/a", "a\\b", "a\0", "a\nb", &"a".repeat(2000)] {
-            assert!(Inside::parse(text).is_err(), "{text}");
+            assert!(WorkspacePath::parse(text).is_err(), "{text}");
         }
     }
 

@@ -5,24 +5,25 @@
 use hashlink::LruCache;
 use serde_json::{Map, Value};
 
+use super::incoming::{CallStatus, CallUpdate, UpdateKind};
 use crate::tools::permission_tool;
 
 /// A request about a call that was pushed out is judged by what it says itself.
 const REMEMBERED: usize = 256;
-const KIND: &str = "kind";
-const INPUT: &str = "rawInput";
-/// The fields that describe a call, beside its input.
-const DESCRIPTIONS: [&str; 3] = ["title", "content", "locations"];
 /// The kind of a call that is announced without one.
 const DEFAULT_KIND: &str = "other";
 
 /// The unfinished calls of one turn, by id.
 pub struct Announced(LruCache<String, Details>);
 
-/// All that is known of one call.
+/// All that is known of one call. A field is null until the agent gives it.
 #[derive(Clone, Default)]
 pub struct Details {
-    fields: Map<String, Value>,
+    kind: Value,
+    input: Value,
+    title: Value,
+    content: Value,
+    locations: Value,
     is_announced: bool,
 }
 
@@ -33,20 +34,21 @@ impl Announced {
     }
 
     /// Lays a `tool_call`, a `tool_call_update` or a request's `toolCall` over what came before.
-    pub fn merge(&mut self, update: &Value) -> Details {
-        let id = update["toolCallId"].as_str();
+    pub fn merge(&mut self, update: &CallUpdate) -> Details {
+        let id = update.tool_call_id.as_str();
         let mut details = id.and_then(|id| self.0.remove(id)).unwrap_or_default();
-        if update["sessionUpdate"] == "tool_call" {
-            details = Details { fields: Map::new(), is_announced: true };
+        if update.session_update == UpdateKind::ToolCall {
+            details = Details { is_announced: true, ..Details::default() };
         }
-        for key in [KIND, INPUT].into_iter().chain(DESCRIPTIONS) {
-            let is_vaguer =
-                key == KIND && update[key] == DEFAULT_KIND && details.fields.contains_key(KIND);
-            if !is_blank(&update[key]) && !is_vaguer {
-                details.fields.insert(key.into(), update[key].clone());
-            }
+        let is_vaguer = update.kind == DEFAULT_KIND && !details.kind.is_null();
+        if !is_vaguer {
+            overwrite(&mut details.kind, &update.kind);
         }
-        let is_over = matches!(update["status"].as_str(), Some("completed" | "failed"));
+        overwrite(&mut details.input, &update.raw_input);
+        overwrite(&mut details.title, &update.title);
+        overwrite(&mut details.content, &update.content);
+        overwrite(&mut details.locations, &update.locations);
+        let is_over = update.status != CallStatus::Unfinished;
         if let Some(id) = id.filter(|_| !is_over) {
             self.0.insert(id.into(), details.clone());
         }
@@ -65,39 +67,45 @@ impl Details {
 
     /// Whether the call would do the same, however it is described by now.
     pub fn acts_like(&self, other: &Self) -> bool {
-        self.kind() == other.kind() && self.field(INPUT) == other.field(INPUT)
-    }
-
-    fn field(&self, key: &str) -> &Value {
-        self.fields.get(key).unwrap_or(&Value::Null)
+        self.kind() == other.kind() && self.input == other.input
     }
 
     /// A command or a diff without a kind must not slip past the rules for its kind.
     fn kind(&self) -> Option<&str> {
-        let mut content = self.field("content").as_array().into_iter().flatten();
-        match self.field(KIND).as_str() {
+        let mut content = self.content.as_array().into_iter().flatten();
+        match self.kind.as_str() {
             Some(kind) => Some(kind),
-            None if !self.field(INPUT)["command"].is_null() => Some("execute"),
-            None if content.any(|it| it["type"] == "diff") => Some("edit"),
+            None if self.input.get("command").is_some_and(|it| !it.is_null()) => Some("execute"),
+            None if content.any(|it| it.get("type").is_some_and(|kind| kind == "diff")) => {
+                Some("edit")
+            }
             None => self.is_announced.then_some(DEFAULT_KIND),
         }
     }
 
     /// They hold all that the agent says, so that a card shows all and rules can match any of it.
     fn arguments(&self) -> Map<String, Value> {
-        let mut arguments = match self.field(INPUT) {
+        let mut arguments = match &self.input {
             Value::Object(input) => input.clone(),
             Value::Null => Map::new(),
             other => Map::from_iter([("input".to_owned(), other.clone())]),
         };
-        for key in DESCRIPTIONS.into_iter().filter(|key| self.fields.contains_key(*key)) {
+        let descriptions =
+            [("title", &self.title), ("content", &self.content), ("locations", &self.locations)];
+        for (key, value) in descriptions.into_iter().filter(|(_, value)| !value.is_null()) {
             let mut free = key.to_owned();
             while arguments.contains_key(&free) {
                 free.insert_str(0, "call_");
             }
-            arguments.insert(free, self.field(key).clone());
+            arguments.insert(free, value.clone());
         }
         arguments
+    }
+}
+
+fn overwrite(known: &mut Value, news: &Value) {
+    if !is_blank(news) {
+        known.clone_from(news);
     }
 }
 
@@ -125,7 +133,7 @@ mod tests {
         let mut details = Details::default();
         for mut update in updates.as_array().unwrap().clone() {
             update.as_object_mut().unwrap().entry("toolCallId").or_insert("a".into());
-            details = announced.merge(&update);
+            details = announced.merge(&serde_json::from_str(&update.to_string()).unwrap());
         }
         assert_eq!(json!(details.for_the_gate()), expected);
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::incoming::{AuthMethod, ResponseError};
 use crate::backend::ModelError;
 
 /// The code with which an agent asks for `authenticate`.
@@ -39,24 +40,28 @@ pub enum AgentError {
     #[error("the agent's answer is over 1 MiB")]
     TooLong,
     #[error("the agent stopped before it answered ({0})")]
-    Unfinished(String),
+    Unfinished(&'static str),
     #[error("the agent refused to go on with this request")]
     Refused,
 }
 
 impl AgentError {
     /// Reads the `error` of a response. `sign_ins` are the `authMethods` that the agent gave.
-    pub fn from_response(method: &'static str, error: &Value, sign_ins: &Value) -> Self {
-        let said = error["message"].as_str().unwrap_or("it gave no reason").to_owned();
-        if error["code"] != AUTHENTICATION_REQUIRED {
+    pub fn from_response(
+        method: &'static str,
+        error: &ResponseError,
+        sign_ins: &[AuthMethod],
+    ) -> Self {
+        let said = error.message.as_deref().unwrap_or("it gave no reason").to_owned();
+        if error.code != AUTHENTICATION_REQUIRED {
             return Self::Failed { method, said };
         }
-        let offer = |it: &Value| {
-            let name = it["name"].as_str().or(it["id"].as_str())?;
-            let how = it["description"].as_str().map(|how| format!(" ({how})"));
+        let offer = |it: &AuthMethod| {
+            let name = it.name.as_ref().or(it.id.as_ref())?;
+            let how = it.description.as_ref().map(|how| format!(" ({how})"));
             Some(format!(". It offers: {name}{}", how.unwrap_or_default()))
         };
-        let offers = sign_ins.as_array().into_iter().flatten().filter_map(offer).collect();
+        let offers = sign_ins.iter().filter_map(offer).collect();
         Self::SignIn { said, offers }
     }
 }

@@ -7,7 +7,12 @@ use tokio::sync::mpsc::Sender;
 use tokio_util::sync::DropGuard;
 
 use super::announced::{Announced, Details};
-use super::question::{Form, Question, Reply};
+use super::incoming::{
+    CancelRequest, MessageChunk, PermissionRequest, ResponseError, SessionNotification,
+    SessionUpdate, UpdateKind,
+};
+use super::payload::Payload;
+use super::question::{Question, Reply, ReplyKind};
 use super::rpc::{Frame, Link, frames};
 
 /// One thing that the agent did.
@@ -20,7 +25,7 @@ pub enum Event {
     Busy,
     Asks(Box<Question>),
     /// The result or the error of our one open request.
-    Response(Result<Value, Value>),
+    Response(Result<Payload, ResponseError>),
     Gone,
 }
 
@@ -75,12 +80,17 @@ impl Reader {
             (None, None) if error.is_none() => None,
             (None, _) => {
                 self.announced = Announced::new();
-                Some(Event::Response(error.map_or(Ok(result), Err)))
+                Some(Event::Response(error.map_or(Ok(result), |it| Err(it.read()))))
             }
-            (Some("session/update"), _) => Some(self.update(&params["update"])),
-            (Some("session/request_permission"), Some(id)) => Some(self.permission(id, &params)),
+            (Some("session/update"), _) => {
+                Some(self.update(params.read::<SessionNotification>().update()))
+            }
+            (Some("session/request_permission"), Some(id)) => {
+                Some(self.permission(id, params.read()))
+            }
             (Some("$/cancel_request"), _) => {
-                self.waiting.retain(|it| it.request != params["requestId"]);
+                let CancelRequest { request_id } = params.read();
+                self.waiting.retain(|it| it.request != request_id);
                 None
             }
             (Some(_), id) => {
@@ -90,35 +100,35 @@ impl Reader {
         }
     }
 
-    fn update(&mut self, update: &Value) -> Event {
-        match (update["sessionUpdate"].as_str(), update["content"]["text"].as_str()) {
-            (Some("agent_message_chunk"), Some(text)) => self.words(text, &update["messageId"]),
-            (Some(kind @ ("tool_call" | "tool_call_update")), _) => {
-                self.has_acted |= kind == "tool_call";
-                let now = self.announced.merge(update);
+    fn update(&mut self, update: SessionUpdate) -> Event {
+        match update {
+            SessionUpdate::Message(chunk) => self.words(chunk),
+            SessionUpdate::Call(call) => {
+                self.has_acted |= call.session_update == UpdateKind::ToolCall;
+                let now = self.announced.merge(&call);
                 // A card must not approve a call that has changed since it was shown.
-                self.waiting
-                    .retain(|it| it.call != update["toolCallId"] || it.shown.acts_like(&now));
+                self.waiting.retain(|it| it.call != call.tool_call_id || it.shown.acts_like(&now));
                 Event::Busy
             }
-            _ => Event::Busy,
+            SessionUpdate::Other => Event::Busy,
         }
     }
 
     /// Where an agent gives its messages no ids, a call is what parts them.
-    fn words(&mut self, text: &str, message: &Value) -> Event {
+    fn words(&mut self, chunk: MessageChunk) -> Event {
+        let Some(text) = chunk.content.text else { return Event::Busy };
         let has_acted = std::mem::take(&mut self.has_acted);
-        let begins_message = match message.as_str() {
-            Some(id) => self.message.replace(id.to_owned()).as_deref() != Some(id),
+        let begins_message = match chunk.message_id {
+            Some(id) => self.message.replace(id.clone()) != Some(id),
             None => has_acted,
         };
-        Event::Words { text: text.to_owned(), begins_message }
+        Event::Words { text, begins_message }
     }
 
-    fn permission(&mut self, request: Value, params: &Value) -> Event {
-        let options = params["options"].as_array().cloned().unwrap_or_default();
-        let reply = Reply::new(self.link.clone(), request.clone(), Form::Permission(options));
-        let shown = self.announced.merge(&params["toolCall"]);
+    fn permission(&mut self, request: Value, params: PermissionRequest) -> Event {
+        let PermissionRequest { tool_call, options } = params;
+        let reply = Reply::new(self.link.clone(), request.clone(), ReplyKind::Permission(options));
+        let shown = self.announced.merge(&tool_call);
         let Some((tool, arguments)) = shown.for_the_gate() else {
             tracing::warn!(
                 "the agent asked for permission without saying for what, and was refused"
@@ -129,7 +139,7 @@ impl Reader {
         let question = Question::new(tool, &arguments, reply);
         self.waiting.push(Waiting {
             request,
-            call: params["toolCall"]["toolCallId"].clone(),
+            call: tool_call.tool_call_id,
             shown,
             _given_up: question.given_up.clone().drop_guard(),
         });

@@ -6,7 +6,11 @@
 mod announced;
 mod error;
 mod events;
+mod incoming;
+mod mcp_messages;
 mod offer;
+mod outgoing;
+mod payload;
 mod process;
 mod question;
 mod rpc;
@@ -26,6 +30,7 @@ use crate::context::Prompt;
 /// Each holds a process. One that is dropped is begun again from the transcript.
 const IDLE_SESSIONS: usize = 8;
 
+/// The back end for an outside agent, with a session for each recent conversation.
 pub struct Acp {
     launcher: Launcher,
     /// The least recently used first.
@@ -33,6 +38,7 @@ pub struct Acp {
 }
 
 impl Acp {
+    /// The back end for the agent that `config` names. No process is started yet.
     pub fn new(config: &ModelConfig, secrets: &Secrets) -> Self {
         Self { launcher: Launcher::new(config, secrets), idle: Mutex::default() }
     }

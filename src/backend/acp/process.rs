@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 use tokio::process::ChildStderr;
 use tokio::runtime::Handle;
@@ -16,6 +16,9 @@ use tokio_util::codec::{FramedRead, LinesCodec};
 
 use super::error::AgentError;
 use super::events::{self, Event};
+use super::incoming::AuthMethod;
+use super::outgoing::{CancelTurn, ContentBlock, Method, PromptSession};
+use super::payload::Payload;
 use super::rpc::Link;
 use crate::child::Group;
 use crate::config::{ModelConfig, Secrets};
@@ -52,7 +55,7 @@ struct Running {
 }
 
 /// What is made ready for an agent before it starts.
-pub struct Surroundings {
+pub struct LaunchSetup {
     /// Removed once the agent has ended.
     pub folder: TempDir,
     /// These end with the agent.
@@ -62,7 +65,7 @@ pub struct Surroundings {
     events: Receiver<Event>,
 }
 
-impl Surroundings {
+impl LaunchSetup {
     /// An empty folder, with no task and no event.
     pub fn new() -> io::Result<Self> {
         let (sender, events) = channel(QUEUED_EVENTS);
@@ -71,7 +74,7 @@ impl Surroundings {
 }
 
 impl Launcher {
-    /// Keeps only those of `secrets` that the table names in `secret_env`.
+    /// A launcher for `config`. It keeps only the secrets that `secret_env` names.
     pub fn new(config: &ModelConfig, secrets: &Secrets) -> Self {
         let set = config
             .secret_env
@@ -81,8 +84,8 @@ impl Launcher {
     }
 
     /// Starts the agent in a process group of its own.
-    pub fn launch(&self, surroundings: Surroundings) -> Result<Process, AgentError> {
-        let Surroundings { folder, mut tasks, sender, events } = surroundings;
+    pub fn launch(&self, setup: LaunchSetup) -> Result<Process, AgentError> {
+        let LaunchSetup { folder, mut tasks, sender, events } = setup;
         let (program, arguments) =
             self.config.command.split_first().ok_or(AgentError::NoCommand)?;
         let mut command = crate::child::command(program, arguments, &self.config.folder);
@@ -118,8 +121,8 @@ impl Process {
     /// Begins a turn of `session`.
     pub fn prompt(&mut self, session: &Value, text: &str) {
         self.turn = Some(session.clone());
-        let prompt = json!([{"type": "text", "text": text}]);
-        self.request("session/prompt", &json!({"sessionId": session, "prompt": prompt}));
+        let prompt = [ContentBlock::Text { text }];
+        self.request(&PromptSession { session_id: session, prompt });
     }
 
     /// The next event, unless the agent exits or stays silent for too long.
@@ -133,19 +136,18 @@ impl Process {
         if matches!(event, Event::Gone) { Err(AgentError::Exited) } else { Ok(event) }
     }
 
-    /// For the requests that come before any turn, so nothing that the agent asks meanwhile is
-    /// granted. `sign_ins` are for the error, should the agent want one of them.
-    pub async fn call(
+    /// Sends a request outside any turn and waits for its result. Nothing that the agent asks
+    /// meanwhile is granted. `sign_ins` are for the error, should the agent want one of them.
+    pub async fn call<M: Method>(
         &mut self,
-        method: &'static str,
-        params: &Value,
-        sign_ins: &Value,
-    ) -> Result<Value, AgentError> {
-        self.request(method, params);
+        params: &M,
+        sign_ins: &[AuthMethod],
+    ) -> Result<Payload, AgentError> {
+        self.request(params);
         loop {
             match self.next().await? {
                 Event::Response(result) => {
-                    return result.map_err(|it| AgentError::from_response(method, &it, sign_ins));
+                    return result.map_err(|it| AgentError::from_response(M::NAME, &it, sign_ins));
                 }
                 Event::Asks(question) => question.answer(OUT_OF_TURN, true),
                 _ => {}
@@ -153,7 +155,8 @@ impl Process {
         }
     }
 
-    /// What it asked between turns must not be done in the next speaker's name. False if it has exited.
+    /// Refuses what the agent asked between turns, which must not be done in the next speaker's
+    /// name. Returns false if it has exited.
     pub fn clear_the_queue(&mut self) -> bool {
         let Some(running) = &mut self.running else { return false };
         while let Ok(event) = running.events.try_recv() {
@@ -166,9 +169,9 @@ impl Process {
         true
     }
 
-    fn request(&mut self, method: &str, params: &Value) {
+    fn request(&mut self, params: &impl Method) {
         self.requests += 1;
-        self.link.request(self.requests, method, params);
+        self.link.request(self.requests, params);
     }
 }
 
@@ -179,7 +182,7 @@ impl Drop for Process {
             && let Some(running) = self.running.take()
             && let Ok(runtime) = Handle::try_current()
         {
-            self.link.notify("session/cancel", &json!({"sessionId": session}));
+            self.link.notify(&CancelTurn { session_id: session });
             runtime
                 .spawn(async { tokio::time::timeout(TIME_TO_STOP, running.end_of_turn()).await });
         }

@@ -1,8 +1,11 @@
 //! A request of the agent's that the gate must decide.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use super::incoming::{OptionKind, PermissionOption};
+use super::mcp_messages::ToolResult;
+use super::outgoing::{ContentBlock, PermissionOutcome, PermissionResult};
 use super::rpc::Link;
 use crate::context::ToolCall;
 
@@ -35,49 +38,53 @@ pub struct Reply {
     link: Link,
     /// The request's, until it is answered.
     id: Option<Value>,
-    form: Form,
+    kind: ReplyKind,
 }
 
 /// What a request asks for.
-pub enum Form {
+pub enum ReplyKind {
     /// One of these options.
-    Permission(Vec<Value>),
+    Permission(Vec<PermissionOption>),
     /// The result of one of our tools.
     ToolResult,
 }
 
 impl Reply {
     /// The reply to the request `id`, which came over `link`.
-    pub fn new(link: Link, id: Value, form: Form) -> Self {
-        Self { link, id: Some(id), form }
+    pub fn new(link: Link, id: Value, kind: ReplyKind) -> Self {
+        Self { link, id: Some(id), kind }
     }
 
-    /// Permission is only ever given once, or refused.
+    /// Sends the response. Permission is only ever given once, or refused.
     pub fn send(mut self, text: &str, failed: bool) {
         self.respond(
             text,
             failed,
-            if failed { &["reject_once"] } else { &["allow_once", "reject_once"] },
+            if failed {
+                &[OptionKind::RejectOnce]
+            } else {
+                &[OptionKind::AllowOnce, OptionKind::RejectOnce]
+            },
         );
     }
 
     /// Picks the first of `kinds` that is on offer.
-    fn respond(&mut self, text: &str, failed: bool, kinds: &[&str]) {
+    fn respond(&mut self, text: &str, failed: bool, kinds: &[OptionKind]) {
         let Some(id) = self.id.take() else { return };
-        let result = match &self.form {
-            Form::ToolResult => {
-                json!({"content": [{"type": "text", "text": text}], "isError": failed})
+        match &self.kind {
+            ReplyKind::ToolResult => {
+                let content = [ContentBlock::Text { text }];
+                self.link.respond(&id, &ToolResult { content, is_error: failed });
             }
-            Form::Permission(options) => {
-                let of_kind = |kind: &&str| options.iter().find(|option| option["kind"] == *kind);
+            ReplyKind::Permission(options) => {
+                let of_kind = |kind: &OptionKind| options.iter().find(|it| it.kind == *kind);
                 let outcome = match kinds.iter().find_map(of_kind) {
-                    Some(option) => json!({"outcome": "selected", "optionId": option["optionId"]}),
-                    None => json!({"outcome": "cancelled"}),
+                    Some(option) => PermissionOutcome::Selected { option_id: &option.option_id },
+                    None => PermissionOutcome::Cancelled,
                 };
-                json!({"outcome": outcome})
+                self.link.respond(&id, &PermissionResult { outcome });
             }
-        };
-        self.link.respond(&id, &result);
+        }
     }
 }
 

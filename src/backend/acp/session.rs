@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 use super::error::AgentError;
 use super::events::Event;
+use super::incoming::{AuthMethod, Initialized, SessionCreated, StopReason, TurnEnded};
 use super::offer;
-use super::process::{Launcher, Process, Surroundings};
+use super::outgoing::{Empty, Implementation, Initialize, Method, NewSession, PromptSession};
+use super::process::{LaunchSetup, Launcher, Process};
 use super::question::Question;
 use crate::backend::{Completion, Progress};
 use crate::chat::Untrusted;
@@ -14,13 +16,13 @@ use crate::context::{Message, Prompt, quoted};
 const PROTOCOL_VERSION: u32 = 1;
 const ANSWER_BYTES: usize = 1 << 20;
 
-/// Dropping it stops the agent.
+/// A running agent and what it has been told. Dropping it stops the agent.
 pub struct Session {
     /// Before `question`, so that the agent hears of a cancelled turn before a cancelled request.
     process: Process,
     id: Value,
     /// The agent's `authMethods`.
-    sign_ins: Value,
+    sign_ins: Vec<AuthMethod>,
     /// All that the agent has been told, as `told` writes it.
     told: String,
     question: Option<Box<Question>>,
@@ -29,20 +31,20 @@ pub struct Session {
 impl Session {
     /// Gives a new agent the whole of `prompt`. The protocol has no system prompt, so that goes first.
     pub async fn open(launcher: &Launcher, prompt: &Prompt) -> Result<Self, AgentError> {
-        let mut around = Surroundings::new()?;
-        let work = around.folder.path().join("work");
+        let mut setup = LaunchSetup::new()?;
+        let work = setup.folder.path().join("work");
         std::fs::create_dir(&work)?;
         let servers = match prompt.tools.as_slice() {
-            [] => json!([]),
+            [] => Vec::new(),
             tools => {
-                let events = around.sender.clone();
-                offer::serve(around.folder.path(), tools.to_vec(), events, &mut around.tasks)?
+                let events = setup.sender.clone();
+                offer::serve(setup.folder.path(), tools.to_vec(), events, &mut setup.tasks)?
             }
         };
-        let mut process = launcher.launch(around)?;
+        let mut process = launcher.launch(setup)?;
         let sign_ins = initialize(&mut process).await?;
-        let wanted = json!({"cwd": work, "mcpServers": servers});
-        let id = process.call("session/new", &wanted, &sign_ins).await?["sessionId"].clone();
+        let wanted = NewSession { cwd: &work, mcp_servers: servers };
+        let SessionCreated { session_id: id } = process.call(&wanted, &sign_ins).await?.read();
         process.prompt(&id, &replay(prompt));
         Ok(Self { process, id, sign_ins, told: told(prompt), question: None })
     }
@@ -79,7 +81,7 @@ impl Session {
         }
     }
 
-    /// Until the agent ends its turn, or asks something.
+    /// Gathers the answer until the agent ends its turn, or asks something.
     pub async fn listen(&mut self, progress: Progress<'_>) -> Result<Completion, AgentError> {
         let mut text = String::new();
         loop {
@@ -100,10 +102,12 @@ impl Session {
                     self.question = Some(question);
                     return Ok(Completion { text, calls, given_up, ..Completion::default() });
                 }
-                Event::Response(Ok(result)) => return finish(text, &result["stopReason"]),
+                Event::Response(Ok(result)) => {
+                    return finish(text, result.read::<TurnEnded>().stop_reason);
+                }
                 Event::Response(Err(error)) => {
                     return Err(AgentError::from_response(
-                        "session/prompt",
+                        PromptSession::NAME,
                         &error,
                         &self.sign_ins,
                     ));
@@ -115,29 +119,32 @@ impl Session {
 }
 
 /// Agrees on the protocol's version, and returns the ways in which the agent can be signed in.
-async fn initialize(process: &mut Process) -> Result<Value, AgentError> {
-    let client = json!({"name": "doorkeep", "version": env!("CARGO_PKG_VERSION")});
-    let hello = json!({"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": {}, "clientInfo": client});
-    let agent = process.call("initialize", &hello, &Value::Null).await?;
-    let theirs = agent["protocolVersion"].clone();
-    if theirs != PROTOCOL_VERSION {
-        return Err(AgentError::Version { theirs, ours: PROTOCOL_VERSION });
+async fn initialize(process: &mut Process) -> Result<Vec<AuthMethod>, AgentError> {
+    let hello = Initialize {
+        protocol_version: PROTOCOL_VERSION,
+        client_capabilities: Empty {},
+        client_info: Implementation::OURS,
+    };
+    let agent: Initialized = process.call(&hello, &[]).await?.read();
+    if agent.protocol_version != PROTOCOL_VERSION {
+        return Err(AgentError::Version { theirs: agent.protocol_version, ours: PROTOCOL_VERSION });
     }
-    Ok(agent["authMethods"].clone())
+    Ok(agent.auth_methods)
 }
 
 /// What a turn comes to that ended for `reason`, after the agent had said `text`.
-fn finish(text: String, reason: &Value) -> Result<Completion, AgentError> {
-    match reason.as_str() {
-        Some("refusal") => Err(AgentError::Refused),
-        Some(reason @ ("max_tokens" | "max_turn_requests" | "cancelled")) => {
-            if text.trim().is_empty() {
-                return Err(AgentError::Unfinished(reason.into()));
-            }
-            Ok(Completion { text, cut_short: true, ..Completion::default() })
-        }
-        _ => Ok(Completion { text, ..Completion::default() }),
+fn finish(text: String, reason: StopReason) -> Result<Completion, AgentError> {
+    let cut_short_by = match reason {
+        StopReason::EndTurn => return Ok(Completion { text, ..Completion::default() }),
+        StopReason::Refusal => return Err(AgentError::Refused),
+        StopReason::MaxTokens => "max_tokens",
+        StopReason::MaxTurnRequests => "max_turn_requests",
+        StopReason::Cancelled => "cancelled",
+    };
+    if text.trim().is_empty() {
+        return Err(AgentError::Unfinished(cut_short_by));
     }
+    Ok(Completion { text, cut_short: true, ..Completion::default() })
 }
 
 /// Everything in `prompt` that the agent did not write or ask for itself.
@@ -168,7 +175,8 @@ mod tests {
     #[test]
     fn the_stop_reason_decides_what_becomes_of_the_text() {
         let end = |text: &str, reason: &str| {
-            finish(text.into(), &reason.into()).map_err(ModelError::from)
+            finish(text.into(), serde_json::from_value(reason.into()).unwrap())
+                .map_err(ModelError::from)
         };
         assert!(!end("Done", "end_turn").unwrap().cut_short);
         assert!(end("Half", "max_tokens").unwrap().cut_short);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::THINKING;
+use super::opaque::THINKING;
 use crate::backend::calls::mint_call;
 use crate::backend::http::{Failure, MOST_CALLS, Reader, ResponseLimits};
 use crate::backend::{Completion, Progress, Usage};
@@ -94,6 +94,7 @@ struct Delta {
     signature: Option<String>,
 }
 
+/// An answer, as far as it has been streamed.
 #[derive(Default)]
 pub struct Answer {
     text: String,
@@ -174,6 +175,7 @@ impl Reader for Answer {
 }
 
 impl Answer {
+    /// Whether the answer has a thinking block.
     pub fn has_thinking(&self) -> bool {
         let thinks = |block: &Block| {
             matches!(block, Block::Thinking { .. } | Block::RedactedThinking { .. })

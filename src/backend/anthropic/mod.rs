@@ -1,6 +1,7 @@
 //! Anthropic's Messages API, streamed.
 
 mod answer;
+mod opaque;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use async_trait::async_trait;
 
 pub(super) use self::answer::Answer;
+use self::opaque::BOUND_TO;
 use self::request::{Attempt, Request, Settings, Thinking};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};
 use super::quirks::{Complaints, Dialect, Quirk, Quirks};
@@ -19,10 +21,6 @@ use crate::context::Prompt;
 
 const DEFAULT_URL: &str = "https://api.anthropic.com";
 const VERSION: &str = "2023-06-01";
-
-/// The opaque fields: the thinking blocks, and a digest of all that came before them.
-const THINKING: &str = "thinking";
-const BOUND_TO: &str = "bound_to";
 
 const COMPLAINTS: Complaints = &[
     (Quirk::NoTemperature, &["temperature", "deprecated"]),

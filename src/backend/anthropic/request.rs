@@ -3,13 +3,14 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{BOUND_TO, THINKING};
-use crate::backend::calls::{sound_arguments, sound_name};
+use super::opaque::{BOUND_TO, THINKING};
+use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
 use crate::context::{Message, Opaque, Prompt, ToolSpec};
 use crate::token::digest;
 
+/// What the config says about every request.
 pub struct Settings {
     pub origin: String,
     model: String,
@@ -18,6 +19,7 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The settings of `config`. `origin` marks the opaque fields that are this model's.
     pub fn new(config: &ModelConfig, origin: String) -> Self {
         Self {
             origin,
@@ -36,6 +38,7 @@ pub struct Attempt {
     pub thinking: Thinking,
 }
 
+/// Whether earlier thinking blocks are sent back.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Thinking {
     /// A block is signed together with all that came before it, and refused once that has changed.
@@ -43,6 +46,7 @@ pub enum Thinking {
     LeftOut,
 }
 
+/// The body of a request.
 #[derive(Serialize)]
 pub struct Request<'a> {
     model: &'a str,
@@ -69,6 +73,7 @@ struct Turn {
 }
 
 impl<'a> Request<'a> {
+    /// The request for one attempt at `prompt`.
     pub fn new(settings: &'a Settings, prompt: &Prompt, attempt: Attempt) -> Self {
         let Attempt { cap, quirks, thinking } = attempt;
         let tools: Vec<_> = prompt.tools.iter().map(|spec| offer(spec)).collect();
@@ -142,8 +147,8 @@ fn turn(message: &Message, still_valid: impl Fn(&Opaque) -> bool) -> Turn {
             let own = opaque.as_ref().filter(|it| still_valid(it));
             let thinking = own.and_then(|it| it.fields.get(THINKING)?.as_array());
             let calls = calls.iter().map(|call| {
-                let name = sound_name(call);
-                let input = sound_arguments(call).unwrap_or_default();
+                let name = valid_name(call);
+                let input = valid_arguments(call).unwrap_or_default();
                 json!({"type": "tool_use", "id": call.id, "name": name, "input": input})
             });
             let blocks = thinking.into_iter().flatten().cloned().chain(text_block(text));

@@ -9,6 +9,7 @@ use crate::context::{Message, Prompt, ToolCall};
 const OPEN: &str = "<tool_call>";
 const CLOSE: &str = "</tool_call>";
 
+/// What one role says, in ChatML.
 pub struct Turn {
     pub role: &'static str,
     pub text: String,
@@ -21,6 +22,7 @@ pub struct Turns {
     pub conversation: Vec<Turn>,
 }
 
+/// `prompt` as ChatML turns.
 pub fn turns(prompt: &Prompt) -> Turns {
     let mut opening = vec![Turn { role: "system", text: system_text(prompt) }];
     opening.extend(super::examples::messages(prompt).iter().map(turn));

@@ -24,6 +24,7 @@ pub const FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 const STEP_TOKENS: usize = 128;
 const TOP_P: f64 = 0.9;
 
+/// The window and the longest answer, in tokens, and the temperature.
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub window: usize,
@@ -31,6 +32,7 @@ pub struct Limits {
     pub temperature: f64,
 }
 
+/// The text of one generation, and what it used.
 pub struct Generated {
     pub text: String,
     pub usage: Usage,
@@ -44,6 +46,7 @@ struct State {
     cache: Cache,
 }
 
+/// The loaded model, with its tokenizer and its caches.
 pub struct Engine {
     network: Llama,
     tokenizer: Tokenizer,
@@ -57,6 +60,7 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// Loads the model whose files are in `folder`.
     pub fn load(folder: &Path) -> anyhow::Result<Self> {
         let config: LlamaConfig = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
         let config = config.into_config(false);

@@ -22,6 +22,7 @@ pub const CONTEXT_TOKENS: u32 = 8192;
 const ANSWER_TOKENS: u32 = 256;
 const TEMPERATURE: f64 = 0.2;
 
+/// The back end for the built-in model.
 pub struct Builtin {
     limits: Limits,
     /// One generation at a time, since each uses every core.
@@ -29,6 +30,7 @@ pub struct Builtin {
 }
 
 impl Builtin {
+    /// The back end with the limits of `config`. The model is loaded later.
     pub fn new(config: &ModelConfig) -> Self {
         let window = config.context_tokens.min(CONTEXT_TOKENS);
         let limits = Limits {

@@ -28,6 +28,7 @@ const ERROR_TYPES: &[(&str, u16)] = &[
     ("invalid_image", 400),
 ];
 
+/// Why a request to a model's server failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error("cannot set up HTTPS for the model ({0}); check the system's certificates")]

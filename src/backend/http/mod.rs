@@ -38,6 +38,7 @@ pub enum KeyStyle {
     Header(&'static str),
 }
 
+/// One address of a model's server, with the headers for it.
 pub struct Endpoint {
     url: Url,
     /// The key and the secret headers, to be struck out of what the server says.
@@ -50,6 +51,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    /// An endpoint at `url`, which may be silent for as long as `silence`.
     pub fn new(url: Url, silence: Duration) -> Self {
         Self {
             url,
@@ -61,6 +63,7 @@ impl Endpoint {
         }
     }
 
+    /// Adds a header to every request.
     pub fn with_header(mut self, name: &'static str, value: &'static str) -> Self {
         self.headers.insert(name, HeaderValue::from_static(value));
         self
@@ -83,6 +86,7 @@ impl Endpoint {
         Ok(Self { extra: config.extra.clone(), ..endpoint })
     }
 
+    /// Adds the key in `variable`, if one is named.
     pub fn with_key(
         mut self,
         style: KeyStyle,
@@ -142,6 +146,7 @@ impl Endpoint {
         if response.status().is_success() { Ok(response) } else { Err(refusal(response).await) }
     }
 
+    /// Posts `body`, and reads the streamed answer with `R`.
     pub async fn ask<R: Reader>(
         &self,
         body: &(impl Serialize + Sync),
@@ -158,11 +163,13 @@ impl Endpoint {
             .await
     }
 
+    /// The error for `failure`, with our secrets struck out.
     pub fn explain(&self, failure: Failure) -> ModelError {
         let secrets: Vec<_> = self.secrets.iter().map(ExposeSecret::expose_secret).collect();
         failure.explain(&secrets)
     }
 
+    /// The error for `failure`, with a hint at what in `prompt` caused it.
     pub fn miss(&self, failure: Failure, prompt: &Prompt) -> Miss {
         let hint = failure.hint(prompt);
         let may_be_a_picture = prompt.has_images() && failure.may_concern_images();

@@ -15,12 +15,14 @@ pub struct ResponseLimits {
 }
 
 impl ResponseLimits {
+    /// Appends `more` to `to`, unless the answer would grow too large.
     pub fn append(&mut self, to: &mut String, more: &str) -> Result<(), Failure> {
         self.spend(more.len())?;
         to.push_str(more);
         Ok(())
     }
 
+    /// Counts `value` as kept, unless it is too deep or the answer would grow too large.
     pub fn admit(&mut self, value: &Value) -> Result<(), Failure> {
         if is_too_deep(value) {
             return Err(Failure::Malformed(format!("it nests deeper than {MOST_DEPTH}")));

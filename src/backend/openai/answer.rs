@@ -90,6 +90,7 @@ impl Call {
     }
 }
 
+/// An answer, as far as it has been streamed.
 #[derive(Default)]
 pub struct Answer {
     text: String,

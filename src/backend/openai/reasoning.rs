@@ -7,6 +7,7 @@ use crate::backend::http::{Failure, ResponseLimits};
 /// OpenRouter's list of blocks. Any other field is a text, or one value.
 pub const DETAILS: &str = "reasoning_details";
 
+/// Adds one streamed `piece` of `field` to what is `kept`.
 pub fn keep(
     kept: &mut Map<String, Value>,
     limits: &mut ResponseLimits,

@@ -7,7 +7,7 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::answer::CALL_EXTRAS;
-use crate::backend::calls::{sound_arguments, sound_name};
+use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::data_url;
 use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
@@ -41,6 +41,7 @@ enum CacheMark {
 }
 
 impl Settings {
+    /// The settings of `config`. `origin` marks the opaque fields that are this model's.
     pub fn new(config: &ModelConfig, origin: String) -> Self {
         let host = config.url.as_ref().and_then(|url| url.as_url().host_str()).unwrap_or_default();
         let is_within = |domain| host == domain || host.ends_with(&format!(".{domain}"));
@@ -63,6 +64,7 @@ impl Settings {
     }
 }
 
+/// The body of a request.
 #[derive(Serialize)]
 pub struct Request<'a> {
     model: &'a str,
@@ -90,6 +92,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// The request for `prompt`, to a server with `quirks`.
     pub fn new(settings: &'a Settings, quirks: Quirks, prompt: &'a Prompt) -> Self {
         let cache_mark = |place| {
             let wanted = settings.cache_mark == Some(place) && !quirks.has(Quirk::NoCacheMark);
@@ -261,10 +264,10 @@ struct Function<'a> {
 
 impl<'a> Call<'a> {
     fn new(call: &'a ToolCall, extras: Option<&'a Value>) -> Self {
-        let arguments = if sound_arguments(call).is_some() { &call.arguments } else { "{}" };
+        let arguments = if valid_arguments(call).is_some() { &call.arguments } else { "{}" };
         Self {
             id: &call.id,
-            function: Function { name: sound_name(call), arguments },
+            function: Function { name: valid_name(call), arguments },
             extra_content: extras.and_then(|extras| extras.get(&call.id)).map(Cow::Borrowed),
         }
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{PHASE, REASONING};
+use super::opaque::{PHASE, REASONING};
 use crate::backend::calls::mint_call;
 use crate::backend::http::{Failure, MOST_CALLS, Reader, ResponseLimits};
 use crate::backend::{Completion, Progress, Usage};
@@ -52,6 +52,7 @@ enum Ending {
     CutShort,
 }
 
+/// An answer, as far as it has been streamed.
 #[derive(Default)]
 pub struct Answer {
     text: String,

@@ -1,6 +1,7 @@
 //! OpenAI's Responses API, streamed, with nothing stored at the server.
 
 mod answer;
+mod opaque;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -14,11 +15,6 @@ use super::quirks::{Complaints, Dialect, Quirk, Quirks};
 use super::{Backend, Completion, Miss, ModelError, Progress, base_url};
 use crate::config::{ModelConfig, Secrets};
 use crate::context::Prompt;
-
-/// The opaque field that holds reasoning items, each with the number of calls that came before it.
-const REASONING: &str = "reasoning";
-/// The opaque field that says whether the text was a remark on the way or the final answer.
-const PHASE: &str = "phase";
 
 const COMPLAINTS: Complaints = &[
     (Quirk::NoEncryptedReasoning, &["encrypted content is not supported"]),

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{PHASE, REASONING};
-use crate::backend::calls::{sound_arguments, sound_name};
+use super::opaque::{PHASE, REASONING};
+use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::data_url;
 use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
@@ -20,6 +20,7 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The settings of `config`. `origin` marks the opaque fields that are this model's.
     pub fn new(config: &ModelConfig, origin: String) -> Self {
         Self {
             origin,
@@ -38,6 +39,7 @@ pub enum Reasoning {
     LeftOut,
 }
 
+/// The body of a request.
 #[derive(Serialize)]
 pub struct Request<'a> {
     model: &'a str,
@@ -62,6 +64,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// The request for `prompt`, to a server with `quirks`.
     pub fn new(
         settings: &'a Settings,
         quirks: Quirks,
@@ -182,8 +185,8 @@ fn assistant_items<'a>(
         if index > 0 {
             items.extend(before_call(index));
         }
-        let arguments = if sound_arguments(call).is_some() { &call.arguments } else { "{}" };
-        items.push(Item::FunctionCall { call_id: &call.id, name: sound_name(call), arguments });
+        let arguments = if valid_arguments(call).is_some() { &call.arguments } else { "{}" };
+        items.push(Item::FunctionCall { call_id: &call.id, name: valid_name(call), arguments });
     }
     items
 }

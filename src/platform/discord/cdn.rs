@@ -10,6 +10,7 @@ use crate::platform::{attachment, request};
 
 const HOSTS: [&str; 2] = ["https://cdn.discordapp.com", "https://media.discordapp.net"];
 
+/// A client for Discord's file servers.
 pub struct Cdn {
     api: WebUrl,
     /// One for each scheme, since a client for plain HTTP loads no certificates.
@@ -18,10 +19,12 @@ pub struct Cdn {
 }
 
 impl Cdn {
+    /// A client for the files of the API at `api`.
     pub fn new(api: &WebUrl) -> Self {
         Self { api: api.clone(), plain: OnceCell::new(), secure: OnceCell::new() }
     }
 
+    /// Fetches the file at `address`, unless it is larger than `most` bytes or not Discord's.
     pub async fn download(&self, address: &str, most: usize) -> Result<Vec<u8>, DownloadError> {
         let url = address.parse::<WebUrl>().ok().filter(|url| self.serves(url.as_url()));
         let url =

@@ -11,6 +11,7 @@ const MOST_CHANNELS: usize = 200_000;
 const PUBLIC_THREADS: [u8; 2] = [10, 11];
 const PRIVATE_THREAD: u8 = 12;
 
+/// What the gateway has said of the bot, its roles, and the channels and threads.
 #[derive(Default)]
 pub struct Directory {
     me: Option<Id>,
@@ -24,19 +25,23 @@ enum Entry {
 }
 
 impl Directory {
+    /// Whether `user` is the bot.
     pub fn is_me(&self, user: Id) -> bool {
         self.me == Some(user)
     }
 
+    /// Whether `role` is one that Discord made for the bot.
     pub fn is_own_role(&self, role: Id) -> bool {
         self.own_roles.contains(&role)
     }
 
+    /// Whether the bot opened the thread `id`.
     pub fn is_own_thread(&self, id: Id) -> bool {
         let entry = self.channels.get(&id);
         matches!(entry, Some((_, Entry::Thread { owner: Some(owner), .. })) if self.is_me(*owner))
     }
 
+    /// Records what `event` says about the bot, a role or a channel.
     pub fn learn(&mut self, event: Event) {
         match event {
             Event::Ready { user, .. } => self.me = Some(user.id),

@@ -9,14 +9,15 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::task::AbortOnDropHandle;
 
+use super::bot::Discord;
 use super::directory::Directory;
 use super::gaps::{Gap, Gaps};
-use super::handover::{Handover, Happening};
+use super::handover::{ChannelEvent, Handover};
 use super::interaction::Outcome;
 use super::queue::Queued;
 use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
-use super::{Discord, history, inbound, outbound};
+use super::{history, inbound, outbound};
 use crate::chat::{
     ChatId, Command, CommandName, Inbox, MessageId, Name, Network, Place, Press, SendError, Sender,
     Untrusted,
@@ -30,6 +31,7 @@ const RECENT_DMS: u32 = 20;
 /// How long history is left alone after Discord failed to give it.
 const AFTER_FAILURE: Duration = Duration::from_secs(10);
 
+/// Takes `events` to the inbox until the queue closes, and reads missed history in between.
 pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &dyn Inbox) {
     let checkpoint = until_stored(|| async { inbox.checkpoint(Network::DISCORD) }).await;
     let mut dispatcher = Dispatcher {
@@ -222,10 +224,10 @@ impl Dispatcher<'_> {
                 if let Some((guild, home)) = served.zip(self.directory.home_of_starter(channel)) {
                     self.handover.need_starter(guild, home, channel);
                 }
-                self.handover.pass(channel, Happening::Message(incoming)).await;
+                self.handover.wait_out(channel, ChannelEvent::Message(incoming)).await;
             }
             Some(Heard::Command(command)) => {
-                self.handover.pass(channel, Happening::Command(command)).await;
+                self.handover.wait_out(channel, ChannelEvent::Command(command)).await;
             }
             None => {}
         }
@@ -236,7 +238,7 @@ impl Dispatcher<'_> {
         self.handover.starters.revise(message.id, edited);
         let Some(Ok((place, sender))) = self.origin(message).await else { return };
         let edit = inbound::edit(message, place, sender, &self.directory);
-        self.handover.pass(message.channel_id, Happening::Edit(edit)).await;
+        self.handover.wait_out(message.channel_id, ChannelEvent::Edit(edit)).await;
     }
 
     async fn deletion(&mut self, guild: Option<Id>, channel: Id, ids: &[Id]) {
@@ -247,7 +249,7 @@ impl Dispatcher<'_> {
         };
         let Some(at) = at else { return };
         let ids: Vec<_> = ids.iter().map(|id| MessageId(id.0.into())).collect();
-        self.handover.pass(channel, Happening::Deletion(at, ids)).await;
+        self.handover.wait_out(channel, ChannelEvent::Deletion(at, ids)).await;
     }
 
     /// `None` for a message that nobody spoke.

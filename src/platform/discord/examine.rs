@@ -4,10 +4,10 @@ use reqwest::Method;
 use serde_json::Value;
 use serenity::model::permissions::Permissions;
 
-use super::Discord;
+use super::bot::Discord;
 use super::rest::{Rest, Route};
 use super::socket::{REMEDY, Socket};
-use crate::chat::{Account, Finding, Health};
+use crate::chat::{Account, Finding, Health, SendError, Stopped};
 
 /// The least that every feature needs.
 const NEEDED: Permissions = Permissions::VIEW_CHANNEL
@@ -20,10 +20,23 @@ const NEEDED: Permissions = Permissions::VIEW_CHANNEL
 const MESSAGE_CONTENT: u64 = 1 << 18 | 1 << 19;
 const TEXT_CHANNELS: [u64; 3] = [0, 5, 15];
 
-async fn get(rest: &Rest, path: String) -> Result<Value, String> {
+/// Why a request of the check-up failed.
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error(transparent)]
+    BadToken(Stopped),
+    #[error(transparent)]
+    Request(SendError),
+}
+
+async fn get(rest: &Rest, path: String) -> Result<Value, CheckError> {
     let answer = rest.fetch(&Route::new("examine", Method::GET, 0, path), None).await;
     answer.map_err(|failure| {
-        if rest.is_unauthorized() { rest.bad_token().0 } else { failure.error.to_string() }
+        if rest.is_unauthorized() {
+            CheckError::BadToken(rest.bad_token())
+        } else {
+            CheckError::Request(failure.error)
+        }
     })
 }
 
@@ -35,7 +48,8 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> + Clone {
     value.as_array().into_iter().flatten()
 }
 
-pub async fn account(rest: &Rest) -> Result<Account, String> {
+/// The bot's name, and the link that invites it.
+pub async fn account(rest: &Rest) -> Result<Account, CheckError> {
     let application = get(rest, "oauth2/applications/@me".into()).await?;
     let query = format!(
         "client_id={}&scope=bot+applications.commands&permissions={}",
@@ -171,7 +185,7 @@ struct Server {
     channels: Vec<(String, Permissions)>,
 }
 
-async fn server(rest: &Rest, guild: i64) -> Result<Server, String> {
+async fn server(rest: &Rest, guild: i64) -> Result<Server, CheckError> {
     let me = get(rest, "users/@me".into()).await?;
     let member = get(rest, format!("guilds/{guild}/members/{}", text(&me["id"]))).await?;
     let roles = get(rest, format!("guilds/{guild}/roles")).await?;

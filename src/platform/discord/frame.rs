@@ -32,7 +32,7 @@ pub struct Session {
 }
 
 impl<'a> Frame<'a> {
-    /// `None` if `text` is not a frame.
+    /// Parses a frame. `None` if `text` is not a frame.
     pub fn read(text: &'a str) -> Option<Self> {
         serde_json::from_str(text).ok()
     }

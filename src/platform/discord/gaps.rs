@@ -29,6 +29,7 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// A gap that holds only one message.
     pub fn around(guild: Option<Id>, channel: Id, Id(message): Id) -> Self {
         let after = Id(message.saturating_sub(1));
         let before = Id(message.saturating_add(1));
@@ -40,6 +41,7 @@ impl Gap {
     }
 }
 
+/// The stretches of history that are still to be read, and how far each shard has delivered.
 pub struct Gaps {
     /// For each shard, the point up to which it has delivered. Never empty.
     heard: Vec<Id>,
@@ -57,7 +59,8 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// With no `checkpoint` this is the first start, and nothing before `now` is owed.
+    /// Starts from `checkpoint`. With no `checkpoint` this is the first start, and nothing before
+    /// `now` is owed.
     pub fn new(checkpoint: Option<Timestamp>, now: Timestamp) -> Self {
         Self {
             heard: vec![Id::at(checkpoint.unwrap_or(now))],
@@ -78,6 +81,7 @@ impl Gaps {
         self.heard.iter().chain(open).min()?.time()
     }
 
+    /// Notes a new session of one shard, whose `guilds` may have had messages meanwhile.
     pub fn session_began(&mut self, [shard, shards]: [usize; 2], guilds: impl Iterator<Item = Id>) {
         let shards = shards.clamp(1, MOST_SHARDS);
         if shards != self.heard.len() {
@@ -99,10 +103,12 @@ impl Gaps {
         }
     }
 
+    /// Stops waiting for `guild` to list its channels.
     pub fn forget_guild(&mut self, guild: Id) {
         self.awaited.remove(&guild);
     }
 
+    /// Opens a gap for each channel of `guild` that has had messages since the last session.
     pub fn guild_arrived(&mut self, guild: &Guild, now: Timestamp) {
         let Some(after) = self.awaited.remove(&guild.id) else { return };
         let after = after.max(horizon(now));
@@ -145,6 +151,7 @@ impl Gaps {
         self.postponed.get_mut(&message.channel).map(|gap| gap.widen(message)).is_some()
     }
 
+    /// Makes the postponed gaps due again.
     pub fn resume(&mut self) {
         self.postponements += 1;
         for (channel, gap) in self.postponed.drain() {
@@ -152,6 +159,7 @@ impl Gaps {
         }
     }
 
+    /// Takes the next gap to read.
     pub fn next(&mut self) -> Option<Gap> {
         if self.channels.is_empty() && self.postponed.is_empty() {
             self.postponements = 0;
@@ -178,6 +186,7 @@ impl Gaps {
         })
     }
 
+    /// Notes that the inbox has `message`, which moves its shard's checkpoint on.
     pub fn handed_over(&mut self, guild: Option<Id>, message: Id) {
         let safe = message.time().and_then(|time| time.checked_sub(OVERLAP).ok());
         if let Some((heard, safe)) = self.heard_in(guild).zip(safe) {

@@ -18,7 +18,7 @@ use crate::chat::{Address, Command, Inbox, Incoming, MessageId, SendError};
 use crate::platform::retry::until_stored;
 
 /// Something that happened in a channel, in the core's terms.
-pub enum Happening {
+pub enum ChannelEvent {
     Message(Incoming),
     Command(Command),
     Edit(Incoming),
@@ -39,7 +39,7 @@ pub struct Handover<'a> {
     pub starters: Starters,
     look_ups: JoinSet<LookedUp>,
     /// For each thread whose starter is being looked up.
-    waiting: HashMap<Id, Vec<Happening>>,
+    waiting: HashMap<Id, Vec<ChannelEvent>>,
 }
 
 impl<'a> Handover<'a> {
@@ -60,22 +60,22 @@ impl<'a> Handover<'a> {
     }
 
     /// Hands it over, or keeps it for later if its channel is waiting.
-    pub async fn pass(&mut self, channel: Id, happening: Happening) {
+    pub async fn wait_out(&mut self, channel: Id, happening: ChannelEvent) {
         if let Some(queue) = self.waiting.get_mut(&channel) {
             return queue.push(happening);
         }
         let inbox = self.inbox;
         match happening {
-            Happening::Message(mut message) => {
+            ChannelEvent::Message(mut message) => {
                 // A forum post's first message is its own starter.
                 message.thread_starter = self.starters.of(channel).filter(|it| it.id != message.id);
                 until_stored(|| inbox.message(message.clone())).await;
             }
-            Happening::Command(command) => {
+            ChannelEvent::Command(command) => {
                 until_stored(|| inbox.command(command.clone())).await;
             }
-            Happening::Edit(edit) => until_stored(|| inbox.edited(edit.clone())).await,
-            Happening::Deletion(at, ids) => until_stored(|| inbox.deleted(at, &ids)).await,
+            ChannelEvent::Edit(edit) => until_stored(|| inbox.edited(edit.clone())).await,
+            ChannelEvent::Deletion(at, ids) => until_stored(|| inbox.deleted(at, &ids)).await,
         }
     }
 
@@ -90,16 +90,16 @@ impl<'a> Handover<'a> {
         let read = |message: Message| inbound::starter(&message, Some(guild), directory);
         self.starters.found(thread, outcome.map(|found| found.and_then(read)));
         for happening in self.waiting.remove(&thread).unwrap_or_default() {
-            self.pass(thread, happening).await;
+            self.wait_out(thread, happening).await;
         }
     }
 
     /// A time before every message that waits. After a crash they are read again from there.
     pub fn owed_since(&self) -> Option<Timestamp> {
         let sent = self.waiting.values().flatten().filter_map(|it| match it {
-            Happening::Message(message) => Some(message.sent_at),
-            Happening::Command(command) => Some(command.sent_at),
-            Happening::Edit(_) | Happening::Deletion(..) => None,
+            ChannelEvent::Message(message) => Some(message.sent_at),
+            ChannelEvent::Command(command) => Some(command.sent_at),
+            ChannelEvent::Edit(_) | ChannelEvent::Deletion(..) => None,
         });
         sent.min()?.checked_sub(SignedDuration::from_millis(1)).ok()
     }

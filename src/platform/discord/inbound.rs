@@ -25,27 +25,31 @@ pub fn speaker(message: &Message, directory: &Directory) -> Option<Sender> {
         .then(|| author(message, message.guild_id))
 }
 
-/// Discord sends an update for a link's preview too, and for a forward that has no text in it.
+/// Whether an update of a message is an edit. Discord sends an update for a link's preview too, and
+/// for a forward that has no text in it.
 pub fn is_edit(update: &Message) -> bool {
     update.content.as_ref().is_some_and(|it| !it.is_empty() || update.edited_timestamp.is_some())
 }
 
+/// When the message `id` was sent.
 pub fn sent_at(id: Id) -> Timestamp {
     id.time().unwrap_or_else(Timestamp::now)
 }
 
+/// Who typed the command or pressed the button.
 pub fn actor(interaction: &Interaction) -> Option<Sender> {
     let member = interaction.member.as_ref();
     let user = member.and_then(|member| member.user.as_ref()).or(interaction.user.as_ref())?;
     Some(sender(user, member, interaction.guild_id))
 }
 
+/// The place of a DM with `person`.
 pub fn dm(channel: Id, person: &Sender) -> Place {
     let address = ChatId { network: Network::DISCORD, id: channel.0.into() }.into();
     Place { address, kind: PlaceKind::Dm, server: None, title: person.name.clone() }
 }
 
-/// A server's id is also the id of its `@everyone` role.
+/// The roles of a member, as badges. A server's id is also the id of its `@everyone` role.
 pub fn badges(guild: i64, member: &Member) -> Vec<Badge> {
     member
         .roles
@@ -56,7 +60,7 @@ pub fn badges(guild: i64, member: &Member) -> Vec<Badge> {
         .collect()
 }
 
-/// `None` if there is nothing in it.
+/// The message or the command that was written. `None` if there is nothing in it.
 pub fn message(
     message: &Message,
     place: Place,
@@ -75,7 +79,7 @@ pub fn message(
     (!is_blank || is_bare_mention).then_some(Heard::Message(incoming))
 }
 
-/// An edit is never a command.
+/// An edited message in the core's terms. An edit is never a command.
 pub fn edit(message: &Message, place: Place, sender: Sender, directory: &Directory) -> Incoming {
     read(message, place, sender, directory).0
 }

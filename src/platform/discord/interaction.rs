@@ -23,6 +23,7 @@ const MESSAGE: u8 = 4;
 const DEFERRED_MESSAGE: u8 = 5;
 const ACKNOWLEDGED: u8 = 6;
 
+/// What an interaction is answered with.
 pub enum Outcome {
     Answer(Answer),
     /// For the presser alone. It may be empty.
@@ -33,6 +34,7 @@ pub enum Outcome {
 pub struct Responder(oneshot::Sender<Outcome>);
 
 impl Responder {
+    /// Starts the task that answers `interaction` in time.
     pub fn start(runtime: &Handle, rest: &Arc<Rest>, interaction: &Interaction) -> Self {
         let (sender, outcome) = oneshot::channel();
         let exchange = Exchange {
@@ -50,6 +52,7 @@ impl Responder {
         Self(sender)
     }
 
+    /// Hands over the answer.
     pub fn finish(self, outcome: Outcome) {
         // Nobody listens if Discord has given up on the interaction.
         let _ = self.0.send(outcome);

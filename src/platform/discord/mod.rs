@@ -1,5 +1,6 @@
 //! Discord: serenity keeps the gateway's sessions, and all of REST goes through `rest`.
 
+mod bot;
 mod bridge;
 mod cdn;
 mod closes;
@@ -28,18 +29,14 @@ mod starters;
 mod tests;
 mod wire;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use reqwest::Method;
-use secrecy::SecretString;
 
-use self::cdn::Cdn;
 use self::codes::{UNKNOWN_MEMBER, UNKNOWN_USER};
-use self::rest::{Failure, Rest, Route};
-use self::sending::Sending;
+use self::rest::{Failure, Route};
 use super::markup;
 use super::pace::UNPACED_EDITS;
 use crate::chat::{
@@ -47,39 +44,11 @@ use crate::chat::{
     Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind, Platform,
     SendError, Standings, Stopped, Threads, UserId,
 };
-use crate::config::DiscordConfig;
+
+pub use self::bot::Discord;
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
 const PACED_EDITS: Duration = Duration::from_millis(1500);
-
-pub struct Discord {
-    rest: Arc<Rest>,
-    sending: Sending,
-    cdn: Cdn,
-    pace: bool,
-    message_content: bool,
-    /// The roles that cards notify, for `doctor` to look at.
-    approving_roles: BTreeSet<i64>,
-}
-
-impl Discord {
-    /// Nothing is contacted yet.
-    pub fn new(
-        config: &DiscordConfig,
-        token: SecretString,
-        approving_roles: BTreeSet<i64>,
-    ) -> Result<Self, Stopped> {
-        let rest = Arc::new(Rest::new(config, token)?);
-        Ok(Self {
-            sending: Sending::new(Arc::clone(&rest)),
-            cdn: Cdn::new(&config.api_url),
-            pace: config.pace,
-            message_content: config.message_content,
-            approving_roles,
-            rest,
-        })
-    }
-}
 
 #[async_trait]
 impl Platform for Discord {
@@ -141,7 +110,12 @@ impl Messenger for Discord {
 
     async fn typing(&self, at: Address) {
         self.rest
-            .if_free(&Route::channel("typing", Method::POST, at.channel().number(), "/typing"))
+            .request_unless_limited(&Route::channel(
+                "typing",
+                Method::POST,
+                at.channel().number(),
+                "/typing",
+            ))
             .await;
     }
 }
@@ -187,7 +161,7 @@ impl Standings for Discord {
 #[async_trait]
 impl Checkup for Discord {
     async fn account(&self) -> Result<Account, LookupFailed> {
-        examine::account(&self.rest).await.map_err(LookupFailed)
+        examine::account(&self.rest).await.map_err(|it| LookupFailed(it.to_string()))
     }
 
     async fn examine(&self, listed: &[NativeId]) -> Vec<Finding> {

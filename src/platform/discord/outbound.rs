@@ -50,6 +50,7 @@ fn with_file(part: &Part) -> Value {
     body
 }
 
+/// The body that opens a post in a forum.
 pub fn forum_post(part: &Part) -> Value {
     json!({ "name": thread_name(&part.text), "message": with_file(part) })
 }
@@ -60,6 +61,7 @@ pub fn thread_name(text: &str) -> &str {
     first_chars(line.unwrap_or("…"), THREAD_NAME_CHARS)
 }
 
+/// The body of a new message. With `nonce`, Discord drops a repeat of it.
 pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Value {
     let mut body = with_file(part);
     body["nonce"] = nonce.into();
@@ -71,6 +73,7 @@ pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Val
     body
 }
 
+/// The slash commands, as they are registered.
 pub fn commands() -> Value {
     let command = |command: &CommandName| {
         let option = command.argument().map(|(name, required)| {

@@ -12,11 +12,13 @@ use super::wire::{Event, Interaction};
 /// The gateway cannot be paused, so this is all that waits while the database is stuck.
 const CAPACITY: usize = 20_000;
 
+/// One item in the queue.
 pub enum Queued {
     Event(Event),
     Interaction(Box<Interaction>, Responder),
 }
 
+/// The sending end of the queue.
 #[derive(Clone)]
 pub struct Queue {
     events: mpsc::Sender<Queued>,
@@ -25,12 +27,14 @@ pub struct Queue {
     runtime: Handle,
 }
 
+/// Makes the queue, and returns both of its ends.
 pub fn open(rest: Arc<Rest>) -> (Queue, mpsc::Receiver<Queued>) {
     let (events, receiver) = mpsc::channel(CAPACITY);
     (Queue { events, overflow: Arc::default(), rest, runtime: Handle::current() }, receiver)
 }
 
 impl Queue {
+    /// Queues `event` without waiting. An interaction's clock starts here.
     pub fn push(&self, event: Event) {
         let queued = match event {
             Event::InteractionCreate(interaction) => {
@@ -49,6 +53,7 @@ impl Queue {
         self.overflow.notified().await;
     }
 
+    /// Waits until half of the queue is free.
     pub async fn has_room(&self) {
         let _ = self.events.reserve_many(CAPACITY / 2).await;
     }

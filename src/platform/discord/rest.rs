@@ -21,6 +21,7 @@ use crate::platform::request::{self, Reply};
 /// Discord's firewall asks for this form.
 const USER_AGENT: &str = concat!("DiscordBot (doorkeep, ", env!("CARGO_PKG_VERSION"), ")");
 
+/// A client for Discord's REST API, which keeps to its rate limits.
 pub struct Rest {
     client: Client,
     root: WebUrl,
@@ -39,6 +40,7 @@ struct Budgets {
     optional: Budget<()>,
 }
 
+/// The method and the path of a request, and the rate limit that it counts against.
 pub struct Route {
     name: &'static str,
     method: Method,
@@ -49,14 +51,17 @@ pub struct Route {
 }
 
 impl Route {
+    /// A route to `path`. Routes with the same `name` and `major` share a rate limit.
     pub fn new(name: &'static str, method: Method, major: i64, path: String) -> Self {
         Self { name, method, major, path, query: None }
     }
 
+    /// A route to `rest`, which is a path below `channel`.
     pub fn channel(name: &'static str, method: Method, channel: i64, rest: &str) -> Self {
         Self::new(name, method, channel, format!("channels/{channel}{rest}"))
     }
 
+    /// The same route with a query string.
     pub fn with_query(self, query: String) -> Self {
         Self { query: Some(query), ..self }
     }
@@ -75,6 +80,7 @@ impl Route {
     }
 }
 
+/// A request that failed.
 pub struct Failure {
     /// Discord's own error code, or 0.
     pub code: u32,
@@ -114,6 +120,7 @@ impl Refusal {
 }
 
 impl Rest {
+    /// A client that signs in with `token`. Nothing is contacted yet.
     pub fn new(config: &DiscordConfig, token: SecretString) -> Result<Self, Stopped> {
         let token = token.expose_secret().trim().trim_start_matches("Bot ");
         let header = HeaderValue::try_from(format!("Bot {token}")).ok();
@@ -138,10 +145,12 @@ impl Rest {
         })
     }
 
+    /// The bot's token.
     pub fn token(&self) -> &SecretString {
         &self.token
     }
 
+    /// The error for a token that Discord refuses, with the remedy.
     pub fn bad_token(&self) -> Stopped {
         Stopped(format!(
             "Discord does not accept the token in {}; make a new one with Reset Token on the \
@@ -150,6 +159,7 @@ impl Rest {
         ))
     }
 
+    /// Whether any request has got a 401.
     pub fn is_unauthorized(&self) -> bool {
         self.unauthorized.is_cancelled()
     }
@@ -159,6 +169,7 @@ impl Rest {
         self.unauthorized.cancelled().await;
     }
 
+    /// Makes a request, and reads its answer as `T`.
     pub async fn fetch<T: DeserializeOwned>(
         &self,
         route: &Route,
@@ -192,13 +203,13 @@ impl Rest {
             if let Some(budgets) = &self.budgets {
                 budgets.needed.take(()).await;
             }
-            self.holds.pass(&route.scopes()).await?;
+            self.holds.wait_out(&route.scopes()).await?;
         }
         self.exchange(route, request, Scope::Chat(route.major)).await
     }
 
-    /// For a request that can be left out: it never waits, and its 429 holds only its own kind.
-    pub async fn if_free(&self, route: &Route) {
+    /// Makes a request that can be left out: it never waits, and its 429 holds only its own kind.
+    pub async fn request_unless_limited(&self, route: &Route) {
         let affordable =
             || self.budgets.as_ref().is_none_or(|it| it.optional.try_take(&()).is_ok());
         if self.holds.remaining(&route.scopes()).is_none() && affordable() {
@@ -237,7 +248,7 @@ impl Rest {
         if self.is_unauthorized() {
             return Err(SendError::Unauthorized(self.bad_token().0).into());
         }
-        let reply = Reply::to(request).await?;
+        let reply = Reply::fetch(request).await?;
         if reply.header("x-ratelimit-remaining") == Some("0")
             && let Some(wait) = reply.header_seconds("x-ratelimit-reset-after")
         {

@@ -1,9 +1,10 @@
 //! Sends, edits and deletions, and the threads that the bot opens.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use dashmap::DashMap;
 use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::json;
@@ -19,18 +20,21 @@ const PUBLIC_THREAD: u8 = 11;
 const SAME_POST: Duration = Duration::from_secs(30);
 const MOST_REMEMBERED: usize = 10_000;
 
+/// Writes the bot's messages, and remembers the posts and threads that it opened.
 pub struct Sending {
     rest: Arc<Rest>,
     /// For each forum, the bot's latest post and when it last wrote there.
-    posts: Mutex<HashMap<i64, (i64, Instant)>>,
+    posts: DashMap<i64, (i64, Instant)>,
     opened: Mutex<HashSet<i64>>,
 }
 
 impl Sending {
+    /// Writes through `rest`.
     pub fn new(rest: Arc<Rest>) -> Self {
-        Self { rest, posts: Mutex::default(), opened: Mutex::default() }
+        Self { rest, posts: DashMap::new(), opened: Mutex::default() }
     }
 
+    /// Sends one message. In a forum it goes into a post.
     pub async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, Failure> {
         let channel = envelope.to.channel().number();
         match self.send_in(channel, envelope, part).await {
@@ -72,7 +76,7 @@ impl Sending {
         envelope: &Envelope,
         part: &Part,
     ) -> Result<MessageId, Failure> {
-        let latest = self.posts.lock().get(&forum).copied();
+        let latest = self.posts.get(&forum).map(|latest| *latest);
         let (post, message) = match latest.filter(|(_, at)| at.elapsed() < SAME_POST) {
             Some((post, _)) => (post, self.send_in(post, envelope, part).await?),
             None => {
@@ -83,19 +87,20 @@ impl Sending {
                 (post, MessageId(post.into()))
             }
         };
-        let mut posts = self.posts.lock();
-        if posts.len() >= MOST_REMEMBERED {
-            posts.clear();
+        if self.posts.len() >= MOST_REMEMBERED {
+            self.posts.clear();
         }
-        posts.insert(forum, (post, Instant::now()));
+        self.posts.insert(forum, (post, Instant::now()));
         Ok(message)
     }
 
+    /// Replaces what `message` says.
     pub async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), Failure> {
         let route = self.route_to("edit", Method::PATCH, at, message);
         self.rest.request(&route, Some(&outbound::content(part, false))).await.map(drop)
     }
 
+    /// Deletes `message`. One that is gone already counts as deleted.
     pub async fn delete(&self, at: Address, message: MessageId) -> Result<(), Failure> {
         match self.rest.request(&self.route_to("delete", Method::DELETE, at, message), None).await {
             Ok(_) | Err(Failure { code: codes::UNKNOWN_MESSAGE | codes::UNKNOWN_CHANNEL, .. }) => {
@@ -107,10 +112,11 @@ impl Sending {
 
     fn route_to(&self, name: &'static str, method: Method, at: Address, id: MessageId) -> Route {
         let channel = at.channel().number();
-        let channel = self.posts.lock().get(&channel).map_or(channel, |(post, _)| *post);
+        let channel = self.posts.get(&channel).map_or(channel, |latest| latest.0);
         Route::channel(name, method, channel, &format!("/messages/{}", id.0))
     }
 
+    /// Opens a thread, on the message `from` if there is one, and returns its id.
     pub async fn open_thread(
         &self,
         chat: ChatId,

@@ -30,6 +30,7 @@ use crate::chat::Stopped;
 const LONGEST_SILENCE: Duration = Duration::from_secs(150);
 const BETWEEN_SHARD_STARTS: Duration = Duration::from_secs(5);
 
+/// The error for a connection that ended with no known cause.
 pub fn lost() -> Stopped {
     Stopped("the connection to Discord ended unexpectedly; restart doorkeep".into())
 }

@@ -88,7 +88,8 @@ impl Starters {
         }
     }
 
-    /// For a new session, which is not told of the edits and deletions that it missed.
+    /// Empties the cache, since a new session is not told of the edits and deletions that it
+    /// missed.
     pub fn forget_all(&mut self) {
         self.0.retain(|_, entry| matches!(entry, Entry::Sought));
     }

@@ -5,7 +5,7 @@ use super::directory::Directory;
 use super::inbound::{actor, is_edit, message, speaker};
 use super::wire::{Channel, Event, Id};
 use crate::chat::{AttachmentKind, Badge, Incoming, Network, SenderKind};
-use crate::platform::mutate::{damaged, seeded};
+use crate::platform::test_payloads::{damaged, seeded};
 use crate::platform::typed::Heard;
 
 fn wire(fields: Value) -> Value {

@@ -17,10 +17,12 @@ const OBFUSCATED: u64 = 1 << 17;
 pub struct Id(pub i64);
 
 impl Id {
+    /// The lowest id that Discord could give at `time`.
     pub fn at(time: Timestamp) -> Self {
         Self((time.as_millisecond() - EPOCH_MS).saturating_mul(1 << 22))
     }
 
+    /// When the thing with this id was made.
     pub fn time(self) -> Option<Timestamp> {
         Timestamp::from_millisecond((self.0 >> 22) + EPOCH_MS).ok()
     }
@@ -32,6 +34,7 @@ impl<'de> Deserialize<'de> for Id {
     }
 }
 
+/// An event from the gateway.
 #[derive(Deserialize)]
 #[serde(tag = "t", content = "d", rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Event {
@@ -91,6 +94,7 @@ impl Event {
     }
 }
 
+/// Anything of which only the id is read.
 #[derive(Deserialize)]
 pub struct Identified {
     pub id: Id,
@@ -102,6 +106,7 @@ pub struct Named {
     pub name: Option<String>,
 }
 
+/// An account, of a person or a bot.
 #[derive(Deserialize)]
 pub struct User {
     pub id: Id,
@@ -113,6 +118,7 @@ pub struct User {
     pub member: Option<Box<Member>>,
 }
 
+/// A user's nickname and roles in one server.
 #[derive(Deserialize)]
 pub struct Member {
     pub user: Option<User>,
@@ -121,6 +127,7 @@ pub struct Member {
     pub roles: Vec<Id>,
 }
 
+/// A server.
 #[derive(Deserialize)]
 pub struct Guild {
     pub id: Id,
@@ -132,6 +139,7 @@ pub struct Guild {
     pub roles: Vec<Role>,
 }
 
+/// A channel or a thread.
 #[derive(Deserialize)]
 pub struct Channel {
     pub id: Id,
@@ -168,17 +176,20 @@ impl Channel {
     }
 }
 
+/// A role in a server.
 #[derive(Deserialize)]
 pub struct Role {
     pub id: Id,
     pub tags: Option<RoleTags>,
 }
 
+/// What a role belongs to, such as a bot.
 #[derive(Deserialize)]
 pub struct RoleTags {
     pub bot_id: Option<Id>,
 }
 
+/// A message, new or edited.
 #[derive(Deserialize)]
 pub struct Message {
     pub id: Id,
@@ -208,6 +219,7 @@ pub struct Message {
     pub poll: Option<IgnoredAny>,
 }
 
+/// A file that is attached to a message.
 #[derive(Deserialize)]
 pub struct File {
     pub filename: String,
@@ -233,6 +245,7 @@ pub struct Forward {
     pub components: Vec<Value>,
 }
 
+/// A slash command or a button press.
 #[derive(Deserialize)]
 pub struct Interaction {
     pub id: Id,
@@ -247,6 +260,7 @@ pub struct Interaction {
     pub data: InteractionData,
 }
 
+/// Which command was typed, or which button pressed.
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub enum InteractionData {
@@ -260,12 +274,14 @@ pub enum InteractionData {
     },
 }
 
+/// One argument of a slash command.
 #[derive(Deserialize)]
 pub struct CommandOption {
     #[serde(default)]
     pub value: Value,
 }
 
+/// Where the gateway is, and how many shards Discord recommends.
 #[derive(Deserialize)]
 pub struct Gateway {
     pub url: String,
@@ -273,6 +289,7 @@ pub struct Gateway {
     pub session_start_limit: StartLimit,
 }
 
+/// How many more sessions the bot may begin.
 #[derive(Deserialize)]
 pub struct StartLimit {
     pub remaining: u32,

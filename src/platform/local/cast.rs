@@ -8,6 +8,7 @@ use crate::policy::{ADMIN, Roster};
 
 const FIRST_SPEAKER: &str = "Ann";
 
+/// The made-up people of a local room, one of whom is speaking.
 pub struct Cast {
     people: Vec<Sender>,
     speaker: Sender,
@@ -25,10 +26,12 @@ impl Cast {
         cast
     }
 
+    /// Who is speaking now.
     pub fn speaker(&self) -> &Sender {
         &self.speaker
     }
 
+    /// Makes the person called `name` the speaker.
     pub fn switch_to(&mut self, name: Name) {
         self.speaker = self.person(name);
     }

@@ -20,6 +20,7 @@ use crate::chat::{
 
 pub use cast::Cast;
 
+/// The platform whose rooms are inside this process.
 pub struct Local {
     updates: UnboundedSender<Update>,
     /// People's messages and the bot's are numbered together, as on any platform.
@@ -37,6 +38,7 @@ pub struct Update {
 }
 
 impl Local {
+    /// The platform, and the receiver of all that the bot writes there.
     pub fn new() -> (Self, UnboundedReceiver<Update>) {
         let (updates, screen) = unbounded_channel();
         (Self { updates, last_message: AtomicI64::new(0) }, screen)
@@ -48,6 +50,7 @@ impl Local {
         Place { address, kind: PlaceKind::Group, server: None, title: Name::new(title) }
     }
 
+    /// A person on this platform.
     pub fn person(id: i64, name: Name) -> Sender {
         let id = UserId { network: Network::LOCAL, id: id.into() };
         Sender { id, name, kind: SenderKind::Person, badges: Some(Vec::new()) }

@@ -33,6 +33,7 @@ struct Blocks {
     last: Block,
 }
 
+/// The messages in which Discord shows `body`.
 pub fn render(body: &Body) -> Vec<Part> {
     let mut blocks = Blocks::default();
     body.spans.iter().for_each(|span| blocks.span(span));

@@ -2,6 +2,7 @@
 
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 
+/// `text` with all that Discord would read as markup escaped.
 pub fn text(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut before = ' ';
@@ -29,6 +30,7 @@ pub fn text(text: &str) -> String {
     out
 }
 
+/// `text` as one line of code, which no backtick in it can end.
 pub fn inline_code(text: &str) -> String {
     let line = text.replace('\n', " ");
     if line.contains('`') {

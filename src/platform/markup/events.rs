@@ -8,11 +8,8 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 use url::Url;
 
-use super::inline::Inline;
+use super::inline::{Inline, Located};
 use super::split::slice;
-
-/// An event, and where it stands in the source.
-pub type Located<'a> = (Event<'a>, Range<usize>);
 
 /// Signs that are hidden from the parser where they are no markup. Each is replaced by the control
 /// character whose code is its position here plus one, so that no offset moves.

@@ -5,8 +5,10 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag};
 
 use super::emphasis::{self, Run};
-use super::events::Located;
 use super::split::slice;
+
+/// An event, and where it stands in the source.
+pub type Located<'a> = (Event<'a>, Range<usize>);
 
 /// Gathers the events of a source, one block at a time.
 pub struct Inline<'a> {

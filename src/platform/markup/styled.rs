@@ -14,8 +14,9 @@ const DEEPEST_INDENT: usize = 6;
 /// Telegram refuses a message whose links are too long together.
 const LONGEST_LINK: usize = 2048;
 
+/// The formatting of one run of text.
 #[derive(Clone, Default, PartialEq)]
-pub struct Look {
+pub struct TextStyle {
     pub quote: bool,
     pub bold: bool,
     pub italic: bool,
@@ -24,7 +25,8 @@ pub struct Look {
     pub inner: Option<Rc<StyleKind>>,
 }
 
-impl Look {
+impl TextStyle {
+    /// A style that has `kind` and nothing else.
     pub fn only(kind: StyleKind) -> Self {
         Self { inner: Some(Rc::new(kind)), ..Self::default() }
     }
@@ -46,15 +48,17 @@ impl Look {
     }
 }
 
+/// A text and the formatting of each run in it.
 #[derive(Default)]
 pub struct Styled {
     pub text: String,
     /// They cover the text, in order.
-    pub runs: Vec<(Range<usize>, Look)>,
+    pub runs: Vec<(Range<usize>, TextStyle)>,
 }
 
 impl Styled {
-    pub fn push(&mut self, text: &str, look: Look) {
+    /// Appends `text` in one style.
+    pub fn push(&mut self, text: &str, look: TextStyle) {
         let start = self.text.len();
         self.text.push_str(text);
         match self.runs.last_mut() {
@@ -68,11 +72,12 @@ impl Styled {
     pub fn break_lines(&mut self, count: usize, quote: bool) {
         let present = self.text.bytes().rev().take(count).take_while(|&b| b == b'\n').count();
         if let Some((_, last)) = self.runs.last() {
-            let look = Look { quote: quote && last.quote, ..Look::default() };
+            let look = TextStyle { quote: quote && last.quote, ..TextStyle::default() };
             self.push(&"\n".repeat(count - present), look);
         }
     }
 
+    /// Appends what the Markdown in `source` shows.
     pub fn push_markdown(&mut self, source: &str) {
         let start = self.text.len();
         let mut writer = Writer { out: self, state: State::default() };
@@ -90,9 +95,9 @@ impl Styled {
         }
         // Markup with nothing in it, such as a lone `#`, is still an answer.
         if is_blank(slice(&self.text, start..self.text.len())) {
-            self.push(source, Look::default());
+            self.push(source, TextStyle::default());
         } else {
-            self.push(slice(source, source.trim_end().len()..source.len()), Look::default());
+            self.push(slice(source, source.trim_end().len()..source.len()), TextStyle::default());
         }
     }
 }
@@ -271,14 +276,14 @@ impl Writer<'_> {
         self.write(text, self.look().as_code(kind));
     }
 
-    fn write(&mut self, text: &str, look: Look) {
+    fn write(&mut self, text: &str, look: TextStyle) {
         self.out.break_lines(std::mem::take(&mut self.state.gap), look.quote);
         self.out.push(text, look);
     }
 
-    fn look(&self) -> Look {
+    fn look(&self) -> TextStyle {
         let State { quote, bold, italic, strike, .. } = self.state;
-        Look {
+        TextStyle {
             quote: quote > 0,
             bold: bold > 0,
             italic: italic > 0,

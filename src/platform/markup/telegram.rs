@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::split::{cut, is_blank, reach, slice};
-use super::styled::{Look, Styled};
+use super::styled::{Styled, TextStyle};
 use super::with_buttons;
 use crate::chat::Badge;
 use crate::chat::text::utf16_len;
@@ -15,8 +15,9 @@ pub const CAPTION_LIMIT: usize = 1024;
 /// Telegram drops the entities after the hundredth, and counts those that it finds by itself.
 pub const MOST_STYLES: usize = 90;
 
-type Run = (Range<usize>, Look);
+type Run = (Range<usize>, TextStyle);
 
+/// The messages in which Telegram shows `body`.
 pub fn render(body: &Body) -> Vec<Part> {
     let (Styled { text, runs }, places, mentions) = flatten(body);
     let runs = cover_live_words(&text, runs);
@@ -43,7 +44,8 @@ pub fn render(body: &Body) -> Vec<Part> {
     with_buttons(parts, body)
 }
 
-/// For text that goes out with no entity to cover it: a full-width `@` names nobody.
+/// `text` with the `@` of each username made full-width, which names nobody. It is for text that
+/// goes out with no entity to cover it.
 pub fn without_mentions(text: &str) -> String {
     let mut out = text.to_owned();
     for name in usernames(text).collect::<Vec<_>>().into_iter().rev() {
@@ -103,22 +105,27 @@ fn flatten(body: &Body) -> (Styled, Vec<Range<usize>>, Vec<Mention>) {
         after_block = is_block;
         match span {
             Span::Markdown(source) => out.push_markdown(source),
-            Span::Text(text) => out.push(text, Look::default()),
-            Span::Bold(text) => out.push(text, Look { bold: true, ..Look::default() }),
-            Span::Code(text) => out.push(text, Look::only(StyleKind::Code)),
-            Span::Literal(text) => out.push(text, Look::only(StyleKind::Block { language: None })),
+            Span::Text(text) => out.push(text, TextStyle::default()),
+            Span::Bold(text) => out.push(text, TextStyle { bold: true, ..TextStyle::default() }),
+            Span::Code(text) => out.push(text, TextStyle::only(StyleKind::Code)),
+            Span::Literal(text) => {
+                out.push(text, TextStyle::only(StyleKind::Block { language: None }))
+            }
             Span::Mention(mention @ Mention::User(user, name)) => {
                 let start = out.text.len();
                 let label = match name.as_str() {
                     "" => user.id.to_string(),
                     name => name.replace('@', "＠"),
                 };
-                out.push(&label, Look::only(StyleKind::Link(format!("tg://user?id={}", user.id))));
+                out.push(
+                    &label,
+                    TextStyle::only(StyleKind::Link(format!("tg://user?id={}", user.id))),
+                );
                 places.push(start..out.text.len());
                 mentions.push(mention.clone());
             }
             Span::Mention(Mention::Role(Badge { id, .. })) => {
-                out.push(&format!("discord-role:{id}"), Look::only(StyleKind::Code));
+                out.push(&format!("discord-role:{id}"), TextStyle::only(StyleKind::Code));
             }
         }
     }

@@ -48,7 +48,7 @@ impl Admins {
     }
 
     async fn ask(&self, chat: i64) -> Result<Arc<[Member]>, SendError> {
-        self.holds.pass(&[Scope::Chat(chat)]).await?;
+        self.holds.wait_out(&[Scope::Chat(chat)]).await?;
         let outcome = self.api.call("getChatAdministrators", &json!({ "chat_id": chat })).await;
         if let Err(Failure::Refused { retry_after: Some(wait), .. }) = outcome {
             self.holds.hold(Scope::Chat(chat), wait);

@@ -19,6 +19,7 @@ use crate::platform::request::{self, Reply};
 use crate::platform::retry::repeat;
 use crate::platform::typed::is_word_char;
 
+/// A client for the Bot API.
 pub struct Api {
     client: Client,
     root: WebUrl,
@@ -26,6 +27,7 @@ pub struct Api {
     token_env: String,
 }
 
+/// A call that failed.
 pub enum Failure {
     Refused {
         status: StatusCode,
@@ -38,6 +40,7 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The HTTP status of a refusal.
     pub fn status(&self) -> Option<StatusCode> {
         match self {
             Self::Refused { status, .. } => Some(*status),
@@ -87,6 +90,7 @@ struct Parameters {
 }
 
 impl Api {
+    /// A client that signs in with `token`. Nothing is contacted yet.
     pub fn new(config: &TelegramConfig, token: SecretString) -> Result<Self, Stopped> {
         let token = token.expose_secret().trim();
         if token.is_empty() || !token.chars().all(|c| is_word_char(c) || ":-".contains(c)) {
@@ -103,6 +107,7 @@ impl Api {
         })
     }
 
+    /// The error for a token that Telegram refuses, with the remedy.
     pub fn bad_token(&self) -> Stopped {
         Stopped(format!(
             "Telegram does not accept the token in {}; get the current one from @BotFather, and \
@@ -111,6 +116,7 @@ impl Api {
         ))
     }
 
+    /// Calls `method` once, with the usual timeout.
     pub async fn call<T: DeserializeOwned>(
         &self,
         method: &str,
@@ -119,6 +125,7 @@ impl Api {
         self.call_within(request::TIMEOUT, method, params).await
     }
 
+    /// Calls `method` once, and waits at most `timeout`.
     pub async fn call_within<T: DeserializeOwned>(
         &self,
         timeout: Duration,
@@ -128,12 +135,18 @@ impl Api {
         self.exchange(self.post(method).timeout(timeout).json(params)).await
     }
 
-    /// For a call that is safe to repeat, and whose result does not matter.
-    pub async fn tell(&self, tries: u32, method: &str, params: &Value) -> Result<(), SendError> {
+    /// Makes a call that is safe to repeat, and whose result does not matter.
+    pub async fn call_with_retries(
+        &self,
+        tries: u32,
+        method: &str,
+        params: &Value,
+    ) -> Result<(), SendError> {
         repeat(tries, || async { Ok(self.call::<IgnoredAny>(method, params).await.map(drop)?) })
             .await
     }
 
+    /// Calls `method` with `file` attached.
     pub async fn upload<T: DeserializeOwned>(
         &self,
         method: &str,
@@ -149,6 +162,7 @@ impl Api {
         self.exchange(self.post(method).timeout(TRANSFER_TIMEOUT).multipart(form)).await
     }
 
+    /// Fetches the file `file_id`, unless it is larger than `most` bytes.
     pub async fn download(&self, file_id: &str, most: usize) -> Result<Vec<u8>, DownloadError> {
         let params = json!({ "file_id": file_id });
         let locate = || async {
@@ -179,7 +193,7 @@ impl Api {
     }
 
     async fn exchange<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Failure> {
-        let reply = Reply::to(request).await.map_err(Failure::Unanswered)?;
+        let reply = Reply::fetch(request).await.map_err(Failure::Unanswered)?;
         if reply.status.is_success() {
             return serde_json::from_slice(&reply.body)
                 .map(|Success { result }| result)

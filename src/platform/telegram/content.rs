@@ -1,7 +1,6 @@
 //! What a message says and carries, whether it is plain or rich.
 
-use super::wire::{Entity, Me, Message};
-use super::{media, rich};
+use super::wire::{Entity, Me};
 use crate::chat::Attachment;
 use crate::chat::text::utf16_len;
 
@@ -14,20 +13,6 @@ pub struct Content {
 }
 
 impl Content {
-    /// All of `message`.
-    pub fn of(message: &Message) -> Self {
-        let mut content = match (&message.text, &message.rich_message) {
-            (None, Some(tree)) => rich::message(tree),
-            (text, _) => Self {
-                text: text.clone().unwrap_or_default(),
-                entities: message.entities.clone(),
-                attachments: Vec::new(),
-            },
-        };
-        content.attachments.extend(media::attachment(message));
-        content
-    }
-
     /// Cuts the text down to `picked`, if that is a part of it. The links in that part stay.
     pub fn narrow_to(&mut self, picked: &str) {
         let Some((before, _)) = self.text.split_once(picked).filter(|_| !picked.is_empty()) else {

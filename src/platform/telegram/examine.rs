@@ -5,23 +5,49 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::api::Api;
-use crate::chat::{Account, Finding, Health, SendError};
+use crate::chat::{Account, Finding, Health, SendError, Stopped};
 
 const PRIVACY: &str = "privacy mode is on, so it hears no mentions in a group where it is not an admin; \
     send @BotFather /setprivacy, choose Disable, and add the bot to the group again";
 
-async fn me(api: &Api) -> Result<Value, String> {
+/// Why the bot's account could not be looked up.
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error(transparent)]
+    BadToken(Stopped),
+    #[error("{0}; check the network and telegram.api_url")]
+    Unreachable(SendError),
+}
+
+/// Why the bot cannot serve a group.
+#[derive(Debug, thiserror::Error)]
+enum GroupProblem {
+    #[error("{0}; check the id, and add the bot to the group")]
+    Unknown(SendError),
+    #[error("the bot is not in it; add it")]
+    NotAMember,
+    #[error("the bot may not send messages; lift its restriction")]
+    Muted,
+    #[error("{PRIVACY}")]
+    PrivacyMode,
+}
+
+async fn me(api: &Api) -> Result<Value, CheckError> {
     api.call("getMe", &json!({})).await.map_err(|failure| match failure.status() {
-        Some(StatusCode::UNAUTHORIZED | StatusCode::NOT_FOUND) => api.bad_token().0,
-        _ => format!("{}; check the network and telegram.api_url", SendError::from(failure)),
+        Some(StatusCode::UNAUTHORIZED | StatusCode::NOT_FOUND) => {
+            CheckError::BadToken(api.bad_token())
+        }
+        _ => CheckError::Unreachable(failure.into()),
     })
 }
 
-pub async fn account(api: &Api) -> Result<Account, String> {
+/// The bot's name, and the link that adds it to a group.
+pub async fn account(api: &Api) -> Result<Account, CheckError> {
     let name = me(api).await?["username"].as_str().unwrap_or_default().to_owned();
     Ok(Account { invite: format!("https://t.me/{name}?startgroup"), name: format!("@{name}") })
 }
 
+/// Checks privacy mode, the webhook, and each of `groups`.
 pub async fn examine(api: &Api, groups: &[i64]) -> Vec<Finding> {
     let Ok(me) = me(api).await else { return Vec::new() };
     let hears_all = me["can_read_all_group_messages"] == true;
@@ -34,9 +60,7 @@ pub async fn examine(api: &Api, groups: &[i64]) -> Vec<Finding> {
         let member = api
             .call::<Value>("getChatMember", &json!({"chat_id": group, "user_id": me["id"]}))
             .await;
-        let standing = member.map_err(|failure| {
-            format!("{}; check the id, and add the bot to the group", SendError::from(failure))
-        });
+        let standing = member.map_err(|failure| GroupProblem::Unknown(failure.into()));
         findings.push(Finding::of(
             format!("Telegram group {group}"),
             standing.and_then(|it| can_serve(&it, hears_all)),
@@ -68,14 +92,12 @@ async fn webhook(api: &Api) -> Finding {
     finding(Health::Failed, &cause)
 }
 
-fn can_serve(member: &Value, hears_all: bool) -> Result<&'static str, String> {
+fn can_serve(member: &Value, hears_all: bool) -> Result<&'static str, GroupProblem> {
     match member["status"].as_str() {
         Some("administrator" | "creator") => Ok("the bot is an admin"),
-        Some("left" | "kicked") => Err("the bot is not in it; add it".into()),
-        _ if member["can_send_messages"] == false => {
-            Err("the bot may not send messages; lift its restriction".into())
-        }
+        Some("left" | "kicked") => Err(GroupProblem::NotAMember),
+        _ if member["can_send_messages"] == false => Err(GroupProblem::Muted),
         _ if hears_all => Ok("the bot is a member"),
-        _ => Err(PRIVACY.into()),
+        _ => Err(GroupProblem::PrivacyMode),
     }
 }

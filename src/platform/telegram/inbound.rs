@@ -12,6 +12,7 @@ use crate::chat::{
 };
 use crate::platform::typed::{Heard, Typed};
 
+/// The message or the command that `message` is, unless it is to be ignored.
 pub fn message(message: &Message, me: &Me) -> Option<Heard> {
     let mut incoming = incoming(message, me)?;
     let Some(typed) = Typed::parse(incoming.text.raw()).filter(|_| !incoming.forwarded) else {
@@ -28,12 +29,14 @@ pub fn message(message: &Message, me: &Me) -> Option<Heard> {
     Some(typed.command(name, &incoming))
 }
 
-/// An edit is never a command. A live location is edited at every step, and has no text.
+/// An edited message in the core's terms. An edit is never a command. A live location is edited at
+/// every step, and has no text.
 pub fn edit(message: &Message, me: &Me) -> Option<Incoming> {
     incoming(message, me).filter(|_| message.location.is_none())
 }
 
-/// Telegram posts a notice under each of a group's two ids when it becomes a supergroup.
+/// The old and the new id of a group that has moved. Telegram posts a notice under each of a
+/// group's two ids when it becomes a supergroup.
 pub fn migration(message: &Message) -> Option<(ChatId, ChatId)> {
     let here = message.chat.id;
     let left = message.migrate_to_chat_id.map(|to| (here, to));
@@ -41,6 +44,7 @@ pub fn migration(message: &Message) -> Option<(ChatId, ChatId)> {
     Some((chat_id(from), chat_id(to)))
 }
 
+/// The core's id for the Telegram chat `id`.
 pub fn chat_id(id: i64) -> ChatId {
     ChatId { network: Network::TELEGRAM, id: id.into() }
 }
@@ -48,7 +52,7 @@ pub fn chat_id(id: i64) -> ChatId {
 fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
     let sender = sender(message).filter(|sender| sender.id.id != me.id.into())?;
     let place = place(message, &sender)?;
-    let content = Content::of(message);
+    let content = content_of(message);
     let is_notice = content.text.is_empty() && content.attachments.is_empty();
     // The id 0 marks a message that the rest of the group cannot see.
     if is_notice || message.message_id == 0 {
@@ -73,12 +77,14 @@ fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
     })
 }
 
+/// The button press, unless `query` lacks its message or its data.
 pub fn press(query: &CallbackQuery) -> Option<Press> {
     let message = query.message.as_ref()?;
     let sender = user(&query.from, known_badges(message));
     Some(Press { data: query.data.clone()?, place: place(message, &sender)?, sender })
 }
 
+/// `user` as a sender.
 pub fn user(user: &User, badges: Option<Vec<Badge>>) -> Sender {
     Sender {
         id: UserId { network: Network::TELEGRAM, id: user.id.into() },
@@ -148,7 +154,7 @@ fn credited(author: Option<String>, text: &str) -> Untrusted {
 
 fn quote(message: &Message, me: &Me) -> Option<Quote> {
     let parent = message.replied_to()?;
-    let mut content = Content::of(parent);
+    let mut content = content_of(parent);
     if let Some(quote) = &message.quote {
         content.narrow_to(&picked(quote).text);
     }
@@ -185,4 +191,18 @@ fn picked(quote: &TextQuote) -> Content {
             attachments: Vec::new(),
         },
     }
+}
+
+/// All that `message` says and carries.
+fn content_of(message: &Message) -> Content {
+    let mut content = match (&message.text, &message.rich_message) {
+        (None, Some(tree)) => rich::message(tree),
+        (text, _) => Content {
+            text: text.clone().unwrap_or_default(),
+            entities: message.entities.clone(),
+            attachments: Vec::new(),
+        },
+    };
+    content.attachments.extend(media::attachment(message));
+    content
 }

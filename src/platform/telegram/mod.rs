@@ -3,6 +3,7 @@
 mod admins;
 mod album;
 mod api;
+mod bot;
 mod content;
 mod examine;
 mod gather;
@@ -21,33 +22,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use secrecy::SecretString;
 use serde_json::{Value, json};
 
-use self::admins::Admins;
-use self::api::Api;
-use self::outbound::Outbound;
 use super::markup;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, ChatId, Checkup, DownloadError, Envelope, Files,
     Finding, Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, Platform,
     SendError, Sender, Standings, Stopped, Threads, UserId,
 };
-use crate::config::TelegramConfig;
 
-pub struct Telegram {
-    api: Arc<Api>,
-    outbound: Outbound,
-    admins: Admins,
-}
-
-impl Telegram {
-    pub fn new(config: &TelegramConfig, token: SecretString) -> Result<Self, Stopped> {
-        let api = Arc::new(Api::new(config, token)?);
-        let outbound = Outbound::new(Arc::clone(&api), config.pace);
-        Ok(Self { outbound, admins: Admins::new(Arc::clone(&api)), api })
-    }
-}
+pub use self::bot::Telegram;
 
 #[async_trait]
 impl Platform for Telegram {
@@ -151,7 +135,7 @@ impl Standings for Telegram {
 #[async_trait]
 impl Checkup for Telegram {
     async fn account(&self) -> Result<Account, LookupFailed> {
-        examine::account(&self.api).await.map_err(LookupFailed)
+        examine::account(&self.api).await.map_err(|it| LookupFailed(it.to_string()))
     }
 
     async fn examine(&self, listed: &[NativeId]) -> Vec<Finding> {
@@ -165,7 +149,8 @@ pub fn fuzz(update: &str) {
     let Ok(update) = serde_json::from_str::<wire::Update>(update) else { return };
     let me = wire::Me { id: 1, username: "our_bot".into(), ..wire::Me::default() };
     for message in update.message.iter().chain(&update.edited_message) {
-        let _ = (inbound::message(message, &me), inbound::edit(message, &me));
+        inbound::message(message, &me);
+        inbound::edit(message, &me);
     }
     let _ = update.callback_query.as_ref().map(inbound::press);
 }

@@ -19,6 +19,7 @@ use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
 const GENERAL_TOPIC: i64 = 1;
 const MOST_FORUMS: usize = 4096;
 
+/// Writes the bot's messages within Telegram's limits.
 pub struct Outbound {
     api: Arc<Api>,
     budgets: Option<Budgets>,
@@ -34,6 +35,7 @@ struct Budgets {
 }
 
 impl Outbound {
+    /// Writes through `api`. Without `pace`, only the pauses that Telegram asks for are kept.
     pub fn new(api: Arc<Api>, pace: bool) -> Self {
         let budgets = pace.then(|| Budgets {
             dm: Budget::new(60, 3),
@@ -61,10 +63,11 @@ impl Outbound {
         }
     }
 
+    /// Sends one message, as a document if it has a file.
     pub async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
         let caption = part.file.is_some().then(|| as_caption(part));
-        let (method, part) =
-            caption.as_ref().map_or(("sendMessage", part), |it| ("sendDocument", it));
+        let method = if caption.is_some() { "sendDocument" } else { "sendMessage" };
+        let part = caption.as_ref().unwrap_or(part);
         let mut params = content(envelope.to, part);
         if let Some(topic) = envelope.to.thread {
             params["message_thread_id"] = topic.number().into();
@@ -77,6 +80,7 @@ impl Outbound {
         Ok(MessageId(sent.message_id.into()))
     }
 
+    /// Replaces what `message` says.
     pub async fn edit(
         &self,
         at: Address,
@@ -88,11 +92,13 @@ impl Outbound {
         done_if(self.write("editMessageText", at, params, part).await, "message is not modified")
     }
 
+    /// Deletes `message`.
     pub async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
         let params = json!({ "chat_id": at.chat.id, "message_id": message.0 });
         done_if(self.paced("deleteMessage", at, &params, None).await, "message to delete not found")
     }
 
+    /// Shows that the bot is typing, unless Telegram has asked for a pause.
     pub async fn typing(&self, at: Address) {
         let chat = at.chat.id.number();
         let own = Scope::Route("typing", chat);
@@ -151,7 +157,7 @@ impl Outbound {
             if chat < 0 { group } else { dm }.take(chat).await;
             all.take(()).await;
         }
-        self.holds.pass(&[Scope::Chat(chat)]).await.map_err(Failure::Unanswered)?;
+        self.holds.wait_out(&[Scope::Chat(chat)]).await.map_err(Failure::Unanswered)?;
         self.heeding(Scope::Chat(chat), method, params, file).await
     }
 
@@ -183,8 +189,8 @@ fn done_if(outcome: Result<IgnoredAny, Failure>, phrase: &str) -> Result<(), Sen
 
 /// Sets the parameters that hold the text and its formatting.
 fn set_text(params: &mut Value, part: &Part) {
-    let (text, entities) =
-        if part.file.is_some() { ("caption", "caption_entities") } else { ("text", "entities") };
+    let text = if part.file.is_some() { "caption" } else { "text" };
+    let entities = if part.file.is_some() { "caption_entities" } else { "entities" };
     params[text] = part.text.as_str().into();
     if !part.styles.is_empty() {
         params[entities] = part.styles.iter().map(entity).collect();

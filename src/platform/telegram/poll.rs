@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Telegram;
 use super::api::Api;
+use super::bot::Telegram;
 use super::updates::Receiver;
 use super::wire::Me;
 use crate::backoff::Backoff;
@@ -30,9 +30,10 @@ const REPEAT_PAUSE: Duration = Duration::from_millis(510);
 const NUMBERED_BY_ACCOUNT: RangeFrom<NativeId> = NativeId::new(-999_999_999_999)..;
 const KINDS: [&str; 3] = ["message", "edited_message", "callback_query"];
 
+/// Takes updates to the inbox until Telegram refuses the token.
 pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
     let api = &telegram.api;
-    let me: Me = match persist(api, TIMEOUT, "getMe", &json!({})).await {
+    let me: Me = match call_until_answered(api, TIMEOUT, "getMe", &json!({})).await {
         Ok(me) => me,
         Err(stopped) => return stopped,
     };
@@ -56,7 +57,7 @@ pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
         }
         let began = Instant::now();
         let updates: Vec<Box<RawValue>> =
-            match persist(api, POLL + TIMEOUT, "getUpdates", &params).await {
+            match call_until_answered(api, POLL + TIMEOUT, "getUpdates", &params).await {
                 Ok(updates) => updates,
                 Err(stopped) => return stopped,
             };
@@ -70,7 +71,7 @@ pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
 }
 
 /// Calls until it works, or until the token turns out to be wrong.
-async fn persist<T: DeserializeOwned>(
+async fn call_until_answered<T: DeserializeOwned>(
     api: &Api,
     timeout: Duration,
     method: &str,
@@ -101,7 +102,7 @@ async fn register_commands(api: Arc<Api>) {
     // The menu sends a command at one tap.
     let offered = CommandName::ALL.iter().filter(|name| !name.is_irreversible());
     let params = json!({ "commands": offered.map(entry).collect::<Value>() });
-    if let Err(error) = api.tell(5, "setMyCommands", &params).await {
+    if let Err(error) = api.call_with_retries(5, "setMyCommands", &params).await {
         tracing::warn!("cannot fill Telegram's command menu; typed commands still work: {error}");
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::inbound::{edit, message, migration, press};
 use super::wire::{Me, Update};
 use crate::chat::{AttachmentKind, CommandName, Incoming, SenderKind};
-use crate::platform::mutate::{damaged, seeded};
+use crate::platform::test_payloads::{damaged, seeded};
 use crate::platform::typed::Heard;
 
 fn me() -> Me {

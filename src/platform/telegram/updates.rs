@@ -8,10 +8,11 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::api::Api;
+use super::bot::Telegram;
 use super::gather::{BATCH, Gatherer, Ready};
 use super::paste::Pastes;
 use super::wire::{CallbackQuery, Me, Message, Update};
-use super::{Telegram, album, inbound};
+use super::{album, inbound};
 use crate::chat::Inbox;
 use crate::chat::text::shorten;
 use crate::platform::retry::until_stored;
@@ -44,7 +45,7 @@ pub struct Receiver<'a> {
 }
 
 impl<'a> Receiver<'a> {
-    /// For the bot `me`.
+    /// A receiver for the bot `me`.
     pub fn new(telegram: &'a Telegram, me: Me, inbox: &'a dyn Inbox) -> Self {
         Self { telegram, me, inbox, gatherer: Gatherer::default(), pastes: Pastes::default() }
     }
@@ -146,7 +147,7 @@ fn read(raw: &RawValue) -> Result<Update, Unreadable> {
 /// The button spins until this is done.
 async fn answer(api: Arc<Api>, query: String, line: String) {
     let params = json!({ "callback_query_id": query, "text": shorten(&line, 199) });
-    if let Err(error) = api.tell(2, "answerCallbackQuery", &params).await {
+    if let Err(error) = api.call_with_retries(2, "answerCallbackQuery", &params).await {
         tracing::debug!("cannot answer a button press: {error}");
     }
 }

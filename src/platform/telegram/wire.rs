@@ -5,6 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+/// One thing that happened: a message, an edit or a button press.
 #[derive(Deserialize)]
 pub struct Update {
     pub message: Option<Message>,
@@ -12,6 +13,7 @@ pub struct Update {
     pub callback_query: Option<CallbackQuery>,
 }
 
+/// The bot's own account.
 #[derive(Default, Deserialize)]
 pub struct Me {
     pub id: i64,
@@ -29,6 +31,7 @@ impl Me {
     }
 }
 
+/// An account, of a person or a bot.
 #[derive(Clone, Deserialize)]
 pub struct User {
     pub id: i64,
@@ -40,6 +43,7 @@ pub struct User {
     pub last_name: String,
 }
 
+/// A DM, a group or a channel.
 #[derive(Clone, Deserialize)]
 pub struct Chat {
     pub id: i64,
@@ -54,6 +58,7 @@ pub struct Chat {
     pub is_direct_messages: bool,
 }
 
+/// A message, new or edited.
 #[derive(Clone, Deserialize)]
 pub struct Message {
     pub message_id: i64,
@@ -147,6 +152,7 @@ pub struct Files {
     pub audio: Option<File>,
 }
 
+/// The part of a message that a reply quotes.
 #[derive(Clone, Deserialize)]
 pub struct TextQuote {
     #[serde(default)]
@@ -157,6 +163,7 @@ pub struct TextQuote {
     pub rich_texts: Option<Value>,
 }
 
+/// A message in another chat or topic that is replied to.
 #[derive(Clone, Deserialize)]
 pub struct ExternalReply {
     pub origin: Origin,
@@ -173,6 +180,7 @@ pub struct Origin {
     pub sender_chat: Option<Chat>,
 }
 
+/// A file that Telegram holds.
 #[derive(Clone, Deserialize)]
 pub struct File {
     pub file_id: String,
@@ -184,6 +192,7 @@ pub struct File {
     pub file_path: Option<String>,
 }
 
+/// A marked range of a text, such as a mention or a link, in UTF-16 units.
 #[derive(Clone, Deserialize)]
 pub struct Entity {
     #[serde(rename = "type")]
@@ -202,6 +211,7 @@ impl Entity {
     }
 }
 
+/// A button press.
 #[derive(Deserialize)]
 pub struct CallbackQuery {
     pub id: String,
@@ -210,6 +220,7 @@ pub struct CallbackQuery {
     pub data: Option<String>,
 }
 
+/// An administrator of a group.
 #[derive(Deserialize)]
 pub struct Member {
     pub user: User,
@@ -217,6 +228,7 @@ pub struct Member {
     pub is_anonymous: bool,
 }
 
+/// A message that the bot has sent.
 #[derive(Deserialize)]
 pub struct Sent {
     pub message_id: i64,

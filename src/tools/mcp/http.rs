@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use futures_util::stream::BoxStream;
+use reqwest::Client;
 use reqwest::header::{HeaderName, HeaderValue};
-use reqwest::redirect::Policy;
-use reqwest::{Client, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::{
@@ -17,11 +16,10 @@ use sse_stream::Sse;
 use url::Url;
 
 use super::endpoint::{Endpoint, MESSAGE_BYTES};
-use super::fault::{Fault, HttpError, root_cause};
+use super::fault::{Fault, HttpError};
+use super::http_client::{client, within_origin};
 use super::oauth::Session;
-use crate::net;
 
-const MAX_REDIRECTS: usize = 5;
 /// Far more calls at once than a gateway makes, so that slow ones hold up no other chat.
 const MAX_REQUESTS: usize = 1024;
 
@@ -42,32 +40,6 @@ pub async fn transport(
     let client = client(url, within_origin()).await?;
     let remote = Remote { client, oauth: endpoint.oauth.clone() };
     Ok(StreamableHttpClientTransport::with_client(remote, config))
-}
-
-/// A client that never retries. It is built on another thread, since that reads certificates.
-pub async fn client(url: &Url, redirects: Policy) -> Result<Client, Fault> {
-    let builder = net::client_for(url).redirect(redirects).retry(reqwest::retry::never());
-    match tokio::task::spawn_blocking(|| builder.build()).await {
-        Ok(built) => built.map_err(|error| Fault::Unreachable(root_cause(&error))),
-        Err(_) => Err(Fault::Closed),
-    }
-}
-
-/// Follows only redirects that keep the request whole, and its secrets with the same server.
-pub fn within_origin() -> Policy {
-    Policy::custom(|attempt| {
-        let keeps_request = matches!(
-            attempt.status(),
-            StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT
-        );
-        let earlier = attempt.previous();
-        let stays = earlier.iter().all(|url| url.origin() == attempt.url().origin());
-        if keeps_request && stays && earlier.len() <= MAX_REDIRECTS {
-            attempt.follow()
-        } else {
-            attempt.stop()
-        }
-    })
 }
 
 /// The operator's own headers for a server, plain and secret.

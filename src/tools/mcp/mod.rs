@@ -5,6 +5,7 @@ mod endpoint;
 mod fault;
 mod handshake;
 mod http;
+mod http_client;
 mod input;
 mod listing;
 mod names;
@@ -31,7 +32,7 @@ use crate::config::{Config, McpConfig};
 /// How long after the start a turn would rather wait than go without the server's tools.
 const SETTLING: Duration = Duration::from_secs(15);
 
-/// Dropping it stops the server. Its tools do not keep it alive.
+/// One running MCP server. Dropping it stops the server. Its tools do not keep it alive.
 pub struct McpServer {
     name: String,
     status: watch::Receiver<Status>,

@@ -18,7 +18,7 @@ pub use sandbox::Sandbox;
 
 const COMMAND_CHARS: usize = 16_000;
 
-/// `None` unless a rule could permit the tool and the sandbox works.
+/// The shell tool. `None` unless a rule could permit the tool and the sandbox works.
 pub fn shell_tool(config: &Config, workspaces: Arc<Workspaces>) -> Option<Arc<dyn Tool>> {
     if !config.may_permit_somewhere(SHELL_TOOL) {
         return None;

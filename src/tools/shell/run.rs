@@ -41,7 +41,8 @@ impl Printed {
     }
 }
 
-/// Dropping the future kills bubblewrap, and with it every process in the sandbox.
+/// Runs the command until it ends. Dropping the future kills bubblewrap, and with it every process
+/// in the sandbox.
 pub(super) async fn to_the_end(
     command: std::process::Command,
     limits: &ShellConfig,
@@ -72,8 +73,8 @@ enum Ended {
 }
 
 async fn watch(child: &mut Child, printed: &mut Printed, cap: u64) -> io::Result<Ended> {
-    let (output, errors) =
-        child.stdout.take().zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+    let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+    let errors = child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
     printed.read(output, cap).await?;
     if printed.discarded >= DISCARDED_BYTES {
         return Ok(Ended::Flooded);

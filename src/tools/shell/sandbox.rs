@@ -26,6 +26,7 @@ const ISOLATION: [&str; 9] = [
 const ENVIRONMENT: [(&str, &str); 3] =
     [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("HOME", WORKSPACE), ("LANG", "C.UTF-8")];
 
+/// Why commands cannot be confined on this host.
 #[derive(Debug, thiserror::Error)]
 pub enum NoSandbox {
     #[error("`bwrap` is not on the PATH; install bubblewrap 0.8 or later, which needs Linux")]
@@ -79,6 +80,7 @@ impl Sandbox {
         Err(io::Error::other(said.lines().next().map_or(status.to_string(), str::to_owned)))
     }
 
+    /// The limits that a command runs under.
     pub(super) fn limits(&self) -> &ShellConfig {
         &self.limits
     }

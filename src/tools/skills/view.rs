@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::domain::{Call, Effects};
 use crate::skills::{SKILL_VIEW, Skill};
 use crate::text_file;
-use crate::tools::workspace::{Inside, Workspace};
+use crate::tools::workspace::{Workspace, WorkspacePath};
 use crate::tools::{BuiltIn, Output, OutputKind, ToolContext, ToolError};
 
 const FILE_BYTES: u64 = 1 << 20;
@@ -75,10 +75,11 @@ impl BuiltIn for SkillView {
 }
 
 /// Hidden files are left out, since a skill's `.env` or `.git` is not meant for the model.
-fn path_in(written: &str) -> Result<Inside, ToolError> {
-    let shown =
-        |path: &Inside| path.to_string().split('/').all(|it| it == "." || !it.starts_with('.'));
-    Inside::parse(written).ok().filter(shown).ok_or_else(|| {
+fn path_in(written: &str) -> Result<WorkspacePath, ToolError> {
+    let shown = |path: &WorkspacePath| {
+        path.to_string().split('/').all(|it| it == "." || !it.starts_with('.'))
+    };
+    WorkspacePath::parse(written).ok().filter(shown).ok_or_else(|| {
         let cause = "`file` is not among the skill's files";
         ToolError::new("check", cause, "give a path as the skill lists it")
     })
@@ -95,7 +96,7 @@ fn instructions(skill: &Skill) -> String {
     format!("Skill: {}{files}\n\n{}", skill.name, skill.body)
 }
 
-fn read(skill: &Skill, path: &Inside) -> Result<String, ToolError> {
+fn read(skill: &Skill, path: &WorkspacePath) -> Result<String, ToolError> {
     let failed = |cause: &dyn ToString| {
         let cause = format!("{path}: {}", cause.to_string());
         ToolError::new("read", cause, "choose a text file that the skill lists")
@@ -118,7 +119,7 @@ fn list(folder: &Workspace, top: &str) -> io::Result<String> {
     while files.len() + folders.len() < LISTED_NAMES
         && let Some(parent) = folders.pop_front()
     {
-        let Ok(inside) = Inside::parse(&parent) else { continue };
+        let Ok(inside) = WorkspacePath::parse(&parent) else { continue };
         let (names, count) = folder.list(&inside, LISTED_NAMES)?;
         for name in names.iter().filter(|name| !name.starts_with('.')) {
             let path = format!("{parent}{name}");

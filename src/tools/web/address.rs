@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use crate::config::PrivateHost;
 
+/// Whether `host` may be reached at `at`: the address is public, or the operator listed it.
 pub(super) fn is_permitted(host: &str, at: SocketAddr, listed: &[PrivateHost]) -> bool {
     is_public(at.ip()) || listed.iter().any(|entry| entry.covers(host, at.ip(), at.port()))
 }

@@ -11,11 +11,12 @@ use url::{Host, Url};
 
 use super::page::Page;
 use super::route::{self, Route};
-use super::{encoding, from_server, link};
+use super::{encoding, link};
 use crate::config::WebConfig;
 use crate::net::{self, PinError};
 use crate::tools::{Retry, ToolError};
 
+/// What a server answered: a page, or a redirect.
 pub(super) enum Answer {
     Page(Page),
     Moved(Url),
@@ -92,4 +93,13 @@ fn failed(step: &'static str) -> impl Fn(reqwest::Error) -> ToolError {
     move |error| {
         from_server(step, net::describe(error), "the site may be down").retry(Retry::MayHelp)
     }
+}
+
+/// An error whose cause may hold a server's words.
+pub(super) fn from_server(
+    step: &'static str,
+    cause: impl ToString,
+    hint: &'static str,
+) -> ToolError {
+    ToolError { outside: true, ..ToolError::new(step, cause, hint) }
 }

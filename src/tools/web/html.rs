@@ -21,6 +21,7 @@ const FORMATTING: [&str; 14] = [
 ];
 const FORMATTING_WEIGHT: usize = 16;
 
+/// The title and the text of a page.
 pub(super) struct Document {
     pub title: String,
     pub text: String,
@@ -28,6 +29,7 @@ pub(super) struct Document {
     pub cut: bool,
 }
 
+/// The text that the HTML in `source` shows.
 pub(super) fn read(source: &str) -> Result<Document, html2text::Error> {
     let (dom, cut) = parse(source);
     flatten_tables(&dom);

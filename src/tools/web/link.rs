@@ -4,23 +4,36 @@ use url::Url;
 
 const MAX_BYTES: usize = 4096;
 
-pub fn normalise(text: &str, base: Option<&Url>) -> Result<Url, String> {
-    let invalid = |error| format!("the address is not valid: {error}");
-    let mut url = Url::options().base_url(base).parse(text.trim()).map_err(invalid)?;
+/// Why an address is not fetched.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum BadUrl {
+    #[error("the address is not valid: {0}")]
+    Invalid(#[from] url::ParseError),
+    #[error("only http and https addresses are fetched")]
+    Scheme,
+    #[error("the address holds a user name or a password")]
+    Credentials,
+    #[error("the address is longer than {MAX_BYTES} bytes")]
+    TooLong,
+}
+
+/// The normal form of the address `text`, which may be relative to `base`.
+pub fn normalise(text: &str, base: Option<&Url>) -> Result<Url, BadUrl> {
+    let mut url = Url::options().base_url(base).parse(text.trim())?;
     if !matches!(url.scheme(), "http" | "https") {
-        return Err("only http and https addresses are fetched".into());
+        return Err(BadUrl::Scheme);
     }
     if !url.username().is_empty() || url.password().is_some() {
-        return Err("the address holds a user name or a password".into());
+        return Err(BadUrl::Credentials);
     }
     if let Some(name) = url.domain().map(|name| name.trim_end_matches('.').to_owned()) {
-        url.set_host(Some(&name)).map_err(invalid)?;
+        url.set_host(Some(&name))?;
     }
     url.set_fragment(None);
     url.set_path(&plain_escapes(url.path()));
     url.set_query(url.query().map(plain_escapes).as_deref());
     if url.as_str().len() > MAX_BYTES {
-        return Err(format!("the address is longer than {MAX_BYTES} bytes"));
+        return Err(BadUrl::TooLong);
     }
     Ok(url)
 }

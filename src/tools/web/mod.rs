@@ -20,7 +20,7 @@ use crate::config::Config;
 use crate::domain::{Call, Effects};
 use crate::gate::Arguments;
 use crate::policy::{Decision, JudgedCall, Policy, Rule};
-use fetch::Answer;
+use fetch::{Answer, from_server};
 
 /// The tool.
 pub fn web_tool() -> Arc<dyn Tool> {
@@ -105,9 +105,4 @@ fn reaches(policy: &Policy, call: &Call, target: &Url) -> bool {
 fn url_in(arguments: &Fetch) -> Result<Url, ToolError> {
     link::normalise(&arguments.url, None)
         .map_err(|why| ToolError::new("check", why, "give an address such as https://example.org/"))
-}
-
-/// An error whose cause may hold a server's words.
-fn from_server(step: &'static str, cause: impl ToString, hint: &'static str) -> ToolError {
-    ToolError { outside: true, ..ToolError::new(step, cause, hint) }
 }

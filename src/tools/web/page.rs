@@ -9,6 +9,7 @@ use crate::tools::ToolError;
 const TEXT_CHARS: usize = 32_000;
 const TITLE_CHARS: usize = 200;
 
+/// A downloaded page, still in bytes.
 pub struct Page {
     pub url: Url,
     /// In lower case, and empty if the server gave none.
@@ -19,7 +20,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// It blocks.
+    /// The page's address, title and text. It blocks.
     pub fn into_text(self) -> Result<String, ToolError> {
         let kind = self.content_type.split(';').next().unwrap_or_default().trim();
         let is_text = kind.is_empty()
@@ -44,6 +45,7 @@ impl Page {
     }
 }
 
+/// The error for a page that cannot be turned into text.
 pub(super) fn unreadable(why: &str) -> ToolError {
     ToolError::new("read", format!("the page cannot be read: {why}"), "try another page")
 }

@@ -18,7 +18,7 @@ use crate::config::Config;
 use crate::token;
 use crate::tools::mcp::endpoint::Endpoint;
 use crate::tools::mcp::fault::{Fault, root_cause};
-use crate::tools::mcp::http;
+use crate::tools::mcp::{http, http_client};
 
 /// A login that waits for the operator's browser.
 pub struct PendingLogin {
@@ -135,7 +135,7 @@ fn find(name: &str, config: &Config) -> Result<(Endpoint, Arc<Session>), LoginEr
 
 /// How the server refuses a request with no token, which tells where to log in and for what.
 async fn challenge(endpoint: &Endpoint, url: &Url) -> Result<Option<String>, Fault> {
-    let request = http::client(url, http::within_origin())
+    let request = http_client::client(url, http_client::within_origin())
         .await?
         .post(url.clone())
         .timeout(web::REQUEST_WAIT)

@@ -34,7 +34,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// `None` for a server that is not on the web, or that has a key in the config.
+    /// The login session of one server. `None` for a server that is not on the web, or that has a
+    /// key in the config.
     pub fn new(name: &str, server: &McpConfig, config: &Config) -> Option<Self> {
         let url = server.url.as_ref().filter(|_| !server.has_own_authorization())?.as_url();
         let variable = server.oauth.client_secret_env.as_ref();

@@ -45,7 +45,7 @@ pub struct Tokens {
 }
 
 impl Grant {
-    /// `None` once the authorization server has ended the login.
+    /// The stored tokens. `None` once the authorization server has ended the login.
     pub fn tokens(&self) -> Option<Tokens> {
         serde_json::from_value(json!(self.credentials.token_response)).ok()
     }

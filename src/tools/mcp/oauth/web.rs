@@ -13,7 +13,7 @@ use url::Url;
 use super::LoginError;
 use crate::net;
 use crate::tools::mcp::fault::root_cause;
-use crate::tools::mcp::http;
+use crate::tools::mcp::http_client;
 
 /// How long one request may take.
 pub const REQUEST_WAIT: Duration = Duration::from_secs(30);
@@ -46,10 +46,10 @@ impl OAuthHttpClient for Web {
             }
             *request.timeout_mut() = Some(asked.timeout.unwrap_or(REQUEST_WAIT));
             let redirects = match asked.redirect_policy {
-                OAuthHttpRedirectPolicy::Follow => http::within_origin(),
+                OAuthHttpRedirectPolicy::Follow => http_client::within_origin(),
                 _ => Policy::none(),
             };
-            let client = http::client(request.url(), redirects).await?;
+            let client = http_client::client(request.url(), redirects).await?;
             let plain = |error: reqwest::Error| root_cause(&error.without_url());
             let response = client.execute(request).await.map_err(plain)?;
             let mut answer = axum::http::Response::new(Vec::new());

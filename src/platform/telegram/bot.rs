@@ -1,0 +1,27 @@
+//! The parts of the Telegram adapter that receiving and sending share.
+
+use std::sync::Arc;
+
+use secrecy::SecretString;
+
+use super::admins::Admins;
+use super::api::Api;
+use super::outbound::Outbound;
+use crate::chat::Stopped;
+use crate::config::TelegramConfig;
+
+/// One bot on Telegram.
+pub struct Telegram {
+    pub(super) api: Arc<Api>,
+    pub(super) outbound: Outbound,
+    pub(super) admins: Admins,
+}
+
+impl Telegram {
+    /// Sets the bot up. Nothing is contacted yet.
+    pub fn new(config: &TelegramConfig, token: SecretString) -> Result<Self, Stopped> {
+        let api = Arc::new(Api::new(config, token)?);
+        let outbound = Outbound::new(Arc::clone(&api), config.pace);
+        Ok(Self { outbound, admins: Admins::new(Arc::clone(&api)), api })
+    }
+}
