@@ -12,7 +12,6 @@ use tokenizers::Tokenizer;
 use tokio::sync::watch;
 
 use super::chatml::{Turn, Turns};
-use super::failed;
 use crate::backend::{ModelError, Usage};
 
 const CONFIG: &str = "config.json";
@@ -184,4 +183,11 @@ impl Engine {
         state.tokens.extend(tokens);
         Ok(scores.squeeze(0)?)
     }
+}
+
+/// Any failure of the model, with the remedy.
+pub fn failed(error: impl std::fmt::Display) -> ModelError {
+    ModelError::Permanent(format!(
+        "the built-in model failed ({error}); use a model server instead"
+    ))
 }

@@ -11,7 +11,7 @@ use async_trait::async_trait;
 use tokio::sync::{Mutex, OnceCell, watch};
 use tokio::task::spawn_blocking;
 
-use self::engine::{Engine, Limits};
+use self::engine::{Engine, Limits, failed};
 use super::{Backend, Completion, Miss, ModelError, Progress};
 use crate::config::ModelConfig;
 use crate::context::Prompt;
@@ -81,10 +81,4 @@ impl Backend for Builtin {
         let cut_short = generated.cut_short;
         Ok(Completion { text, calls, usage, cut_short, ..Completion::default() })
     }
-}
-
-fn failed(error: impl std::fmt::Display) -> ModelError {
-    ModelError::Permanent(format!(
-        "the built-in model failed ({error}); use a model server instead"
-    ))
 }
