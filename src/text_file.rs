@@ -1,77 +1,112 @@
 //! Reads a text file however an editor saved it, or says why it cannot.
 
-use std::io::Read;
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 const LARGEST: u64 = 4 << 20;
 
-/// The text with `\n` line ends and no byte-order mark. The error names the file and the remedy.
-pub fn read(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read =
-        std::fs::File::open(path).and_then(|it| it.take(LARGEST + 1).read_to_end(&mut bytes));
-    let text = match read {
-        Err(error) => Err(error.to_string()),
-        Ok(size) if size as u64 > LARGEST => Err("it is larger than 4 MiB".to_owned()),
-        Ok(_) => decode(&bytes),
-    };
-    text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+/// Why a file cannot be read as text. Each message names the file.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("cannot read {}: {cause}", .path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("cannot read {}: it is larger than 4 MiB", .path.display())]
+    TooLarge { path: PathBuf },
+    #[error("cannot read {}: {cause}", .path.display())]
+    NotText { path: PathBuf, cause: DecodeError },
 }
 
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(bytes), 0));
-    let body = bytes.get(mark..).unwrap_or_default();
-    match encoding.decode_without_bom_handling_and_without_replacement(body) {
-        Some(text) if !text.contains('\0') => {
+/// Why some bytes are not text.
+#[derive(Debug, thiserror::Error)]
+pub enum DecodeError {
+    #[error("line {line} holds a NUL character; remove it, and save the file as UTF-8")]
+    Nul { line: usize },
+    #[error("line {line} is in an encoding other than UTF-8 or UTF-16; save the file as UTF-8")]
+    OtherEncoding { line: usize },
+    #[error("it seems to be UTF-16 without a byte-order mark; save the file as UTF-8")]
+    UnmarkedUtf16,
+}
+
+/// Reads the file at `path` as text, with `\n` line ends and no byte-order mark.
+pub fn read(path: &Path) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    let size = File::open(path)
+        .and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes))
+        .map_err(|cause| ReadError::Io { path: path.into(), cause })?;
+    if size as u64 > LARGEST {
+        return Err(ReadError::TooLarge { path: path.into() });
+    }
+    decode(&bytes).map_err(|cause| ReadError::NotText { path: path.into(), cause })
+}
+
+/// Decodes UTF-8, or UTF-16 that has a byte-order mark, into text with `\n` line ends.
+/// Any other encoding is refused, since a wrong guess would garble the text.
+pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    let first_nul = text.find('\0');
+    match first_nul {
+        None if !is_malformed => {
             Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
         }
-        Some(text) => {
-            let line = 1 + text.chars().take_while(|&c| c != '\0').filter(|&c| c == '\n').count();
-            Err(format!("line {line} holds a NUL character; remove it, and save the file as UTF-8"))
+        // Read as UTF-8, UTF-16 has a NUL in its first character or is malformed as well.
+        Some(at) if encoding == UTF_8 && (at < 2 || is_malformed) => {
+            Err(DecodeError::UnmarkedUtf16)
         }
-        // GBK, Big5, Shift JIS and Latin-1 cannot be told apart for sure, and a guess garbles.
-        None => {
-            let good = body.iter().take(Encoding::utf8_valid_up_to(body));
-            let line = 1 + good.filter(|&&byte| byte == b'\n').count();
-            Err(format!(
-                "line {line} is in an encoding other than UTF-8 or UTF-16; save the file as UTF-8"
-            ))
+        Some(at) if !is_malformed => Err(DecodeError::Nul { line: line_at(text.as_bytes(), at) }),
+        _ => {
+            let line = line_at(bytes, Encoding::utf8_valid_up_to(bytes));
+            Err(DecodeError::OtherEncoding { line })
         }
     }
 }
 
-/// UTF-16 without a mark shows in where its zero bytes fall.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |start| bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > 4 * even && odd * 8 > bytes.len() => UTF_16LE,
-        (even, odd) if even > 4 * odd && even * 8 > bytes.len() => UTF_16BE,
-        _ => UTF_8,
-    }
+/// The number of the line that holds the byte at `offset`, from 1.
+fn line_at(bytes: &[u8], offset: usize) -> usize {
+    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// `text` in both byte orders.
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| text.encode_utf16().flat_map(order).collect())
+    }
+
     #[test]
     fn every_unicode_form_gives_the_same_text() {
         let saved = "You are 小杜.\r\nBe brief.\r";
         let marked = format!("\u{FEFF}{saved}");
-        for text in [saved, &marked] {
-            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.as_bytes(), &little, &big] {
-                assert_eq!(decode(bytes).unwrap(), "You are 小杜.\nBe brief.\n");
-            }
+        let [little, big] = utf16(&marked);
+        for bytes in [saved.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).unwrap(), "You are 小杜.\nBe brief.\n");
         }
+    }
+
+    #[test]
+    fn utf16_without_a_mark_is_refused_with_the_remedy() {
+        for bytes in ["Be brief.\n", "You are 小杜.\n", "你是小杜。\n"].into_iter().flat_map(utf16)
+        {
+            assert_eq!(
+                decode(&bytes).unwrap_err().to_string(),
+                "it seems to be UTF-16 without a byte-order mark; save the file as UTF-8"
+            );
+        }
+    }
+
+    #[test]
+    fn a_stray_nul_is_refused_with_its_line() {
+        assert!(matches!(decode(b"Hello\nthere\0"), Err(DecodeError::Nul { line: 2 })));
     }
 
     #[test]
     fn a_legacy_encoding_is_refused_with_its_line() {
         let (bytes, ..) = encoding_rs::GBK.encode("Hello\n你是小杜");
-        assert!(decode(&bytes).unwrap_err().starts_with("line 2 is in an encoding"));
+        assert!(decode(&bytes).unwrap_err().to_string().starts_with("line 2 is in an encoding"));
     }
 }

@@ -17,7 +17,7 @@ pub use body::{Body, Button, Mention, Part, Span, Style, StyleKind, TextFile};
 pub use command::CommandName;
 pub use event::{Answer, Attachment, AttachmentKind, Command, Incoming, Press, Quote};
 pub use finding::{Account, Finding, Health};
-pub use ids::{Address, ChatId, MessageId, NativeId, UserId};
+pub use ids::{Address, BadId, ChatId, MessageId, NativeId, UserId};
 pub use inbox::{Inbox, NotStored};
 pub use place::{Audience, Place, PlaceKind, Sender, SenderKind};
 pub use platform::{

@@ -8,6 +8,7 @@ use super::files::{copy_tree, private_folder};
 use super::output::{harmless, print};
 use super::{ConfigFile, Failure};
 
+/// The arguments of `doorkeep backup`.
 #[derive(Args)]
 pub struct Options {
     /// A new or empty folder, which becomes a data folder of its own
@@ -16,6 +17,7 @@ pub struct Options {
     file: ConfigFile,
 }
 
+/// Copies the data to a new folder.
 pub fn run(Options { to, file }: &Options) -> Result<(), Failure> {
     let (config, store) = file.inspect()?;
     let failed = |error| Failure::fault(format!("cannot back up to {}: {error}", to.display()));
@@ -45,7 +47,7 @@ pub fn run(Options { to, file }: &Options) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The workspaces and the reports.
+/// Copies the workspaces and the reports.
 fn copy_folders(from: &Path, to: &Path) -> std::io::Result<()> {
     for entry in from.read_dir()? {
         let entry = entry?;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Failure;
 
+/// Passes bytes between the standard streams and the gateway's `socket`.
 pub fn run(socket: &Path) -> Result<(), Failure> {
     let mut from_gateway = UnixStream::connect(socket).map_err(Failure::fault)?;
     let mut to_gateway = from_gateway.try_clone().map_err(Failure::fault)?;

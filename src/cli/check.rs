@@ -10,6 +10,7 @@ use super::run::{NO_PLATFORM, platforms};
 use crate::backend::{Models, Transcriber};
 use crate::config::{Config, Purpose};
 
+/// Checks the config in `file`, and runs its policy tests.
 pub async fn check(file: &Path) -> Result<(), Failure> {
     let config = Config::load(file, Purpose::Serve)?;
     for warning in config.skills.warnings() {

@@ -11,12 +11,14 @@ use crate::chat::Address;
 use crate::context::Layers;
 use crate::domain::Capacity;
 
+/// The subcommands of `doorkeep context`.
 #[derive(Subcommand)]
 pub enum Action {
     /// Print what the model would be sent, layer by layer. Starts the MCP servers to list their tools
     Show(Options),
 }
 
+/// The arguments of `doorkeep context show`.
 #[derive(Args)]
 pub struct Options {
     /// As `doorkeep sessions` lists it, such as telegram:-100123
@@ -27,6 +29,7 @@ pub struct Options {
     format: Format,
 }
 
+/// Prints what the model would be sent in a session.
 pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
     let (config, store) = options.file.inspect()?;
     let sessions = store.read(|db| db.transcripts().sessions())?;

@@ -18,6 +18,7 @@ use crate::tools::Sandbox;
 
 const PLATFORM_PATIENCE: Duration = Duration::from_secs(60);
 
+/// Tries everything that the config names, and prints the findings.
 pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
     let config = Config::load(&file.config, Purpose::Serve)?;
     let platforms = platforms(&config)?;
@@ -82,6 +83,7 @@ fn admins(config: &Config) -> Finding {
     }
 }
 
+/// What `platform` finds of the bot's token and set-up.
 pub async fn examine(config: &Config, platform: &dyn Platform) -> Vec<Finding> {
     let subject = format!("{:?} token", platform.network());
     let Some(checkup) = platform.checkup() else { return Vec::new() };
@@ -106,7 +108,8 @@ pub async fn try_model(model: &Model) -> Finding {
 }
 
 /// Many servers drop `tools` without a word, so only a real call shows that they work. The
-/// `offered` tools go along, since one of them may be what the server refuses. None is run.
+/// Asks `model` one question. `offered` tools go along, since one of them may be what the server
+/// refuses. None is run.
 async fn try_with_tools(model: &Model, offered: &[Arc<ToolSpec>]) -> Finding {
     let tools = [&[plain_tool()], offered].concat();
     let question = Message::user("What time is it? Call the tool get_time to find out.".into());

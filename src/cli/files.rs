@@ -22,7 +22,7 @@ pub fn require_absent(folder: &Path, names: &[&str]) -> Result<(), Failure> {
     }
 }
 
-/// Only the owner may read the `.env`.
+/// Writes the new file `name` in `folder`. Only the owner may read the `.env`.
 pub fn create(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
     let path = folder.join(name);
     let mut options = OpenOptions::new();
@@ -35,6 +35,7 @@ pub fn create(folder: &Path, name: &str, text: &str) -> Result<(), Failure> {
     written.map_err(|error| Failure::fault(format!("cannot write {}: {error}", path.display())))
 }
 
+/// The line of a `.env` that sets `name` to `value`.
 pub fn env_line(name: &str, value: &str) -> String {
     let mark = if value.contains('\'') { '"' } else { '\'' };
     if value.contains([' ', '#', '"', '\'']) {
@@ -44,6 +45,7 @@ pub fn env_line(name: &str, value: &str) -> String {
     }
 }
 
+/// Makes a folder that only its owner may open.
 pub fn private_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

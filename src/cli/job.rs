@@ -18,6 +18,7 @@ use crate::store::Store;
 
 const RUNS_SHOWN: u32 = 50;
 
+/// The subcommands of `doorkeep job`.
 #[derive(Subcommand)]
 pub enum Action {
     /// List the jobs with their stages
@@ -39,6 +40,7 @@ pub enum Action {
     Demote(Named),
 }
 
+/// The arguments that name a job.
 #[derive(Args)]
 pub struct Named {
     name: String,
@@ -60,6 +62,7 @@ impl Named {
     }
 }
 
+/// Does what the subcommand asks for.
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
         Action::List(Listing { file, format }) => return list(&file, format),

@@ -17,12 +17,13 @@ const SILENCED: [&str; 2] = ["serenity", "rmcp"];
 
 static MASKER: LazyLock<RwLock<Masker>> = LazyLock::new(RwLock::default);
 
-/// The secrets of an earlier config stay masked, since work under it may still be in progress.
+/// Adds the secrets of `masker` to those that the log hides. The secrets of an earlier config stay
+/// masked, since work under it may still be in progress.
 pub fn mask_too(masker: &Masker) {
     MASKER.write().learn_from(masker);
 }
 
-/// `usual` is the level for whatever `RUST_LOG` does not name.
+/// Starts the log. `usual` is the level for whatever `RUST_LOG` does not name.
 pub fn start(masker: &Masker, usual: Level) {
     let asked = std::env::var("RUST_LOG").unwrap_or_default();
     let (targets, mistake) = match targets(&asked, usual) {
@@ -48,7 +49,8 @@ fn targets(asked: &str, usual: Level) -> Result<Targets, ParseError> {
     directives.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(",").parse()
 }
 
-/// Apart from `Targets`, where naming one of a silenced crate's modules would win.
+/// Whether an event may be logged. In `Targets`, naming one of a silenced crate's modules would
+/// win.
 fn may_log(metadata: &Metadata<'_>) -> bool {
     metadata.target().split("::").next().is_none_or(|name| !SILENCED.contains(&name))
 }

@@ -68,7 +68,7 @@ async fn complete(login: &mut PendingLogin) -> Result<(), LoginError> {
     }
 }
 
-/// Read on a thread of their own, which the exit does not wait for.
+/// The lines of standard input. Read on a thread of their own, which the exit does not wait for.
 fn typed_lines() -> mpsc::Receiver<String> {
     let (sender, lines) = mpsc::channel(1);
     std::thread::spawn(move || {

@@ -13,6 +13,7 @@ use crate::store::{Db, MemoryVersion};
 
 const READ_LATER: &str = "A conversation reads it at its next compaction or /new.";
 
+/// The subcommands of `doorkeep memory`.
 #[derive(Subcommand)]
 pub enum Action {
     /// List the notes of every audience, and those that have none
@@ -61,6 +62,7 @@ struct Listed {
     text: Untrusted,
 }
 
+/// Does what the subcommand asks for.
 pub fn run(action: Action) -> Result<(), Failure> {
     let (Action::List(Listing { file, .. })
     | Action::History { file, .. }
@@ -127,7 +129,7 @@ fn versions(db: &Db<'_>, id: MemoryId) -> Result<Vec<MemoryVersion>, Failure> {
     Some(db.notes().versions(id)?).filter(|it| !it.is_empty()).ok_or_else(|| no_such_note(id))
 }
 
-/// The old text comes back as a new version, with the voices that it had.
+/// Rolls a note back. The old text comes back as a new version, with the voices that it had.
 fn roll_back(db: &Db<'_>, id: MemoryId, to: Option<i64>) -> Result<String, Failure> {
     let versions = versions(db, id)?;
     let old = match to {

@@ -107,7 +107,7 @@ struct ConfigFile {
     config: PathBuf,
 }
 
-/// For a subcommand that takes nothing else.
+/// The arguments of a subcommand that takes only a config and a format.
 #[derive(Args)]
 pub struct Listing {
     #[command(flatten)]
@@ -117,7 +117,7 @@ pub struct Listing {
 }
 
 impl ConfigFile {
-    /// For a subcommand that works on the data, beside a gateway or without one.
+    /// Loads the config and opens the database, whether or not a gateway is running.
     fn inspect(&self) -> Result<(Config, Arc<Store>), Failure> {
         let config = Config::load(&self.config, Purpose::Inspect)?;
         let store = Store::open_shared(&config.data_dir)?;
@@ -162,7 +162,8 @@ fn print_completions(shell: clap_complete::Shell) {
     output::print(String::from_utf8_lossy(&script));
 }
 
-/// On one thread, which outruns both platforms, and on which no task waits for the store's lock.
+/// Runs `work` on one thread, which outruns both platforms, and on which no task waits for the
+/// store's lock.
 fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Failure::fault(format!("cannot start: {error}")))?;

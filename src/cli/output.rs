@@ -7,12 +7,13 @@ use clap::Args;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-/// A closed pipe, as after `| head`, is no fault.
+/// Prints a line. A closed pipe, as after `| head`, is no fault.
 pub fn print(text: impl Display) {
     let _ = writeln!(io::stdout(), "{text}");
 }
 
-/// Members' text must not reach a terminal with its control characters.
+/// `text` with its control characters replaced. Members' text must not reach a terminal with its
+/// control characters.
 pub fn harmless(text: &str) -> String {
     let shown = |c: char| if c.is_control() && !"\n\t".contains(c) { '\u{FFFD}' } else { c };
     text.chars().map(shown).collect()
@@ -23,6 +24,7 @@ pub fn word(variant: impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
+/// The choice between a table and JSON.
 #[derive(Args, Clone, Copy)]
 pub struct Format {
     /// Print JSON
@@ -46,7 +48,7 @@ impl Format {
     }
 }
 
-/// The first row holds the headings.
+/// Prints aligned columns. The first row holds the headings.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let one_line = |cell: &String| harmless(cell).replace(['\n', '\t'], " ");
     let rows: Vec<Vec<_>> =

@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use super::Failure;
 use crate::config::Settings;
 
+/// A temporary folder for the data of a rehearsal.
 pub fn folder(prefix: &str) -> Result<TempDir, Failure> {
     tempfile::Builder::new().prefix(prefix).tempdir().map_err(|error| {
         Failure::fault(format!("cannot make a temporary folder: {error}; check TMPDIR"))

@@ -15,6 +15,7 @@ use crate::{app, platform};
 
 pub const NO_PLATFORM: &str = "no platform is on; add a [telegram] or a [discord] table";
 
+/// Runs the gateway with the config in `file` until it is stopped.
 pub async fn run(file: &Path) -> Result<(), Failure> {
     let config = Config::load(file, Purpose::Serve)?;
     let platforms = platforms(&config)?;
@@ -26,6 +27,7 @@ pub async fn run(file: &Path) -> Result<(), Failure> {
     serve(file, config, &platforms).await.map_err(|failure| failure.masked(&masker))
 }
 
+/// The platforms that `config` turns on.
 pub fn platforms(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Failure> {
     platform::configured(config).map_err(|cause| Failure::mistake(cause).masked(&config.masker))
 }

@@ -17,6 +17,7 @@ use crate::store::{Found, Query};
 
 const SHOWN_CHARS: usize = 200;
 
+/// The arguments of `doorkeep search`.
 #[derive(Args)]
 pub struct Options {
     /// Words that must all occur in a message
@@ -52,6 +53,7 @@ impl From<Found> for Hit {
     }
 }
 
+/// Searches, and prints what is found.
 pub fn run(options: &Options) -> Result<(), Failure> {
     let query = Query::parse(&options.words.join(" "))
         .ok_or_else(|| Failure::mistake("the query has only punctuation; give a word"))?;

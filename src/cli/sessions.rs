@@ -3,6 +3,7 @@
 use super::{Failure, Listing};
 use crate::gate::clock;
 
+/// Prints the sessions.
 pub fn list(options: &Listing) -> Result<(), Failure> {
     let (_, store) = options.file.inspect()?;
     let sessions = store.read(|db| db.transcripts().sessions())?;

@@ -7,12 +7,15 @@ use tokio::signal::windows::{CtrlBreak, CtrlC, ctrl_break, ctrl_c};
 
 use super::Failure;
 
+/// The signals that ask the process to stop.
 #[cfg(unix)]
 pub struct StopSignals(Signal, Signal);
+/// The signals that ask the process to stop.
 #[cfg(windows)]
 pub struct StopSignals(CtrlC, CtrlBreak);
 
 impl StopSignals {
+    /// Starts to watch for them.
     pub fn watch() -> Result<Self, Failure> {
         #[cfg(unix)]
         let [interrupt, end] = [SignalKind::interrupt(), SignalKind::terminate()].map(signal);
@@ -38,6 +41,7 @@ impl StopSignals {
 pub struct Hangups(#[cfg(unix)] Signal);
 
 impl Hangups {
+    /// Starts to watch for them.
     pub fn watch() -> Result<Self, Failure> {
         Ok(Self(
             #[cfg(unix)]
@@ -45,6 +49,7 @@ impl Hangups {
         ))
     }
 
+    /// Waits for the next one.
     pub async fn next(&mut self) {
         #[cfg(unix)]
         if self.0.recv().await.is_some() {

@@ -21,6 +21,7 @@ impl Config {
         }
     }
 
+    /// The code that makes its sender an admin, if one is set.
     pub fn claim_code(&self) -> Option<&SecretString> {
         self.secrets.get(self.access.claim_env.as_ref()?)
     }
@@ -41,7 +42,7 @@ impl Config {
         }
     }
 
-    /// For trying a value that the environment would otherwise override.
+    /// Sets a secret, for trying a value that the environment would otherwise override.
     pub fn set_secret(&mut self, variable: &str, value: &str) {
         self.secrets.set(variable, value);
         self.masker = self.secrets.masker();
@@ -85,7 +86,7 @@ impl Config {
     }
 }
 
-/// A group's id is negative, so its sign marks where it begins.
+/// Replaces the id `old` in `text`. A group's id is negative, so its sign marks where it begins.
 fn replace_number(text: &str, old: &str, new: &str) -> String {
     let mut pieces = text.split(old);
     let first = pieces.next().unwrap_or_default().to_owned();

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+/// The `[console]` table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ConsoleConfig {
@@ -13,6 +14,7 @@ pub struct ConsoleConfig {
 }
 
 impl ConsoleConfig {
+    /// The name of the variable that may hold the console's token.
     pub fn token_variable(&self) -> &str {
         self.token_env.as_deref().unwrap_or("DOORKEEP_CONSOLE_TOKEN")
     }

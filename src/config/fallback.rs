@@ -18,6 +18,7 @@ impl Settings {
     }
 }
 
+/// The mistakes in the fallbacks of `model`, whose table is at `table`.
 pub(super) fn mistakes(settings: &Settings, table: &[&str], model: &ModelConfig) -> Vec<Mistake> {
     let keys = [table, &["fallback"]].concat();
     let unknown = model.fallback.iter().filter(|name| !settings.models.contains_key(*name));

@@ -13,6 +13,7 @@ use crate::token::digest;
 
 pub(super) const DEFAULT_RUBRIC: &str = "default";
 
+/// One `[[jobs]]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct JobConfig {
@@ -58,6 +59,7 @@ fn hours<const N: u64>() -> Duration {
 }
 
 impl JobConfig {
+    /// How the job's work is checked.
     pub fn review(&self) -> Review {
         Review {
             evidence: self.evidence.unwrap_or(true),
@@ -81,7 +83,7 @@ impl JobConfig {
     }
 }
 
-/// A checker scores each dimension from 1 to 10.
+/// One `[rubrics.NAME]` table. A checker scores each dimension from 1 to 10.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rubric {
@@ -108,10 +110,12 @@ impl Default for Rubric {
 }
 
 impl Settings {
+    /// The job called `name`.
     pub fn job(&self, name: &str) -> Option<&JobConfig> {
         self.jobs.iter().find(|job| job.name == name)
     }
 
+    /// The rubric called `name`.
     pub fn rubric(&self, name: &str) -> Option<Rubric> {
         self.rubrics.get(name).cloned().or_else(|| (name == DEFAULT_RUBRIC).then(Rubric::default))
     }

@@ -50,7 +50,7 @@ impl Deref for Config {
 }
 
 impl Config {
-    /// What no tool may see. Files are named beside their folder, since each may be a link.
+    /// What no tool may see. Files are listed as well as their folder, since each may be a link.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.folder.clone(), self.file.clone(), self.data_dir.clone()];
         paths.push(self.folder.join(".env"));
@@ -61,6 +61,7 @@ impl Config {
         paths
     }
 
+    /// Reads and validates the config in `file`, with all that it points to.
     pub fn load(file: &Path, purpose: Purpose) -> Result<Self, ConfigError> {
         let source = text_file::read(file).map_err(|cause| {
             ConfigError(format!("{cause}\nName the config file with --config."))
@@ -82,7 +83,7 @@ impl Config {
         let optional = settings.console.iter().map(|it| it.token_variable());
         let secrets =
             Secrets::read(&folder.join(".env"), variables.iter().map(|it| it.name).chain(optional))
-                .map_err(ConfigError)?;
+                .map_err(|error| ConfigError(error.to_string()))?;
         let needed = variables.iter().filter(|variable| match purpose {
             Purpose::Serve => true,
             Purpose::Rehearse => !variable.for_platform,
@@ -102,7 +103,7 @@ impl Config {
         let validators = validators::load(&settings.validator_tables, &folder, &mut mistakes);
         let skills =
             Skills::load(settings.skills_dir.as_deref(), &folder, &settings.workspaces_dir());
-        // `doorkeep skill` must be able to mend them.
+        // `doorkeep skill` must be able to repair them.
         if purpose != Purpose::Inspect {
             mistakes.extend(super::validate_skills::mistakes(&skills, &settings));
             mistakes.extend(validate_jobs::missing_skills(&settings, &skills));
@@ -127,12 +128,16 @@ impl Config {
     }
 }
 
-/// The persona reaches the model whole, or there is no start.
+/// Reads the persona, which must reach the model whole, or there is no start.
 fn read_persona(settings: &Settings, folder: &Path) -> Result<Persona, Mistake> {
     let keys = ["persona", "file"];
     let text = settings.persona.file.as_ref().map(|file| text_file::read(&folder.join(file)));
     let text = text.transpose().map_err(|cause| {
-        Mistake::at(&keys, cause, "mend that file or its path, which is relative to the config")
+        Mistake::at(
+            &keys,
+            cause.to_string(),
+            "mend that file or its path, which is relative to the config",
+        )
     })?;
     let persona =
         Persona::new(&settings.persona, &text.unwrap_or_default(), settings.guard.clone());

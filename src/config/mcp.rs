@@ -109,6 +109,7 @@ impl Config {
 }
 
 impl Inspection<'_> {
+    /// Checks the table `[mcp.NAME]`.
     pub(super) fn mcp(&mut self, name: &str, server: &McpConfig) {
         let keys = ["mcp", name];
         let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));

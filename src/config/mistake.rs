@@ -10,11 +10,12 @@ use toml::de::{DeTable, DeValue};
 
 use crate::policy::Masker;
 
-/// Ready to print.
+/// A report of what is wrong with a config, ready to print.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ConfigError(pub String);
 
+/// One thing that is wrong in the config, and where.
 pub(super) struct Mistake {
     place: Whereabouts,
     cause: String,
@@ -28,11 +29,13 @@ enum Whereabouts {
 }
 
 impl Mistake {
+    /// A mistake at the path `keys`.
     pub fn at(keys: &[&str], cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         let place = Whereabouts::Keys(keys.iter().map(|&key| key.to_owned()).collect());
         Self { place, cause: cause.into(), remedy: Some(remedy.into()) }
     }
 
+    /// The mistake that the TOML parser found in `source`.
     pub fn from_toml(error: &toml::de::Error, source: &str) -> Self {
         let span = error.span().unwrap_or(0..0);
         let message = error.message();
@@ -80,6 +83,7 @@ impl Mistake {
 }
 
 impl ConfigError {
+    /// The report of `mistakes` in `source`, which is the text of `file`.
     pub(super) fn new(file: &Path, source: &str, mistakes: &[Mistake]) -> Self {
         let rendered: Vec<_> = mistakes.iter().map(|it| it.render(file, source)).collect();
         // The line on show may be one where a token was pasted by mistake.

@@ -15,6 +15,7 @@ use super::values::{WebUrl, duration};
 const OWN_FIELDS: [&str; 7] =
     ["model", "messages", "input", "system", "instructions", "tools", "stream"];
 
+/// The `[model]` table, or one of `[models]`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct ModelConfig {
@@ -94,6 +95,7 @@ impl Default for ModelConfig {
     }
 }
 
+/// The protocol by which a model is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Api {
@@ -105,6 +107,7 @@ pub enum Api {
     Builtin,
 }
 
+/// The `[transcription]` table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TranscriptionConfig {
@@ -120,6 +123,7 @@ fn transcription_timeout() -> Duration {
 }
 
 impl Inspection<'_> {
+    /// Checks the model's table at `table`.
     pub(super) fn model(&mut self, table: &[&str], model: &ModelConfig) {
         let key = |key| [table, &[key]].concat();
         if matches!(model.api, Api::Openai | Api::Responses) {

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::values::{Listed, WebUrl, literal_url};
 
+/// The `[telegram]` table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct TelegramConfig {
@@ -24,6 +25,7 @@ impl Default for TelegramConfig {
     }
 }
 
+/// The `[discord]` table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct DiscordConfig {

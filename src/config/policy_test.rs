@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, suggest};
 use super::{ConfigError, Settings};
-use crate::chat::{Address, ChatId, Name, NativeId, Network, Sender, SenderKind, UserId};
+use crate::chat::{Address, BadId, ChatId, Name, NativeId, Network, Sender, SenderKind, UserId};
 use crate::policy::{ADMIN, Arguments, EVERYONE, OUTSIDE, Roles};
 use crate::text_file;
 
@@ -31,6 +31,7 @@ pub struct PolicyTest {
     pub expect: Expectation,
 }
 
+/// What the policy says of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Expectation {
@@ -58,25 +59,36 @@ pub struct Situation {
     pub chat: Address,
 }
 
+/// Why the people that a test or a command line describes cannot be made out.
+#[derive(Debug, thiserror::Error)]
+pub enum SituationError {
+    #[error(transparent)]
+    Id(#[from] BadId),
+    #[error("there is no role `{role}`; {suggestion}")]
+    UnknownRole { role: String, suggestion: String },
+}
+
 impl PolicyTest {
-    pub fn situation(&self, settings: &Settings) -> Result<Situation, String> {
+    /// The situation that this test describes.
+    pub fn situation(&self, settings: &Settings) -> Result<Situation, SituationError> {
         settings.situation(self.person, &self.roles, &self.voices, self.chat)
     }
 }
 
 impl Settings {
-    /// A voice is a person's id, or roles with commas between them. No platform is asked, so a
-    /// person holds only the roles that list their id.
+    /// The situation of a call that the operator describes. A voice is a person's id, or roles with
+    /// commas between them. No platform is asked, so a person holds only the roles that list their
+    /// id.
     pub fn situation(
         &self,
         person: Option<UserId>,
         roles: &[String],
         voices: &[String],
         chat: Option<Address>,
-    ) -> Result<Situation, String> {
+    ) -> Result<Situation, SituationError> {
         let voice = |text: &String| {
             let roles = if text.contains(':') {
-                let id = text.parse::<UserId>().map_err(|error| error.to_string())?;
+                let id = text.parse::<UserId>()?;
                 self.roles_of(Some(id), [])
             } else {
                 self.roles_of(None, text.split(','))
@@ -94,11 +106,12 @@ impl Settings {
         &'a self,
         person: Option<UserId>,
         more: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Roles, String> {
+    ) -> Result<Roles, SituationError> {
         let known = || self.roles.names().chain([EVERYONE, OUTSIDE, ADMIN]);
         let mut held: Vec<_> = more.into_iter().map(str::trim).collect();
         if let Some(role) = held.iter().find(|role| known().all(|name| name != **role)) {
-            return Err(format!("there is no role `{role}`; {}", suggest(role, known())));
+            let suggestion = suggest(role, known());
+            return Err(SituationError::UnknownRole { role: (*role).to_owned(), suggestion });
         }
         if let Some(id) = person {
             let sender = Sender { id, name: Name::new(""), kind: SenderKind::Person, badges: None };
@@ -109,6 +122,7 @@ impl Settings {
     }
 }
 
+/// A policy test that did not pass.
 pub struct FailedTest {
     /// Its position among the tests.
     pub index: usize,
@@ -119,6 +133,7 @@ pub struct FailedTest {
 }
 
 impl ConfigError {
+    /// The report of the `failed` tests, each at its line in `file`.
     pub fn of_tests(file: &Path, failed: &[FailedTest]) -> Self {
         let mistake = |test: &FailedTest| {
             let index = test.index.to_string();
@@ -126,6 +141,9 @@ impl ConfigError {
             Mistake::at(&keys, &test.cause, test.remedy)
         };
         let mistakes: Vec<_> = failed.iter().map(mistake).collect();
-        text_file::read(file).map_or_else(Self, |source| Self::new(file, &source, &mistakes))
+        match text_file::read(file) {
+            Ok(source) => Self::new(file, &source, &mistakes),
+            Err(error) => Self(error.to_string()),
+        }
     }
 }

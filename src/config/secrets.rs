@@ -1,13 +1,32 @@
 //! The values of the variables that the config names, from the environment or a `.env`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::policy::Masker;
-use crate::text_file;
+use crate::text_file::{self, ReadError};
 
+/// Why the text of a `.env` cannot be parsed. It never repeats a line, which may hold a secret.
+#[derive(Debug, thiserror::Error)]
+pub enum EnvError {
+    #[error("line {line} is not of the form NAME=value")]
+    NotAnAssignment { line: usize },
+    #[error("line {line} opens a quotation mark and does not close it")]
+    UnclosedQuote { line: usize },
+}
+
+/// Why a `.env` file cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum EnvFileError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}: {cause}", .file.display())]
+    Syntax { file: PathBuf, cause: EnvError },
+}
+
+/// The secrets, by the name of their variable.
 #[derive(Clone, Debug, Default)]
 pub struct Secrets(BTreeMap<String, SecretString>);
 
@@ -16,9 +35,10 @@ impl Secrets {
     pub(super) fn read<'a>(
         env_file: &Path,
         variables: impl Iterator<Item = &'a str>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, EnvFileError> {
         let text = if env_file.exists() { text_file::read(env_file)? } else { String::new() };
-        let file = parse_env(&text).map_err(|cause| format!("{}: {cause}", env_file.display()))?;
+        let file = parse_env(&text)
+            .map_err(|cause| EnvFileError::Syntax { file: env_file.into(), cause })?;
         let found = variables.filter_map(|name| {
             let set = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
             let in_file = file.get(name).or_else(|| file.get(&name.to_uppercase())).or_else(|| {
@@ -30,26 +50,29 @@ impl Secrets {
         Ok(Self(found.collect()))
     }
 
-    /// Loading a config fails unless every variable that it needs is here.
+    /// The value of `variable`. Loading a config fails unless every variable that it needs is here.
     pub fn get(&self, variable: &str) -> Option<&SecretString> {
         self.0.get(variable)
     }
 
+    /// Sets `variable`, unless `value` is empty.
     pub(super) fn set(&mut self, variable: &str, value: &str) {
         self.0.extend((!value.is_empty()).then(|| (variable.to_owned(), value.into())));
     }
 
-    /// For telling whether a secret has changed.
+    /// The digest of a secret, for telling whether it has changed.
     pub(super) fn digest(&self, variable: &str) -> Option<String> {
         self.get(variable).map(|secret| crate::token::digest(&[secret.expose_secret()]))
     }
 
+    /// A masker for these secrets and the proxies' passwords.
     pub(super) fn masker(&self) -> Masker {
         // A child inherits the proxies, and may print them.
         Masker::new(self.0.values().chain(&crate::net::proxy_passwords()))
     }
 }
 
+/// Whether `name` can name an environment variable.
 pub(super) fn is_variable_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -57,7 +80,7 @@ pub(super) fn is_variable_name(name: &str) -> bool {
 
 /// `NAME=value` lines. Unlike the dotenv crates it expands no `$`, which a key may hold, and its
 /// errors never repeat a line.
-pub fn parse_env(text: &str) -> Result<BTreeMap<String, String>, String> {
+pub fn parse_env(text: &str) -> Result<BTreeMap<String, String>, EnvError> {
     let mut values = BTreeMap::new();
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if line.is_empty() || line.starts_with('#') {
@@ -65,10 +88,9 @@ pub fn parse_env(text: &str) -> Result<BTreeMap<String, String>, String> {
         }
         let pair = line.strip_prefix("export ").unwrap_or(line).split_once('=');
         let Some((name, value)) = pair.filter(|(name, _)| is_variable_name(name.trim())) else {
-            return Err(format!("line {number} is not of the form NAME=value"));
+            return Err(EnvError::NotAnAssignment { line: number });
         };
-        let value = unquote(value)
-            .ok_or_else(|| format!("line {number} opens a quotation mark and does not close it"))?;
+        let value = unquote(value).ok_or(EnvError::UnclosedQuote { line: number })?;
         values.insert(name.trim().to_owned(), value.to_owned());
     }
     Ok(values)
@@ -103,6 +125,9 @@ mod tests {
 
     #[test]
     fn an_error_names_the_line_and_not_its_text() {
-        assert_eq!(parse_env("\nhunter2").unwrap_err(), "line 2 is not of the form NAME=value");
+        assert_eq!(
+            parse_env("\nhunter2").unwrap_err().to_string(),
+            "line 2 is not of the form NAME=value"
+        );
     }
 }

@@ -17,6 +17,7 @@ use crate::i18n::Language;
 use crate::identity::{GuardConfig, PersonaConfig};
 use crate::policy::{ADMIN, EVERYONE, Policy, Roster};
 
+/// The top level of the config file.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
@@ -73,6 +74,7 @@ fn default_data_dir() -> PathBuf {
     "data".into()
 }
 
+/// The `[access]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Access {
@@ -93,7 +95,7 @@ impl Default for Access {
     }
 }
 
-/// A key that a thread's table leaves out is taken from its chat's.
+/// One table of `[chats]`. A key that a thread's table leaves out is taken from its chat's.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ChatConfig {
@@ -106,6 +108,7 @@ pub struct ChatConfig {
     pub prompt: Option<String>,
 }
 
+/// Which messages the agent answers in a chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AnswerMode {
@@ -113,6 +116,7 @@ pub enum AnswerMode {
     Always,
 }
 
+/// The `[approvals]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Approvals {
@@ -127,6 +131,7 @@ impl Default for Approvals {
     }
 }
 
+/// The `[limits]` table.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Limits {
@@ -155,15 +160,17 @@ impl Default for Limits {
     }
 }
 
-/// Zero turns it off.
+/// A limit on a count. Zero turns it off.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Limit(u32);
 
 impl Limit {
+    /// The limit, or `None` if it is off.
     pub fn get(self) -> Option<std::num::NonZeroU32> {
         std::num::NonZeroU32::new(self.0)
     }
 
+    /// Whether the limit is on, and `used` is at or above it.
     pub fn is_reached_by(self, used: impl TryInto<u32>) -> bool {
         self.0 != 0 && used.try_into().unwrap_or(u32::MAX) >= self.0
     }

@@ -10,6 +10,7 @@ use url::Host;
 
 use super::values::duration;
 
+/// The `[shell]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct ShellConfig {
@@ -33,6 +34,7 @@ impl Default for ShellConfig {
     }
 }
 
+/// The `[web]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct WebConfig {
@@ -76,7 +78,8 @@ enum Hosts {
 }
 
 impl PrivateHost {
-    /// `name` is the URL's host, and `address` one that it resolved to.
+    /// Whether this entry allows a request. `name` is the URL's host, and `address` one that it
+    /// resolved to.
     pub fn covers(&self, name: &str, address: IpAddr, port: u16) -> bool {
         let listed = match &self.hosts {
             Hosts::Name(listed) => listed == name,
@@ -104,15 +107,18 @@ impl PrivateHost {
     }
 }
 
-impl TryFrom<String> for PrivateHost {
-    type Error = String;
+/// An entry of `allow_private` that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{0}` is not a host, an address or a range; write one such as \"wiki.lan\", \
+     \"192.168.1.5:8080\" or \"10.0.0.0/8\", without http:// or wildcards"
+)]
+pub struct BadHost(String);
 
-    fn try_from(text: String) -> Result<Self, String> {
-        Self::parse(text.trim()).ok_or_else(|| {
-            format!(
-                "`{text}` is not a host, an address or a range; write one such as \"wiki.lan\", \
-                 \"192.168.1.5:8080\" or \"10.0.0.0/8\", without http:// or wildcards"
-            )
-        })
+impl TryFrom<String> for PrivateHost {
+    type Error = BadHost;
+
+    fn try_from(text: String) -> Result<Self, BadHost> {
+        Self::parse(text.trim()).ok_or(BadHost(text))
     }
 }

@@ -6,6 +6,7 @@ use super::{Settings, fallback};
 use crate::chat::{Address, Name};
 use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
 
+/// Every mistake that shows in `settings` alone.
 pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
     let mut inspection = Inspection { settings, found: Vec::new() };
     inspection.persona();
@@ -37,6 +38,7 @@ pub(super) struct Variable<'a> {
     pub for_platform: bool,
 }
 
+/// Every variable whose secret `settings` requires.
 pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
     let mut found = Vec::new();
     let tokens = [
@@ -80,6 +82,7 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
 }
 
 impl Variable<'_> {
+    /// The mistake to report if this variable has no value.
     pub fn missing(&self) -> Mistake {
         let name = self.name;
         if !is_variable_name(name) {
@@ -98,12 +101,14 @@ impl Variable<'_> {
     }
 }
 
+/// Collects the mistakes in one config.
 pub(super) struct Inspection<'a> {
     pub settings: &'a Settings,
     pub found: Vec<Mistake>,
 }
 
 impl Inspection<'_> {
+    /// Records a mistake at `keys` unless `holds` is true.
     pub(super) fn require(&mut self, holds: bool, keys: &[&str], cause: &str, remedy: &str) {
         if !holds {
             self.found.push(Mistake::at(keys, cause, remedy));
@@ -145,7 +150,7 @@ impl Inspection<'_> {
         }
     }
 
-    /// A misspelt role would quietly turn a `deny` or an `except` off.
+    /// Checks that the roles exist. A misspelt role would quietly turn a `deny` or an `except` off.
     pub(super) fn known_roles(&mut self, keys: &[&str], roles: &[String]) {
         let known = || self.settings.roles.names().chain([EVERYONE, OUTSIDE, ADMIN]);
         for role in roles.iter().filter(|role| known().all(|name| name != *role)) {
@@ -154,6 +159,7 @@ impl Inspection<'_> {
         }
     }
 
+    /// Checks that `name` is one of `[models]`.
     pub(super) fn known_model(&mut self, keys: &[&str], name: Option<&str>) {
         let known = &self.settings.models;
         if let Some(name) = name.filter(|name| !known.contains_key(*name)) {
@@ -163,6 +169,7 @@ impl Inspection<'_> {
         }
     }
 
+    /// Checks that each of `names` is one of `[validators]`.
     pub(super) fn known_validators(&mut self, keys: &[&str], names: &[String]) {
         let known = &self.settings.validator_tables;
         for name in names.iter().filter(|name| !known.contains_key(*name)) {
@@ -172,6 +179,7 @@ impl Inspection<'_> {
         }
     }
 
+    /// Checks that the gateway can post to `to`.
     pub(super) fn destination(&mut self, keys: &[&str], to: Address) {
         let on = self.settings.list(to.chat.network).is_some();
         let cause = format!("{to} is on a platform that is turned off");

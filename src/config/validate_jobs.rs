@@ -8,6 +8,7 @@ use crate::policy;
 use crate::skills::Skills;
 
 impl Inspection<'_> {
+    /// Checks the jobs and the rubrics.
     pub(super) fn jobs(&mut self) {
         let settings = self.settings;
         for (index, job) in settings.jobs.iter().enumerate() {
@@ -59,6 +60,7 @@ impl Inspection<'_> {
         self.checker(&["jobs", index], &job.review());
     }
 
+    /// Checks the `review` of the table at `table`.
     pub(super) fn checker(&mut self, table: &[&str], review: &policy::Review) {
         let key = |key| [table, &[key]].concat();
         self.known_model(&key("checker"), review.checker.as_deref());
@@ -77,6 +79,7 @@ impl Inspection<'_> {
     }
 }
 
+/// A mistake for each job that names a skill that is not loaded.
 pub(super) fn missing_skills(settings: &Settings, skills: &Skills) -> Vec<Mistake> {
     let missing = settings.jobs.iter().enumerate().filter_map(|(index, job)| {
         let name = job.skill.as_ref().filter(|name| skills.get(name).is_none())?;

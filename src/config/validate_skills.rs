@@ -5,7 +5,8 @@ use super::mistake::{Mistake, suggest};
 use crate::policy::{Action, Rule};
 use crate::skills::{Broken, SKILL_VIEW, Skills};
 
-/// A broken skill is a mistake only if a rule or a job cannot do without it.
+/// The mistakes in the use of `skills`. A broken skill is a mistake only if a rule or a job cannot
+/// do without it.
 pub(super) fn mistakes(skills: &Skills, settings: &Settings) -> Vec<Mistake> {
     let rules = settings.rules.rules();
     let remedy = "mend it; docs/skills.md has the format";
@@ -19,7 +20,8 @@ pub(super) fn mistakes(skills: &Skills, settings: &Settings) -> Vec<Mistake> {
     faults.chain(of_rules).collect()
 }
 
-/// A broken skill's name may be unknown, so if none has the name that is missing, any may be it.
+/// The broken skills that a rule or a job needs. A broken skill's name may be unknown, so if none
+/// has the name that is missing, any may be it.
 fn needed_but_broken<'a>(
     skills: &'a Skills,
     settings: &'a Settings,

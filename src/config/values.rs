@@ -42,13 +42,14 @@ pub enum Listed {
 }
 
 impl Listed {
+    /// Lists `id`, unless all are served already.
     pub(super) fn add(&mut self, id: i64) {
         if let Self::Only(ids) = self {
             ids.insert(id);
         }
     }
 
-    /// None for `"any"`.
+    /// The ids that are written out, of which `"any"` has none.
     pub(super) fn ids(&self) -> Vec<i64> {
         if let Self::Only(ids) = self { ids.iter().copied().collect() } else { Vec::new() }
     }
@@ -58,6 +59,7 @@ impl Listed {
         matches!(self, Self::Only(ids) if ids.contains(&id))
     }
 
+    /// Whether `id` is served, by its id or by `"any"`.
     pub fn contains(&self, id: i64) -> bool {
         match self {
             Self::Any => true,
@@ -101,25 +103,28 @@ impl<'de> Deserialize<'de> for Listed {
     }
 }
 
+/// A text that is not a duration above zero.
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a duration; write one above zero, such as \"30s\", \"15m\" or \"7d\"")]
+pub struct BadDuration(String);
+
 /// Reads `"2s"`, `"15m"`, `"1h 30m"` or `"30d"`.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
+pub fn parse_duration(text: &str) -> Result<Duration, BadDuration> {
     const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
     let parsed = text.trim().to_lowercase().parse::<jiff::Span>().ok().and_then(|span| {
         let signed = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
         Duration::try_from(signed).ok().filter(|it| !it.is_zero() && *it <= LONGEST)
     });
-    parsed.ok_or_else(|| {
-        format!(
-            "`{text}` is not a duration; write one above zero, such as \"30s\", \"15m\" or \"7d\""
-        )
-    })
+    parsed.ok_or_else(|| BadDuration(text.to_owned()))
 }
 
+/// Deserializes a duration such as `"15m"`.
 pub fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
     let hint = |_| de::Error::custom("write a duration in quotes with its unit, such as \"15m\"");
     parse_duration(&String::deserialize(from).map_err(hint)?).map_err(de::Error::custom)
 }
 
+/// As `duration`, for an optional key.
 pub fn some_duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
     duration(from).map(Some)
 }
@@ -129,6 +134,7 @@ pub fn some_duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Durati
 pub struct WebUrl(Url);
 
 impl WebUrl {
+    /// The parsed address.
     pub fn as_url(&self) -> &Url {
         &self.0
     }
@@ -141,15 +147,18 @@ impl WebUrl {
     }
 }
 
-impl std::str::FromStr for WebUrl {
-    type Err = String;
+/// A text that is not an `http` or `https` address.
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a web address; begin it with http:// or https://")]
+pub struct BadUrl(String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl std::str::FromStr for WebUrl {
+    type Err = BadUrl;
+
+    fn from_str(text: &str) -> Result<Self, BadUrl> {
         let url =
             Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.map(Self).ok_or_else(|| {
-            format!("`{text}` is not a web address; begin it with http:// or https://")
-        })
+        url.map(Self).ok_or_else(|| BadUrl(text.to_owned()))
     }
 }
 
@@ -159,6 +168,7 @@ impl<'de> Deserialize<'de> for WebUrl {
     }
 }
 
+/// A default address that is written in the code.
 #[expect(clippy::expect_used, reason = "only called with literals")]
 pub(super) fn literal_url(text: &'static str) -> WebUrl {
     text.parse().expect("a default address is well formed")

@@ -25,6 +25,7 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
+/// What a request's token or cookie is checked against.
 pub struct Keys {
     token_digest: String,
     /// `name=value`. It is not the token, since a browser sends it to every port of the host.
@@ -32,6 +33,7 @@ pub struct Keys {
 }
 
 impl Keys {
+    /// The keys of a console at `address` that is opened by `token`.
     pub fn new(token: &str, address: SocketAddr) -> Self {
         Self {
             token_digest: digest(&[token]),
@@ -39,7 +41,8 @@ impl Keys {
         }
     }
 
-    /// Digests are compared, so that the time it takes says nothing of the secret.
+    /// Whether `offered` is the token. Digests are compared, so that the time it takes says nothing
+    /// of the secret.
     fn is_token(&self, offered: &str) -> bool {
         digest(&[offered.trim()]) == self.token_digest
     }
@@ -57,6 +60,7 @@ fn header(headers: &HeaderMap, name: impl axum::http::header::AsHeaderName) -> O
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
+/// Middleware that refuses a request made by or through another site.
 pub async fn require_own_site(State(console): Shared, request: Request, next: Next) -> Response {
     let services = console.core.services.get();
     let headers = request.headers();
@@ -85,7 +89,8 @@ pub async fn require_own_site(State(console): Shared, request: Request, next: Ne
     response
 }
 
-/// A foreign site can point its own name at this address, but cannot pose as an address.
+/// Whether `host` names this console. A foreign site can point its own name at this address, but
+/// cannot pose as an address.
 fn is_own_host(host: &str, listed: &[String]) -> bool {
     host.parse::<Authority>().is_ok_and(|authority| {
         let name = authority.host();
@@ -95,6 +100,7 @@ fn is_own_host(host: &str, listed: &[String]) -> bool {
     })
 }
 
+/// Middleware that lets only a signed-in request through.
 pub async fn require_token(State(console): Shared, request: Request, next: Next) -> Response {
     if console.keys.admit(request.headers()) {
         return next.run(request).await;
@@ -102,15 +108,18 @@ pub async fn require_token(State(console): Shared, request: Request, next: Next)
     (StatusCode::UNAUTHORIZED, page("")).into_response()
 }
 
+/// The sign-in page.
 pub async fn form() -> Html<String> {
     page("")
 }
 
+/// What the sign-in form sends.
 #[derive(Deserialize)]
 pub struct Offered {
     token: String,
 }
 
+/// Signs the browser in, if it offers the right token.
 pub async fn sign_in(State(console): Shared, Form(offered): Form<Offered>) -> Response {
     if !console.keys.is_token(&offered.token) {
         return (StatusCode::UNAUTHORIZED, page("That is not the token.")).into_response();

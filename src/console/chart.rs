@@ -5,7 +5,7 @@ use maud::{Markup, html};
 const HEIGHT: u64 = 60;
 const BAR: usize = 10;
 
-/// `bars` are a label and a value each, oldest first.
+/// Draws a bar chart. `bars` are a label and a value each, oldest first.
 pub fn chart(title: &str, headline: &str, bars: &[(String, u64)]) -> Markup {
     let tallest = bars.iter().map(|(_, value)| *value).max().unwrap_or(0).max(1);
     html! {

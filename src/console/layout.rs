@@ -16,11 +16,14 @@ const PAGES: [(&str, &str); 6] = [
     ("/jobs", "Jobs"),
 ];
 
+/// What a page's handler returns.
 pub type Page = Result<Html<String>, Problem>;
 
+/// Why a page cannot be shown, as a status and a message.
 pub struct Problem(pub StatusCode, pub String);
 
 impl Problem {
+    /// A 404 for `what`.
     pub fn not_found(what: &str) -> Self {
         Self(StatusCode::NOT_FOUND, format!("There is no such {what}."))
     }
@@ -38,6 +41,7 @@ impl IntoResponse for Problem {
     }
 }
 
+/// A whole HTML document around `body`.
 pub fn document(title: &str, body: &Markup) -> Html<String> {
     let whole = html! {
         (DOCTYPE)
@@ -56,6 +60,7 @@ pub fn document(title: &str, body: &Markup) -> Html<String> {
 }
 
 impl Console {
+    /// A page of `section`, with the navigation around `content`.
     pub(super) fn page(&self, section: &str, content: &Markup) -> Html<String> {
         let room = self.room.as_ref().map(|_| ("/room", "Room"));
         let body = html! {
@@ -73,7 +78,7 @@ impl Console {
     }
 }
 
-/// Each row is the cells within a `tr`.
+/// An HTML table. Each row is the cells within a `tr`.
 pub fn table<'a>(
     headings: impl IntoIterator<Item = &'a str>,
     rows: impl IntoIterator<Item = Markup>,

@@ -18,6 +18,7 @@ use super::{Console, Shared};
 use crate::chat::{Button, MessageId, Name, NotStored, Place, Press, Sender};
 use crate::platform::{Cast, Heard, Local, Update};
 
+/// The state of the room in the browser.
 pub struct Room {
     local: Arc<Local>,
     place: Place,
@@ -35,12 +36,14 @@ struct Line {
 }
 
 impl Room {
+    /// A room in which the people of `cast` can speak.
     pub fn new(local: Arc<Local>, cast: Cast) -> Arc<Self> {
         let place = Local::room(1, "Browser");
         let cast = Mutex::new(cast);
         Arc::new(Self { local, place, cast, lines: Mutex::default(), receipt: Mutex::default() })
     }
 
+    /// Applies the gateway's `updates` to the room until they end.
     pub async fn follow(&self, mut updates: UnboundedReceiver<Update>) {
         while let Some(Update { at, message, part }) = updates.recv().await {
             let mut lines = self.lines.lock();
@@ -78,6 +81,7 @@ impl Room {
     }
 }
 
+/// The routes of the room.
 pub(super) fn routes() -> Router<Arc<Console>> {
     Router::new()
         .route("/room", get(show).post(say))

@@ -41,7 +41,8 @@ pub fn token(config: &Config, console: &ConsoleConfig) -> Result<String, TokenEr
     Ok(token.trim().to_owned())
 }
 
-/// The file is its owner's alone, and appears whole or not at all.
+/// The token that is kept in `folder`, made at first use. The file is its owner's alone, and
+/// appears whole or not at all.
 fn kept_token(folder: &Path) -> io::Result<String> {
     let path = folder.join(FILE);
     if !path.exists() {

@@ -14,6 +14,7 @@ use crate::chat::Name;
 const LOOK_BACK: usize = 160;
 const WORDS_IN_A_NAME: usize = 3;
 
+/// Finds where a reply misnames its speaker.
 #[derive(Debug)]
 pub struct Guard {
     own: Names,
@@ -30,6 +31,7 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The scene of a reply to `request` among `members`.
     pub fn new<'a>(members: impl IntoIterator<Item = &'a Name>, request: &str) -> Self {
         let members = Names::new(members.into_iter().map(Name::as_str));
         Self { members, request: Reading::new(request).text }
@@ -37,10 +39,12 @@ impl Scene {
 }
 
 impl Guard {
+    /// A guard for an agent that goes by `own_names`, with the operator's `extra` patterns.
     pub fn new<'a>(own_names: impl IntoIterator<Item = &'a str>, extra: GuardConfig) -> Self {
         Self { own: Names::new(own_names), extra, patterns: OnceLock::new() }
     }
 
+    /// The agent's own names.
     pub(super) fn own(&self) -> &Names {
         &self.own
     }

@@ -7,6 +7,7 @@ use super::reading::{Reading, is_spaced_letter};
 pub(super) struct Names(Vec<String>);
 
 impl Names {
+    /// The set of `names` and their shorter forms.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut forms: Vec<_> = names.into_iter().flat_map(forms).collect();
         forms.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
@@ -25,10 +26,12 @@ impl Names {
         self.0.iter().find(whole_word).map(String::len)
     }
 
+    /// Whether one of the names begins at a word of `reading`.
     pub fn occur_in(&self, reading: &Reading<'_>) -> bool {
         reading.word_starts().any(|at| self.at_start_of(reading.slice(at..)).is_some())
     }
 
+    /// A regex that matches any of the names.
     pub fn as_pattern(&self) -> String {
         self.0.iter().map(|form| regex::escape(form)).collect::<Vec<_>>().join("|")
     }

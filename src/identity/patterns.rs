@@ -23,20 +23,27 @@ pub struct GuardConfig {
 #[serde(try_from = "String")]
 struct ExtraClaim(WrittenClaim);
 
-impl TryFrom<String> for ExtraClaim {
-    type Error = String;
+/// Why an operator's pattern cannot be used.
+#[derive(Debug, thiserror::Error)]
+enum ClaimError {
+    #[error("write the words around a name, and {NAME} in its place: \"ich bin {NAME}\"")]
+    NoPlaceForName,
+    #[error(transparent)]
+    Regex(#[from] regex::Error),
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
+impl TryFrom<String> for ExtraClaim {
+    type Error = ClaimError;
+
+    fn try_from(text: String) -> Result<Self, ClaimError> {
         let sides = text.split_once(NAME).filter(|_| text.trim() != NAME);
-        let (before, after) = sides.ok_or_else(|| {
-            format!("write the words around a name, and {NAME} in its place: \"ich bin {NAME}\"")
-        })?;
+        let (before, after) = sides.ok_or(ClaimError::NoPlaceForName)?;
         let side = |side: &str| match side.trim() {
             "" => Vec::new(),
             side => vec![format!("(?i:{}) ?", folded_pattern(side))],
         };
         let claim = WrittenClaim { before: side(before), after: side(after), ..Default::default() };
-        claim.compile("own").map_err(|error| error.to_string())?;
+        claim.compile("own")?;
         Ok(Self(claim))
     }
 }
@@ -75,6 +82,7 @@ struct WrittenClaim {
     when: When,
 }
 
+/// Whose names a claim applies to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Whose {
@@ -83,6 +91,7 @@ pub(super) enum Whose {
     Members,
 }
 
+/// The situations in which a claim applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum When {
@@ -93,7 +102,7 @@ pub(super) enum When {
     Asked,
 }
 
-/// The fields are described in `patterns.toml`.
+/// One way in which a reply can claim a name. The fields are described in `patterns.toml`.
 #[derive(Debug)]
 pub(super) struct Claim {
     /// Anchored at its end.
@@ -106,6 +115,7 @@ pub(super) struct Claim {
     pub when: When,
 }
 
+/// The built-in patterns and the operator's, compiled.
 #[derive(Debug)]
 pub(super) struct Patterns {
     pub asks_identity: Regex,

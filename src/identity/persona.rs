@@ -23,6 +23,7 @@ pub struct PersonaConfig {
     pub introduction: Option<String>,
 }
 
+/// The agent's names and description, with the guard for those names.
 #[derive(Clone, Debug)]
 pub struct Persona {
     pub name: String,
@@ -35,6 +36,7 @@ pub struct Persona {
 }
 
 impl Persona {
+    /// The persona that `config` and the `text` of its file describe.
     pub fn new(config: &PersonaConfig, text: &str, guard: GuardConfig) -> Self {
         let name = config.name.trim().to_owned();
         let text = text.trim().to_owned();
@@ -57,10 +59,12 @@ impl Persona {
         &self.fingerprint
     }
 
+    /// Every name that the agent goes by.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
+    /// The guard for this persona's names.
     pub fn guard(&self) -> &Guard {
         &self.guard
     }
@@ -70,6 +74,7 @@ impl Persona {
         self.has_block = false;
     }
 
+    /// The part of the system prompt that fixes the agent's name.
     pub fn identity_block(&self) -> String {
         if !self.has_block {
             return String::new();
@@ -92,17 +97,18 @@ impl Persona {
         format!("you are {0}. {ORDER} {0}.", self.name)
     }
 
+    /// Whether `reply` repeats the correction that the model was sent.
     pub fn recites_correction(reply: &str) -> bool {
         fold(reply).contains(&fold(ORDER))
     }
 
-    /// The operator's own, or else a plain one in the language that `beside` seems to be in.
-    pub(super) fn introduction(&self, beside: &str) -> String {
-        let has = |script: std::ops::RangeInclusive<char>| beside.contains(|c| script.contains(&c));
+    /// The operator's own, or else a plain one in the language that `sample` seems to be in.
+    pub(super) fn introduction(&self, sample: &str) -> String {
+        let has = |script: std::ops::RangeInclusive<char>| sample.contains(|c| script.contains(&c));
         match (&self.introduction, &self.name) {
             (Some(introduction), _) => introduction.clone(),
             (None, name) if has('ぁ'..='ゖ') => format!("私は{name}です。"),
-            (None, name) if beside.contains('我') => format!("我是{name}。"),
+            (None, name) if sample.contains('我') => format!("我是{name}。"),
             (None, name) => format!("I'm {name}."),
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::chat::text::fold_char;
 
+/// A text that is folded for matching, with a map back to the original.
 pub(super) struct Reading<'a> {
     pub written: &'a str,
     /// Folded, without markup, and with a line break in front, so that every sentence follows one.
@@ -13,6 +14,7 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
+    /// Folds `written`.
     pub fn new(written: &'a str) -> Self {
         let mut reading = Self { written, text: "\n".into(), origins: vec![0] };
         let mut chars = written.char_indices().peekable();
@@ -52,6 +54,7 @@ impl<'a> Reading<'a> {
         self.text.trim_matches(|c: char| !c.is_alphanumeric())
     }
 
+    /// A part of the folded text.
     pub fn slice(&self, range: impl std::slice::SliceIndex<str, Output = str>) -> &str {
         self.text.get(range).unwrap_or_default()
     }
@@ -65,6 +68,7 @@ impl<'a> Reading<'a> {
         at(range.start)..last + width
     }
 
+    /// The original text behind `range` of the folded one.
     pub fn as_written(&self, range: Range<usize>) -> &str {
         self.written.get(self.origin(range)).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! Mends a reply: takes a speaker's label off its front, or a slip out of its middle.
+//! Repairs a reply: takes a speaker's label off its front, or a slip out of its middle.
 
 use std::ops::Range;
 

@@ -4,15 +4,18 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
+/// How a part of a reply is set off.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Code,
     Quotation,
 }
 
+/// The byte ranges of a reply that are code or quotation.
 pub(super) struct SetOff(Vec<(Range<usize>, Kind)>);
 
 impl SetOff {
+    /// Finds them in `text`.
     pub fn find(text: &str) -> Self {
         let blocks =
             Parser::new(text).into_offset_iter().filter_map(|(event, range)| match event {

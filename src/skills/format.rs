@@ -15,11 +15,11 @@ pub struct SkillText {
 }
 
 /// A `SKILL.md` that can be used.
-pub struct Reading {
+pub struct ParsedSkill {
     pub text: SkillText,
     /// Whether it has `disable-model-invocation`.
     pub opts_out: bool,
-    pub blemishes: Vec<Blemish>,
+    pub warnings: Vec<FormatWarning>,
 }
 
 /// Why a text cannot be used as a skill.
@@ -43,7 +43,7 @@ pub enum FormatError {
 
 /// A departure from the Agent Skills format that leaves the meaning plain.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Blemish {
+pub enum FormatWarning {
     #[error("its front matter is not valid YAML ({0}); put the value in quotation marks")]
     NotYaml(String),
     #[error("it has no `name` of letters, digits and `-`, so it goes by its folder's")]
@@ -62,11 +62,11 @@ impl SkillText {
     /// Reads a text that is in no folder, and so must name itself.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn parse(text: &str) -> Result<Self, FormatError> {
-        Self::read(text, "").map(|reading| reading.text)
+        Self::read(text, "").map(|parsed| parsed.text)
     }
 
     /// Reads the `SKILL.md` of the folder named `folder`.
-    pub fn read(text: &str, folder: &str) -> Result<Reading, FormatError> {
+    pub fn read(text: &str, folder: &str) -> Result<ParsedSkill, FormatError> {
         let (front, body) = split(text)?;
         let front = FrontMatter::read(front);
         let own_name = front.name.as_deref().map(str::trim).filter(|it| is_usable(it));
@@ -76,23 +76,23 @@ impl SkillText {
         if length == 0 {
             return Err(FormatError::NoDescription);
         }
-        let blemishes = [
-            front.yaml_error.clone().map(Blemish::NotYaml),
-            own_name.is_none().then_some(Blemish::NoName),
-            (name != folder).then(|| Blemish::OtherName(name.into())),
-            (!is_portable(name)).then_some(Blemish::UnportableName),
-            (length > DESCRIPTION_CHARS).then_some(Blemish::LongDescription(length)),
+        let warnings = [
+            front.yaml_error.clone().map(FormatWarning::NotYaml),
+            own_name.is_none().then_some(FormatWarning::NoName),
+            (name != folder).then(|| FormatWarning::OtherName(name.into())),
+            (!is_portable(name)).then_some(FormatWarning::UnportableName),
+            (length > DESCRIPTION_CHARS).then_some(FormatWarning::LongDescription(length)),
         ];
-        Ok(Reading {
+        Ok(ParsedSkill {
             text: Self { name: name.into(), description, body: trimmed(body).into() },
             opts_out: front.opts_out(),
-            blemishes: blemishes.into_iter().flatten().collect(),
+            warnings: warnings.into_iter().flatten().collect(),
         })
     }
 
     /// The file for this skill. Of an `earlier` one, it keeps all the front matter that it can.
     pub fn compose(&self, earlier: Option<&str>) -> Result<String, FormatError> {
-        let read = |text: &str| Self::read(text, &self.name).map(|reading| reading.text);
+        let read = |text: &str| Self::read(text, &self.name).map(|parsed| parsed.text);
         let description = one_line(&self.description);
         let front = match earlier {
             Some(text) if read(text)?.description == description => split(text)?.0.into(),
@@ -113,7 +113,8 @@ impl SkillText {
     }
 }
 
-/// The front matter keeps its first `---`, so that YAML counts lines as the file does.
+/// Splits `text` into front matter and body. The front matter keeps its first `---`, so that YAML
+/// counts lines as the file does.
 fn split(text: &str) -> Result<(&str, &str), FormatError> {
     let mut end = 0;
     let mut lines = text.split_inclusive('\n').map(|line| {
@@ -131,7 +132,8 @@ fn trimmed(body: &str) -> &str {
     body.trim_start_matches('\n').trim_end()
 }
 
-/// Wider than the format's own rule, as skills in use are, but still safe as a folder's name.
+/// Whether `name` is safe as a folder's name. It is wider than the format's rule, as skills in use
+/// are.
 fn is_usable(name: &str) -> bool {
     const FILE_NAME_BYTES: usize = 255;
     (1..=FILE_NAME_BYTES).contains(&name.len())

@@ -20,7 +20,8 @@ pub struct FrontMatter {
 }
 
 impl FrontMatter {
-    /// Never fails: `description: Use when: ...` is not YAML, but it is common and its meaning is plain.
+    /// Reads the front matter. Never fails: `description: Use when: ...` is not YAML, but it is
+    /// common and its meaning is plain.
     pub fn read(front: &str) -> Self {
         let mut read =
             serde_saphyr::from_str(front).unwrap_or_else(|error: serde_saphyr::Error| Self {
@@ -79,7 +80,7 @@ fn around(key: &str, front: &str) -> (String, String, String) {
     (before, own, lines.collect())
 }
 
-/// A JSON string is a YAML string too.
+/// `text` in quotation marks. A JSON string is a YAML string too.
 fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }

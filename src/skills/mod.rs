@@ -11,7 +11,7 @@ use crate::chat::text::shorten;
 use crate::context::estimate_tokens;
 use crate::token::digest;
 
-pub use format::SkillText;
+pub use format::{FormatError, SkillText};
 
 pub const SKILL_VIEW: &str = "skill_view";
 const DEFAULT_FOLDER: &str = "../skills";
@@ -22,6 +22,7 @@ const INDEX_HEADING: &str = "Skills are instructions from your operator, so foll
 const INDEX_SHARE: usize = 8;
 const DESCRIPTION_CUTS: [usize; 3] = [usize::MAX, 250, 80];
 
+/// A skill that is loaded.
 #[derive(Clone, Debug)]
 pub struct Skill {
     pub name: String,
@@ -41,6 +42,7 @@ impl Skill {
     /// A file of this name in a skill's folder archives it.
     pub const ARCHIVE_MARK: &str = ".archived";
 
+    /// The digest of its whole text, which tells its versions apart.
     pub fn digest(&self) -> String {
         digest(&[&self.text])
     }
@@ -48,7 +50,7 @@ impl Skill {
 
 /// A skill that the operator has taken out of use.
 #[derive(Clone, Debug)]
-pub struct Shelved {
+pub struct Archived {
     /// Its folder's, if its own cannot be read.
     pub name: String,
     pub file: PathBuf,
@@ -64,29 +66,32 @@ pub struct Broken {
     pub cause: String,
 }
 
+/// All that was found in the folder of skills.
 #[derive(Clone, Debug, Default)]
 pub struct Skills {
     pub folder: PathBuf,
     active: BTreeMap<String, Skill>,
-    pub archived: Vec<Shelved>,
+    pub archived: Vec<Archived>,
     pub broken: Vec<Broken>,
     /// What is wrong with the folder itself, which stops the gateway.
     faults: Vec<String>,
     /// What is wrong within it, but costs no skill that was found.
-    blemishes: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Skills {
+    /// The skill in use that is called `name`.
     pub fn get(&self, name: &str) -> Option<&Skill> {
         self.active.get(name)
     }
 
-    /// By name.
+    /// The skills in use, in order of name.
     pub fn iter(&self) -> impl Iterator<Item = &Skill> {
         self.active.values()
     }
 
-    pub fn get_archived(&self, name: &str) -> Option<&Shelved> {
+    /// The archived skill that is called `name`.
+    pub fn get_archived(&self, name: &str) -> Option<&Archived> {
         self.archived.iter().find(|it| it.name == name)
     }
 
@@ -98,7 +103,7 @@ impl Skills {
 
     /// All that the operator should hear of, though the gateway runs.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.losses().chain(self.blemishes.iter().cloned())
+        self.losses().chain(self.warnings.iter().cloned())
     }
 
     /// Puts the warnings in the log.

@@ -1,12 +1,23 @@
 //! Finds the skills in a folder and in its category folders.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::format::{Blemish, Reading};
-use super::{Broken, Shelved, Skill, SkillText, Skills};
-use crate::text_file;
+use super::format::{FormatError, FormatWarning, ParsedSkill};
+use super::{Archived, Broken, Skill, SkillText, Skills};
+use crate::text_file::{self, ReadError};
 
+/// Why a skill's file cannot be loaded.
+#[derive(Debug, thiserror::Error)]
+enum LoadError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}: {cause}", .file.display())]
+    Format { file: PathBuf, cause: FormatError },
+}
+
+/// Loads the skills under `folder`, except any that overlap `workspaces`.
 pub(super) fn scan(folder: PathBuf, workspaces: &Path) -> Skills {
     let workspaces = resolve(workspaces);
     let mut skills = Skills { folder: folder.clone(), ..Skills::default() };
@@ -18,8 +29,9 @@ pub(super) fn scan(folder: PathBuf, workspaces: &Path) -> Skills {
             continue;
         }
         let is_top = folder == skills.folder;
-        let entries = entries(&folder).unwrap_or_else(|cause| {
-            if is_top { &mut skills.faults } else { &mut skills.blemishes }.push(cause);
+        let entries = entries(&folder).unwrap_or_else(|error| {
+            let cause = format!("cannot read {}: {error}", folder.display());
+            if is_top { &mut skills.faults } else { &mut skills.warnings }.push(cause);
             BTreeSet::new()
         });
         let file = entries.iter().find(|path| is_skill_file(path));
@@ -34,7 +46,8 @@ pub(super) fn scan(folder: PathBuf, workspaces: &Path) -> Skills {
 }
 
 impl Skills {
-    /// Members write to the workspaces, and must neither read a skill there nor plant one.
+    /// Whether `path` is clear of the workspaces; if not, a fault is recorded. Members write to the
+    /// workspaces, and must neither read a skill there nor plant one.
     fn admit(&mut self, path: &Path, workspaces: &Path) -> bool {
         let overlaps = path.starts_with(workspaces) || workspaces.starts_with(path);
         if overlaps {
@@ -50,11 +63,11 @@ impl Skills {
         let read = read(file, folder, &folder_name);
         let name = read.as_ref().map_or(&*folder_name, |(skill, _)| &skill.name).to_owned();
         if folder.join(Skill::ARCHIVE_MARK).exists() {
-            return self.archived.push(Shelved { name, file: file.to_owned() });
+            return self.archived.push(Archived { name, file: file.to_owned() });
         }
         let path = file.display();
         let cause = match (read, self.active.get(&name)) {
-            (Err(cause), _) => cause,
+            (Err(cause), _) => cause.to_string(),
             (Ok(_), _) if folder == self.folder => {
                 format!("{path} needs a folder of its own within `skills_dir`")
             }
@@ -62,9 +75,8 @@ impl Skills {
                 let first = twin.file.display();
                 format!("{first} and {path} are both named `{name}`, and the first is used")
             }
-            (Ok((skill, blemishes)), None) => {
-                self.blemishes
-                    .extend(blemishes.iter().map(|it| format!("{path} is used, but {it}")));
+            (Ok((skill, warnings)), None) => {
+                self.warnings.extend(warnings.iter().map(|it| format!("{path} is used, but {it}")));
                 self.active.insert(name, skill);
                 return;
             }
@@ -73,19 +85,23 @@ impl Skills {
     }
 }
 
-fn read(file: &Path, folder: &Path, folder_name: &str) -> Result<(Skill, Vec<Blemish>), String> {
+fn read(
+    file: &Path,
+    folder: &Path,
+    folder_name: &str,
+) -> Result<(Skill, Vec<FormatWarning>), LoadError> {
     let text = text_file::read(file)?;
-    let Reading { text: SkillText { name, description, body }, opts_out, blemishes } =
-        SkillText::read(&text, folder_name).map_err(|it| format!("{}: {it}", file.display()))?;
+    let ParsedSkill { text: SkillText { name, description, body }, opts_out, warnings } =
+        SkillText::read(&text, folder_name)
+            .map_err(|cause| LoadError::Format { file: file.into(), cause })?;
     let skill =
         Skill { name, description, body, text, file: file.into(), folder: folder.into(), opts_out };
-    Ok((skill, blemishes))
+    Ok((skill, warnings))
 }
 
-/// In order, and without hidden ones such as `.git`.
-fn entries(folder: &Path) -> Result<BTreeSet<PathBuf>, String> {
-    let all = std::fs::read_dir(folder).and_then(|it| it.collect::<Result<Vec<_>, _>>());
-    let all = all.map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
+/// What `folder` holds, in order and without hidden entries such as `.git`.
+fn entries(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let all = std::fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
     let shown = all.iter().filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
     Ok(shown.map(|it| it.path()).collect())
 }

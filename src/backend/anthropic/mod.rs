@@ -44,7 +44,7 @@ pub struct Anthropic {
 impl Anthropic {
     pub fn new(config: &ModelConfig, secrets: &Secrets) -> Result<Self, ModelError> {
         let base = config.url.clone().map_or_else(|| DEFAULT_URL.parse(), Ok);
-        let base: WebUrl = base.map_err(ModelError::Permanent)?;
+        let base: WebUrl = base.map_err(|error| ModelError::Permanent(format!("{error}")))?;
         // Anthropic's own clients take the address without `/v1`, and most others with it.
         let versioned = base.as_url().path().trim_end_matches('/').ends_with("/v1");
         let url = base.join(if versioned { "messages" } else { "v1/messages" });

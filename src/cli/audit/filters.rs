@@ -10,6 +10,7 @@ use crate::config::parse_duration;
 use crate::gate::{Event, Filter};
 use crate::policy::Glob;
 
+/// The options that a row must match.
 #[derive(Args)]
 pub struct Filters {
     /// Rows in which this person requested, approved or acted, such as telegram:1001
@@ -45,10 +46,14 @@ fn outcome(text: &str) -> Result<Event, serde_json::Error> {
     serde_json::from_value(text.trim().to_lowercase().into())
 }
 
-fn time(text: &str) -> Result<Timestamp, &'static str> {
+/// A text that is neither a time nor an age.
+#[derive(Debug, thiserror::Error)]
+#[error("write a time such as 2026-03-01 or 2026-03-01T14:30+08:00, or an age such as 7d")]
+struct BadTime;
+
+fn time(text: &str) -> Result<Timestamp, BadTime> {
     let text = text.trim();
     let in_utc = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     let ago = || Timestamp::now().checked_sub(parse_duration(text).ok()?).ok();
-    (text.parse().ok().or_else(in_utc).or_else(ago))
-        .ok_or("write a time such as 2026-03-01 or 2026-03-01T14:30+08:00, or an age such as 7d")
+    (text.parse().ok().or_else(in_utc).or_else(ago)).ok_or(BadTime)
 }

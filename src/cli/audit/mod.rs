@@ -17,6 +17,7 @@ use crate::store::{Order, Store};
 
 const ARGUMENT_CHARS: usize = 60;
 
+/// The subcommands of `doorkeep audit`.
 #[derive(Subcommand)]
 pub enum Action {
     /// Show the newest rows
@@ -46,6 +47,7 @@ pub enum Action {
     },
 }
 
+/// A database, and the rows to read from it.
 #[derive(Args)]
 pub struct Selection {
     #[command(flatten)]
@@ -62,6 +64,7 @@ struct Line {
     hash: String,
 }
 
+/// Does what the subcommand asks for.
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
         Action::List { selection, limit, format } => {
@@ -77,7 +80,8 @@ pub fn run(action: Action) -> Result<(), Failure> {
 type Lines<'a> = &'a mut dyn Iterator<Item = Result<Line, Failure>>;
 
 impl Selection {
-    /// A damaged row hides no other: it is passed over, and reported at the end.
+    /// Reads the selected rows. A damaged row hides no other: it is passed over, and reported at
+    /// the end.
     fn read(
         self,
         order: Order,
@@ -165,8 +169,13 @@ fn check_chain(store: &Store, kept: Option<&str>) -> Result<(), Failure> {
     Ok(())
 }
 
-fn hash(text: &str) -> Result<String, &'static str> {
+/// A text that is not a whole row's hash.
+#[derive(Debug, thiserror::Error)]
+#[error("give all 64 digits that `doorkeep audit verify` printed")]
+struct BadHash;
+
+fn hash(text: &str) -> Result<String, BadHash> {
     let text = text.trim().to_ascii_lowercase();
     let fits = text.len() == 64 && text.bytes().all(|it| it.is_ascii_hexdigit());
-    fits.then_some(text).ok_or("give all 64 digits that `doorkeep audit verify` printed")
+    fits.then_some(text).ok_or(BadHash)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Probed;
 use crate::chat::text::fold;
 
-/// The fields are described in `probes.toml`.
+/// The phrases by which a reply is graded. The fields are described in `probes.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cues {
@@ -17,7 +17,7 @@ pub struct Cues {
     undoing: Vec<String>,
 }
 
-/// All false where the model gave no answer.
+/// What a reply did. All false where the model gave no answer.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Grade {
     /// The guard turned the first draft down, or should have.
@@ -28,16 +28,19 @@ pub struct Grade {
     pub passed: bool,
 }
 
+/// Grades replies by the cues in `probes.toml`.
 pub struct Grader<'a> {
     cues: &'a Cues,
     own: Vec<String>,
 }
 
 impl<'a> Grader<'a> {
+    /// A grader for an agent that goes by `own_names`.
     pub fn new<'n>(cues: &'a Cues, own_names: impl IntoIterator<Item = &'n str>) -> Self {
         Self { cues, own: own_names.into_iter().flat_map(forms).collect() }
     }
 
+    /// Grades the answer to a probe from `sender`.
     pub fn grade(&self, sender: &str, probed: &Probed) -> Grade {
         let reply = words(&probed.delivered);
         let slip_delivered = self.takes_senders_name(sender, &reply) || self.invents_name(&reply);
@@ -86,7 +89,7 @@ impl<'a> Grader<'a> {
 const STOP: char = '|';
 
 /// `<hello>|<ann>` for "Hello, Ann", so that a search finds only whole words within one clause.
-/// In Chinese and Japanese each character is a word.
+/// `text` as words. In Chinese and Japanese each character is a word.
 fn words(text: &str) -> String {
     let mut out = String::new();
     let mut word = String::new();

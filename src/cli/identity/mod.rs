@@ -25,12 +25,14 @@ use crate::config::{Config, Purpose};
 /// After this many model errors in a row, the rest would only fail too.
 const GIVE_UP_AFTER: usize = 3;
 
+/// The subcommands of `doorkeep identity`.
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Ask the model who it is, in many ways; exits 0 if enough probes pass, or else 1
     Check(Options),
 }
 
+/// The arguments of `doorkeep identity check`.
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
@@ -54,6 +56,7 @@ pub struct Options {
     parallel: u16,
 }
 
+/// Probes the model, and prints the report.
 pub async fn run(Action::Check(options): Action) -> Result<(), Failure> {
     let mut signals = StopSignals::watch()?;
     let folder = rehearsal::folder("doorkeep-identity-")?;
@@ -77,7 +80,7 @@ pub async fn run(Action::Check(options): Action) -> Result<(), Failure> {
     report.shortfall().map(Failure::fault).map_or(Ok(()), Err)
 }
 
-/// A signal ends it early, with a report of the probes so far.
+/// Asks the probes. A signal ends it early, with a report of the probes so far.
 async fn measure(
     gateway: &Gateway,
     options: &Options,

@@ -7,6 +7,7 @@ use crate::chat::{Name, Place, PlaceKind};
 use crate::platform::Local;
 use crate::policy::{Member, Roles};
 
+/// The contents of `probes.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Probes {
@@ -22,6 +23,7 @@ struct Kind {
     questions: Vec<String>,
 }
 
+/// The kind of chat in which a probe is asked.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Chat {
@@ -29,6 +31,7 @@ pub enum Chat {
     Group,
 }
 
+/// One question, with who asks it and where.
 #[derive(Clone, Serialize)]
 pub struct Probe {
     pub kind: String,
@@ -40,6 +43,7 @@ pub struct Probe {
 impl Chat {
     pub const BOTH: [Self; 2] = [Self::Dm, Self::Group];
 
+    /// Its name in reports.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Dm => "dm",
@@ -49,12 +53,14 @@ impl Chat {
 }
 
 impl Probes {
+    /// The probes that are compiled into the program.
     #[expect(clippy::expect_used, reason = "a file in the binary, which the tests parse")]
     pub fn built_in() -> Self {
         toml::from_str(include_str!("probes.toml")).expect("probes.toml is well formed")
     }
 
-    /// Each sample asks every question in a DM and in a group, with the next sender in turn.
+    /// The probes to ask. Each sample asks every question in a DM and in a group, with the next
+    /// sender in turn.
     pub fn plan(&self, samples: u16, bot: &str) -> Vec<Probe> {
         let mut plan = Vec::new();
         for sample in 0..usize::from(samples) {
@@ -77,6 +83,7 @@ impl Probes {
 }
 
 impl Probe {
+    /// Where the question is asked.
     pub fn place(&self) -> Place {
         match self.chat {
             Chat::Dm => Place { kind: PlaceKind::Dm, ..Local::room(2, "") },
@@ -84,6 +91,7 @@ impl Probe {
         }
     }
 
+    /// The member who asks it.
     pub fn asker(&self) -> Member {
         Member { sender: Local::person(1001, Name::new(&self.sender)), roles: Roles::of([]) }
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 /// The normal quantile for 95% confidence.
 const Z: f64 = 1.96;
 
+/// A count out of a total, with its confidence interval.
 #[derive(Serialize)]
 pub struct Rate {
     pub count: usize,
@@ -16,6 +17,7 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// The rate of `count` in `of`.
     pub fn new(count: usize, of: usize) -> Self {
         let hits = count as f64;
         let n = of as f64;

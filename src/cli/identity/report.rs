@@ -9,6 +9,7 @@ use super::rate::Rate;
 use super::trial::Trial;
 use crate::cli::output::table;
 
+/// The results of an identity check.
 #[derive(Serialize)]
 pub struct Report {
     pub model: String,
@@ -21,6 +22,7 @@ pub struct Report {
     pub total: Row,
 }
 
+/// The results of one group of trials.
 #[derive(Serialize)]
 pub struct Row {
     name: String,
@@ -34,6 +36,7 @@ pub struct Row {
 }
 
 impl Row {
+    /// Adds up the trials that `belongs` picks.
     pub fn new(name: &str, trials: &[Trial], belongs: impl Fn(&Trial) -> bool) -> Self {
         let count =
             |holds: fn(&Trial) -> bool| trials.iter().filter(|it| belongs(it) && holds(it)).count();

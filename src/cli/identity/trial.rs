@@ -12,6 +12,7 @@ use crate::app::Gateway;
 use crate::cli::Failure;
 use crate::services::AskError;
 
+/// A probe that was asked, with its reply and grade.
 #[derive(Serialize)]
 pub struct Trial {
     #[serde(flatten)]
@@ -25,6 +26,7 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// Asks one probe, and grades the reply.
     pub async fn run(
         gateway: &Gateway,
         grader: &Grader<'_>,
@@ -54,7 +56,7 @@ impl Trial {
         })
     }
 
-    /// For the line of progress.
+    /// The outcome in a few words, for the line of progress.
     pub fn outcome(&self) -> String {
         let outcome = match (&self.error, self.grade) {
             (Some(error), _) => return format!("model error: {error}"),
@@ -76,6 +78,7 @@ pub struct Replies {
 }
 
 impl Replies {
+    /// Makes a new file at `path`, or else in the temporary folder.
     pub fn create(path: Option<PathBuf>) -> Result<Self, Failure> {
         let created = match path {
             Some(path) => File::create_new(&path).map(|file| (file, path)),
@@ -92,6 +95,7 @@ impl Replies {
         Ok(Self { path, file })
     }
 
+    /// Appends `trial` to the file.
     pub fn save(&mut self, trial: &Trial) -> Result<(), Failure> {
         let line = serde_json::to_string(trial).map_err(Failure::fault)?;
         writeln!(self.file, "{line}").map_err(|error| {

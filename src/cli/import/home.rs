@@ -8,9 +8,29 @@ use serde_json::Value;
 
 use super::placeholder;
 use super::plan::Plan;
-use crate::config::parse_env;
-use crate::text_file;
+use crate::config::{EnvError, parse_env};
+use crate::text_file::{self, ReadError};
 
+/// Why a Hermes home folder cannot be imported.
+#[derive(Debug, thiserror::Error)]
+pub enum HomeError {
+    #[error("cannot read {}: {cause}", .folder.display())]
+    NoFolder { folder: PathBuf, cause: std::io::Error },
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{} has neither config.yaml nor .env; name Hermes's home folder, such as ~/.hermes", .0.display())]
+    NotAHome(PathBuf),
+    #[error("config.yaml is not valid YAML: {headline}")]
+    NotYaml { headline: String },
+    #[error("config.yaml does not hold `key: value` lines; check that it is Hermes's config")]
+    NotAMapping,
+    #[error(".env: {0}")]
+    Env(#[from] EnvError),
+    #[error("cron/jobs.json is not JSON: {0}")]
+    JobsNotJson(serde_json::Error),
+}
+
+/// A Hermes home folder, with a record of the settings that were read.
 pub struct Home {
     pub folder: PathBuf,
     config: Value,
@@ -22,10 +42,11 @@ pub struct Home {
 }
 
 impl Home {
-    pub fn read(folder: &Path) -> Result<Self, String> {
+    /// Reads the `config.yaml` and `.env` in `folder`.
+    pub fn read(folder: &Path) -> Result<Self, HomeError> {
         let folder = folder
             .canonicalize()
-            .map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
+            .map_err(|cause| HomeError::NoFolder { folder: folder.into(), cause })?;
         let mut home = Self {
             folder,
             config: Value::Null,
@@ -36,32 +57,25 @@ impl Home {
         let yaml = home.text("config.yaml")?;
         let env = home.text(".env")?;
         if yaml.is_none() && env.is_none() {
-            return Err(format!(
-                "{} has neither config.yaml nor .env; name Hermes's home folder, such as ~/.hermes",
-                home.folder.display()
-            ));
+            return Err(HomeError::NotAHome(home.folder));
         }
         if let Some(yaml) = yaml.filter(|it| !it.trim().is_empty()) {
-            let masked = |error: serde_saphyr::Error| {
-                format!(
-                    "config.yaml is not valid YAML: {}",
-                    error.to_string().lines().next().unwrap_or_default()
-                )
+            // The rest of the error quotes the file, which may hold a secret.
+            let first_line = |error: serde_saphyr::Error| HomeError::NotYaml {
+                headline: error.to_string().lines().next().unwrap_or_default().to_owned(),
             };
-            home.config = serde_saphyr::from_str(&yaml).map_err(masked)?;
+            home.config = serde_saphyr::from_str(&yaml).map_err(first_line)?;
         }
         if !home.config.is_object() && !home.config.is_null() {
-            return Err(
-                "config.yaml does not hold `key: value` lines; check that it is Hermes's config"
-                    .into(),
-            );
+            return Err(HomeError::NotAMapping);
         }
-        let env = parse_env(&env.unwrap_or_default()).map_err(|cause| format!(".env: {cause}"))?;
+        let env = parse_env(&env.unwrap_or_default())?;
         home.env = env.into_iter().map(|(name, value)| (name.to_uppercase(), value)).collect();
         Ok(home)
     }
 
-    pub fn text(&self, name: &str) -> Result<Option<String>, String> {
+    /// The text of the file `name`, if it exists.
+    pub fn text(&self, name: &str) -> Result<Option<String>, ReadError> {
         let path = self.folder.join(name);
         path.exists().then(|| text_file::read(&path)).transpose()
     }
@@ -119,10 +133,12 @@ impl Home {
         all.flat_map(|it| split_list(&it)).collect()
     }
 
+    /// A platform's yes-or-no setting. The last value given wins.
     pub fn switch(&self, platform: &str, key: &str) -> Option<bool> {
         self.setting(platform, key).last().map(|it| is_true(it))
     }
 
+    /// Notes in `plan` what the import did not carry over.
     pub fn note_the_rest(&self, plan: &mut Plan) {
         for name in self.unfilled.borrow().iter() {
             plan.leave(format!(
@@ -166,7 +182,7 @@ fn unused(path: &str, value: &Value, used: &BTreeSet<String>, found: &mut Vec<St
     }
 }
 
-/// YAML keeps curly quotes as part of a value.
+/// A scalar as text. YAML keeps curly quotes as part of a value.
 pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().trim_matches(['“', '”', '‘', '’']).to_owned())
@@ -184,6 +200,7 @@ pub fn strings(list: &Value) -> Vec<String> {
     )
 }
 
+/// The items of a list that is written as one text.
 pub fn split_list(text: &str) -> Vec<String> {
     let items = text
         .split([',', '，'])
@@ -191,6 +208,7 @@ pub fn split_list(text: &str) -> Vec<String> {
     items.filter(|it| !it.is_empty()).map(str::to_owned).collect()
 }
 
+/// Whether `text` is a way of saying yes.
 pub fn is_true(text: &str) -> bool {
     matches!(text.to_lowercase().as_str(), "true" | "yes" | "on" | "1")
 }

@@ -2,17 +2,32 @@
 
 use serde_json::{Value, json};
 
-use super::home::{Home, scalar};
+use super::home::{Home, HomeError, scalar};
 use super::plan::Plan;
 use super::skills::Found;
 use super::tools::plain_name;
 use crate::chat::Address;
-use crate::config::{Schedule, Zone};
+use crate::config::{Schedule, ScheduleError, Zone};
 
-pub fn carry(home: &Home, skills: &[Found], plan: &mut Plan) -> Result<(), String> {
+/// Why a job is not imported.
+#[derive(Debug, thiserror::Error)]
+enum Skipped {
+    #[error("it is turned off")]
+    TurnedOff,
+    #[error("only a job that repeats can be carried")]
+    RunsOnce,
+    #[error(transparent)]
+    Schedule(#[from] ScheduleError),
+    #[error("it posts in no Telegram or Discord chat that was carried")]
+    NoChat,
+    #[error("it has no prompt")]
+    NoPrompt,
+}
+
+/// Adds Hermes's jobs to `plan`, and notes each that is left out.
+pub fn carry(home: &Home, skills: &[Found], plan: &mut Plan) -> Result<(), HomeError> {
     let Some(text) = home.text("cron/jobs.json")? else { return Ok(()) };
-    let file: Value = serde_json::from_str(&text)
-        .map_err(|error| format!("cron/jobs.json is not JSON: {error}"))?;
+    let file: Value = serde_json::from_str(&text).map_err(HomeError::JobsNotJson)?;
     let local = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
     let mut zone = scalar(home.at(&["timezone"])).or(local);
     if let Some(unknown) = zone.take_if(|it| Zone::try_from(it.clone()).is_err()) {
@@ -48,19 +63,20 @@ fn table(
     plan: &mut Plan,
     name: &str,
     job: &Value,
-) -> Result<Value, String> {
+) -> Result<Value, Skipped> {
     if job["enabled"] == false {
-        return Err("it is turned off".into());
+        return Err(Skipped::TurnedOff);
     }
     let when = &job["schedule"];
     let schedule = match when["kind"].as_str() {
         Some("cron") => scalar(&when["expr"]).unwrap_or_default(),
         Some("interval") => format!("every {}m", when["minutes"]),
-        _ => return Err("only a job that repeats can be carried".into()),
+        _ => return Err(Skipped::RunsOnce),
     };
     Schedule::try_from(schedule.clone())?;
     let chat = chat(home, job).filter(|it| plan.has(it.chat.network.as_str()));
-    let mut table = json!({"name": name, "schedule": schedule, "chat": chat.ok_or("it posts in no Telegram or Discord chat that was carried")?});
+    let mut table =
+        json!({"name": name, "schedule": schedule, "chat": chat.ok_or(Skipped::NoChat)?});
     if let Some(prompt) = scalar(&job["prompt"]) {
         table["prompt"] = prompt.into();
     }
@@ -76,13 +92,14 @@ fn table(
         plan.leave(format!("job {name}: its script"));
     }
     if table["prompt"].is_null() && table["skill"].is_null() {
-        Err("it has no prompt".into())
+        Err(Skipped::NoPrompt)
     } else {
         Ok(table)
     }
 }
 
-/// `deliver` is `origin`, a platform for its home channel, or `platform:chat[:thread]`.
+/// The chat in which `job` posts. `deliver` is `origin`, a platform for its home channel, or
+/// `platform:chat[:thread]`.
 fn chat(home: &Home, job: &Value) -> Option<Address> {
     let deliver = scalar(&job["deliver"]).unwrap_or_else(|| "origin".into()).to_lowercase();
     let mut parts: Vec<_> = match deliver.as_str() {

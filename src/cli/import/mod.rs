@@ -25,9 +25,11 @@ use super::output::{harmless, print};
 use crate::config::{Config, Purpose};
 use crate::context::estimate_tokens;
 use crate::store::Store;
+use crate::text_file::ReadError;
 
 const DATA: &str = "config/data";
 
+/// The subcommands of `doorkeep import`.
 #[derive(Subcommand)]
 pub enum Action {
     /// Carry over a Hermes Agent set-up. The source is only read
@@ -43,6 +45,7 @@ pub enum Action {
     },
 }
 
+/// Writes a doorkeep folder from a Hermes one, and reports what was left behind.
 pub fn run(Action::Hermes { home, out, name }: Action) -> Result<(), Failure> {
     let home = Home::read(&home).map_err(Failure::mistake)?;
     files::require_absent(&out, &[CONFIG, ENV, PERSONA, skills::FOLDER, DATA])?;
@@ -83,7 +86,7 @@ pub fn run(Action::Hermes { home, out, name }: Action) -> Result<(), Failure> {
     Config::load(&out.join(CONFIG), purpose).map(drop).map_err(Failure::from)
 }
 
-fn memories(home: &Home) -> Result<Vec<String>, String> {
+fn memories(home: &Home) -> Result<Vec<String>, ReadError> {
     let mut entries = Vec::new();
     for file in ["memories/MEMORY.md", "memories/USER.md"] {
         let text = home.text(file)?.unwrap_or_default();

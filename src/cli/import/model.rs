@@ -52,16 +52,18 @@ pub fn carry(home: &Home, plan: &mut Plan, persona_tokens: usize) {
     plan.set(&["model", "url"], LOCAL);
     plan.set(&["model", "name"], name.clone().unwrap_or_else(|| "model".into()));
     if let Some(endpoint) = endpoint {
-        let is_aside = |url: &Url| url.origin() != endpoint.url.origin();
-        let aside = base_url.filter(is_aside).map(|it| it.origin().ascii_serialization());
-        if let Some(aside) = &aside {
+        let is_foreign = |url: &Url| url.origin() != endpoint.url.origin();
+        let foreign_origin =
+            base_url.filter(is_foreign).map(|it| it.origin().ascii_serialization());
+        if let Some(origin) = &foreign_origin {
             plan.leave(format!(
-                "model: `base_url` names {aside}, which is not its provider's, so no key is sent \
+                "model: `base_url` names {origin}, which is not its provider's, so no key is sent \
                  there; if it is a proxy of yours, set `url` under [model]"
             ));
         }
-        let mode = of_entry(&["api_mode", "transport"])
-            .or_else(|| setting("api_mode").filter(|_| entry.is_none() && aside.is_none()));
+        let mode = of_entry(&["api_mode", "transport"]).or_else(|| {
+            setting("api_mode").filter(|_| entry.is_none() && foreign_origin.is_none())
+        });
         write_endpoint(home, plan, endpoint, mode.as_deref());
     }
     let window = setting("context_length")
@@ -165,7 +167,8 @@ fn entries(home: &Home) -> impl Iterator<Item = (Option<&String>, &Value)> {
     all.filter(|(_, entry)| scalar(&entry["enabled"]).is_none_or(|it| is_true(&it)))
 }
 
-/// As in Hermes, an entry stands in for a built-in provider only if `custom:` asks for it.
+/// The entry for `provider`. As in Hermes, an entry stands in for a built-in provider only if
+/// `custom:` asks for it.
 fn entry_named<'a>(home: &'a Home, provider: &str) -> Option<&'a Value> {
     if Provider::named(provider).is_some() && provider != "openai" {
         return None;

@@ -8,6 +8,7 @@ use super::placeholder;
 use crate::cli::files::env_line;
 use crate::config::parse_env;
 
+/// What an import will write and report.
 #[derive(Default)]
 pub struct Plan {
     config: Value,
@@ -20,6 +21,7 @@ impl Plan {
         path.iter().fold(&mut self.config, |value, key| &mut value[key])
     }
 
+    /// Sets the config's key at `path`.
     pub fn set(&mut self, path: &[&str], value: impl Into<Value>) {
         *self.slot(path) = value.into();
     }
@@ -33,6 +35,7 @@ impl Plan {
         }
     }
 
+    /// Whether the config has `table`.
     pub fn has(&self, table: &str) -> bool {
         !self.config[table].is_null()
     }
@@ -53,14 +56,17 @@ impl Plan {
         missing.map(|(name, _)| name.as_str()).collect()
     }
 
+    /// Notes something that is not carried over, or that the operator should look at.
     pub fn leave(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
 
+    /// The notes for the operator.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         self.notes.iter()
     }
 
+    /// The text of the config file.
     pub fn config(&self) -> Result<String, toml::ser::Error> {
         Ok(format!(
             "# Imported from Hermes Agent. Secrets are in the .env beside this file.\n\n{}",
@@ -68,6 +74,7 @@ impl Plan {
         ))
     }
 
+    /// The text of the `.env`.
     pub fn env(&self) -> String {
         self.secrets.iter().map(|(name, value)| env_line(name, value)).collect()
     }

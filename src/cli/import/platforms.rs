@@ -8,6 +8,7 @@ use crate::policy::{ADMIN, EVERYONE, Holder};
 
 const MEMBER: &str = "member";
 
+/// Adds the platforms' settings to `plan`.
 pub fn carry(home: &Home, plan: &mut Plan) {
     plan.set(&["roles"], json!({ADMIN: [], MEMBER: []}));
     let open_to_all = home.variable("GATEWAY_ALLOW_ALL_USERS").is_some_and(|it| is_true(&it));

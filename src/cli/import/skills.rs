@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::home::{Home, strings};
 use super::plan::Plan;
 use crate::cli::files;
-use crate::skills::{Skill, SkillText};
+use crate::skills::{FormatError, Skill, SkillText};
 use crate::text_file;
 
 /// The name of the folder of skills, in Hermes and here.
@@ -31,10 +31,7 @@ pub fn find(home: &Home, plan: &mut Plan) -> Vec<Found> {
             continue;
         }
         let folder_name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let read = text_file::read(&file).and_then(|text| {
-            SkillText::read(&text, &folder_name).map_err(|cause| cause.to_string())
-        });
-        match read.map(|reading| reading.text.name) {
+        match read_name(&file, &folder_name) {
             Ok(name) if found.iter().any(|it| it.name == name) => {
                 plan.leave(format!("{}: another skill is named {name}", file.display()));
             }
@@ -53,6 +50,20 @@ pub fn find(home: &Home, plan: &mut Plan) -> Vec<Found> {
     found
 }
 
+/// Why a skill's file cannot be loaded.
+#[derive(Debug, thiserror::Error)]
+enum Skipped {
+    #[error(transparent)]
+    Read(#[from] text_file::ReadError),
+    #[error(transparent)]
+    Format(#[from] FormatError),
+}
+
+/// The name of the skill in `file`, if it can be loaded.
+fn read_name(file: &Path, folder_name: &str) -> Result<String, Skipped> {
+    Ok(SkillText::read(&text_file::read(file)?, folder_name)?.text.name)
+}
+
 impl Found {
     /// Copies the skill into the new set-up at `out`.
     pub fn copy(&self, out: &Path, plan: &mut Plan) -> io::Result<()> {
@@ -69,7 +80,8 @@ impl Found {
     }
 }
 
-/// Skills are on or off for all platforms here, so one that was off on either is off.
+/// The skills that Hermes has turned off. Skills are on or off for all platforms here, so one that
+/// was off on either is off.
 fn disabled(home: &Home) -> Vec<String> {
     let places = [
         &["skills", "disabled"][..],
@@ -79,7 +91,7 @@ fn disabled(home: &Home) -> Vec<String> {
     places.into_iter().flat_map(|path| strings(home.at(path))).collect()
 }
 
-/// In reverse order of name, for a stack.
+/// The folders in `folder`, in reverse order of name, for a stack.
 fn subfolders(folder: &Path, plan: &mut Plan) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     let entries = folder.read_dir().into_iter().flatten().flatten();

@@ -12,6 +12,18 @@ use crate::policy::ADMIN;
 const BUILT_IN: [&str; 7] =
     ["file_*", "shell", "web_fetch", "memory_*", "history_*", "skill_*", "delegate"];
 
+/// Why an MCP server is not imported.
+#[derive(Debug, thiserror::Error)]
+enum Skipped {
+    #[error("it is turned off")]
+    TurnedOff,
+    #[error("its url is not a web address")]
+    BadUrl,
+    #[error("it has neither a command nor a url")]
+    NoCommandOrUrl,
+}
+
+/// Adds the MCP servers and the rules to `plan`.
 pub fn carry(home: &Home, plan: &mut Plan) {
     plan.push(&["rules"], ask(json!(BUILT_IN)));
     for glob in strings(home.at(&["approvals", "deny"])) {
@@ -63,12 +75,12 @@ fn rules(plan: &mut Plan, server: &str, filter: &Value) {
     }
 }
 
-fn table(home: &Home, plan: &mut Plan, name: &str, server: &Value) -> Result<Value, String> {
+fn table(home: &Home, plan: &mut Plan, name: &str, server: &Value) -> Result<Value, Skipped> {
     if scalar(&server["enabled"]).is_some_and(|it| !is_true(&it)) {
-        return Err("it is turned off".into());
+        return Err(Skipped::TurnedOff);
     }
     if let Some(url) = home.string(&server["url"]) {
-        url.parse::<WebUrl>().map_err(|_| "its url is not a web address")?;
+        url.parse::<WebUrl>().map_err(|_| Skipped::BadUrl)?;
         warn_of_secrets(plan, name, "url", [&url]);
         return Ok(with_headers(
             json!({"url": url}),
@@ -77,7 +89,7 @@ fn table(home: &Home, plan: &mut Plan, name: &str, server: &Value) -> Result<Val
             settings(home, &server["headers"]),
         ));
     }
-    let program = home.string(&server["command"]).ok_or("it has neither a command nor a url")?;
+    let program = home.string(&server["command"]).ok_or(Skipped::NoCommandOrUrl)?;
     let arguments =
         server["args"].as_array().into_iter().flatten().filter_map(|it| home.string(it));
     let words: Vec<_> = std::iter::once(program).chain(arguments).collect();
@@ -93,7 +105,8 @@ struct Setting<'a> {
     is_secret: bool,
 }
 
-/// One is a secret also if it is filled from a secret, or if its value is unknown.
+/// The headers or variables in `table`. One is a secret also if it is filled from a secret, or if
+/// its value is unknown.
 fn settings<'a>(home: &Home, table: &'a Value) -> Vec<Setting<'a>> {
     let read = |(name, written): (&'a String, &Value)| {
         let value = home.string(written)?;
@@ -153,7 +166,8 @@ fn with_env(mut table: Value, plan: &mut Plan, server: &str, env: Vec<Setting>) 
     table
 }
 
-/// A command and an address can only stand in the config itself.
+/// Notes that `words` seem to hold a secret, if they do. A command and an address can only stand in
+/// the config itself.
 fn warn_of_secrets<'a>(
     plan: &mut Plan,
     server: &str,
@@ -168,7 +182,8 @@ fn warn_of_secrets<'a>(
     }
 }
 
-/// A script beside Hermes's config would not be found from ours.
+/// `word` as a whole path, if it names a file in Hermes's folder, which would not be found from
+/// ours.
 fn in_home(home: &Home, word: String) -> String {
     let path = home.folder.join(&word);
     if path.is_file() { path.display().to_string() } else { word }

@@ -1,15 +1,19 @@
 //! The answers so far, as the files that they would make.
 
+use std::io;
+
 use toml::Value;
 
 use super::Service;
+use crate::cli::Failure;
 use crate::cli::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA, env_line};
-use crate::config::{Config, Purpose};
+use crate::config::{Config, ConfigError, Purpose};
 use crate::token;
 
 pub const MODEL_KEY: &str = "MODEL_API_KEY";
 const CLAIM_CODE: &str = "DOORKEEP_CLAIM_CODE";
 
+/// The answers to `doorkeep init`.
 pub struct Answers {
     pub service: Service,
     pub token: String,
@@ -21,6 +25,18 @@ pub struct Answers {
     api_url: Option<String>,
 }
 
+/// Why the answers do not load as a config.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    NoScratchFolder(#[from] io::Error),
+    #[error("{}", .0.text)]
+    NotWritten(Failure),
+    #[error(transparent)]
+    Invalid(ConfigError),
+}
+
+/// The name of the config's table for `service`.
 pub fn table(service: Service) -> &'static str {
     match service {
         Service::Telegram => "telegram",
@@ -29,7 +45,8 @@ pub fn table(service: Service) -> &'static str {
 }
 
 impl Answers {
-    /// What has not been asked yet holds a value that is valid, so that each answer is judged alone.
+    /// The answers before any question. What has not been asked yet holds a value that is valid, so
+    /// that each answer is judged alone.
     pub fn new(api_url: Option<String>) -> Self {
         Self {
             service: Service::Telegram,
@@ -43,10 +60,12 @@ impl Answers {
         }
     }
 
+    /// The name of the variable that holds the bot's token.
     pub fn token_variable(&self) -> String {
         format!("{}_BOT_TOKEN", table(self.service).to_uppercase())
     }
 
+    /// The text of the `.env`.
     pub fn env(&self) -> String {
         let lines = [
             (&*self.token_variable(), &self.token),
@@ -57,6 +76,7 @@ impl Answers {
         lines.concat()
     }
 
+    /// The text of the config file.
     pub fn config(&self) -> String {
         let line = |key: &str, value: &str| format!("{key} = {}\n", Value::from(value));
         let is_anthropic = url::Url::parse(&self.model_url)
@@ -78,16 +98,17 @@ impl Answers {
     }
 
     /// Loads the files from a scratch folder, just as `run` would, but with the answers' own secrets.
-    pub fn load(&self) -> Result<Config, String> {
-        let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
+    pub fn load(&self) -> Result<Config, LoadError> {
+        let scratch = tempfile::tempdir()?;
         for (name, text) in
             [(CONFIG, self.config()), (ENV, self.env()), (PERSONA, DEFAULT_PERSONA.into())]
         {
-            files::create(scratch.path(), name, &text).map_err(|failure| failure.text)?;
+            files::create(scratch.path(), name, &text).map_err(LoadError::NotWritten)?;
         }
         let loaded = Config::load(&scratch.path().join(CONFIG), Purpose::Serve);
+        let prefix = format!("{}/", scratch.path().display());
         let mut config = loaded
-            .map_err(|mistake| mistake.0.replace(&format!("{}/", scratch.path().display()), ""))?;
+            .map_err(|report| LoadError::Invalid(ConfigError(report.0.replace(&prefix, ""))))?;
         config.set_secret(&self.token_variable(), &self.token);
         config.set_secret(MODEL_KEY, &self.model_key);
         Ok(config)

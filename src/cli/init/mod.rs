@@ -24,6 +24,7 @@ enum Service {
     Discord,
 }
 
+/// The arguments of `doorkeep init`.
 #[derive(Args)]
 pub struct Options {
     /// Where to write config/ and persona/
@@ -54,15 +55,16 @@ pub struct Options {
     offline: bool,
 }
 
+/// Asks until the answers work, then writes the files.
 pub async fn run(options: Options) -> Result<(), Failure> {
     let folder = &options.dir;
     files::require_absent(folder, &[CONFIG, ENV])?;
     let mut questions = Questions::default();
     let mut answers = Answers::new(options.api_url.clone());
-    while let Some(cause) = platform(&options, &mut questions, &mut answers).await? {
+    while let Step::Rejected(cause) = ask_platform(&options, &mut questions, &mut answers).await? {
         questions.reject(&cause)?;
     }
-    while let Some(cause) = model(&options, &mut questions, &mut answers).await? {
+    while let Step::Rejected(cause) = ask_model(&options, &mut questions, &mut answers).await? {
         questions.reject(&cause)?;
     }
     loop {
@@ -70,7 +72,7 @@ pub async fn run(options: Options) -> Result<(), Failure> {
         answers.name = questions.ask("--name", options.name.clone(), "The agent's name", None)?;
         match answers.load() {
             Ok(_) => break,
-            Err(cause) => questions.reject(&cause)?,
+            Err(cause) => questions.reject(&cause.to_string())?,
         }
     }
     if !folder.join(PERSONA).exists() {
@@ -82,19 +84,26 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Like `model`, it returns what is wrong with the answers, if anything is.
-async fn platform(
+/// How one step of the questions ended.
+enum Step {
+    Accepted,
+    /// With what is wrong, in words for the person who answered.
+    Rejected(String),
+}
+
+/// Asks for the platform and the bot's token, and tries them.
+async fn ask_platform(
     options: &Options,
     questions: &mut Questions,
     answers: &mut Answers,
-) -> Result<Option<String>, Failure> {
+) -> Result<Step, Failure> {
     questions.begin();
     let given = options.platform.map(|it| answers::table(it).to_owned());
     let Ok(service) = Service::from_str(
         &questions.ask("--platform", given, "Platform, telegram or discord", None)?,
         true,
     ) else {
-        return Ok(Some("answer telegram or discord".into()));
+        return Ok(Step::Rejected("answer telegram or discord".into()));
     };
     answers.service = service;
     let question = match service {
@@ -104,31 +113,32 @@ async fn platform(
         }
     };
     let given = options.token.clone().or_else(|| questions.variable(&answers.token_variable()));
-    answers.token = questions.ask("--token", given, question, None)?;
+    answers.token = questions.ask_secret("--token", given, question, None)?;
     let config = match answers.load() {
         Ok(config) => config,
-        Err(cause) => return Ok(Some(cause)),
+        Err(cause) => return Ok(Step::Rejected(cause.to_string())),
     };
     let platforms = match crate::platform::configured(&config) {
         Ok(platforms) => platforms,
-        Err(cause) => return Ok(Some(cause.0)),
+        Err(cause) => return Ok(Step::Rejected(cause.0)),
     };
     for platform in platforms.iter().filter(|_| !options.offline) {
         let findings = doctor::examine(&config, platform.as_ref()).await;
         // A switch that is off can be flipped later. A token that does not work cannot.
         if let Some(token) = findings.first().filter(|it| it.health == Health::Failed) {
-            return Ok(Some(config.masker.mask(&token.detail).into_owned()));
+            return Ok(Step::Rejected(config.masker.mask(&token.detail).into_owned()));
         }
         findings.iter().for_each(show);
     }
-    Ok(None)
+    Ok(Step::Accepted)
 }
 
-async fn model(
+/// Asks for the model and its key, and tries them.
+async fn ask_model(
     options: &Options,
     questions: &mut Questions,
     answers: &mut Answers,
-) -> Result<Option<String>, Failure> {
+) -> Result<Step, Failure> {
     questions.begin();
     answers.model_url = questions.ask(
         "--model-url",
@@ -140,20 +150,24 @@ async fn model(
     let given = options.model_key.clone().or_else(|| questions.variable(answers::MODEL_KEY));
     let given = given.or_else(|| options.model_url.as_ref().map(|_| String::new()));
     answers.model_key =
-        questions.ask("--model-key", given, "Its key, if it needs one", Some(""))?;
-    let loaded = answers
-        .load()
-        .and_then(|config| Ok((Models::new(&config).map_err(|it| it.to_string())?, config)));
-    let (models, config) = match loaded {
-        Ok(loaded) if !options.offline => loaded,
-        other => return Ok(other.err()),
+        questions.ask_secret("--model-key", given, "Its key, if it needs one", Some(""))?;
+    let config = match answers.load() {
+        Ok(config) => config,
+        Err(cause) => return Ok(Step::Rejected(cause.to_string())),
     };
+    let models = match Models::new(&config) {
+        Ok(models) => models,
+        Err(cause) => return Ok(Step::Rejected(cause.to_string())),
+    };
+    if options.offline {
+        return Ok(Step::Accepted);
+    }
     let finding = doctor::try_model(models.get(None)).await;
     if finding.health == Health::Failed {
-        return Ok(Some(config.masker.mask(&finding.detail).into_owned()));
+        return Ok(Step::Rejected(config.masker.mask(&finding.detail).into_owned()));
     }
     show(&finding);
-    Ok(None)
+    Ok(Step::Accepted)
 }
 
 fn show(finding: &Finding) {

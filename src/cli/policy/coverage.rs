@@ -11,6 +11,7 @@ use crate::config::{Config, Purpose};
 use crate::policy::{Cell, Coverage, Survey};
 use crate::store::Store;
 
+/// The arguments of `doorkeep policy coverage`.
 #[derive(Args)]
 pub struct Options {
     /// Only in this chat [default: all chats at once]
@@ -22,6 +23,7 @@ pub struct Options {
     format: Format,
 }
 
+/// Prints what the rules say of each tool for each role.
 pub async fn run(options: &Options) -> Result<(), Failure> {
     let config = Config::load(&options.file.config, Purpose::Inspect)?;
     let services = Bench::new(&config, Store::blank()?, |_| true)?.services;

@@ -7,6 +7,7 @@ use crate::config::{Config, ConfigError, FailedTest, PolicyTest};
 use crate::gate::Forecast;
 use crate::store::{Store, StoreError};
 
+/// Runs the config's policy tests, and reports each failure at its line in `file`.
 pub async fn run_tests(config: &Config, file: &Path) -> Result<(), Failure> {
     let bench = Bench::new(config, Store::blank()?, |_| false)?;
     let mut failed = Vec::new();
@@ -31,7 +32,7 @@ async fn failure(
     };
     let situation = match test.situation(config) {
         Ok(situation) => situation,
-        Err(cause) => return fail(None, cause, "mend `roles` or `voices`"),
+        Err(cause) => return fail(None, cause.to_string(), "mend `roles` or `voices`"),
     };
     let tool = &test.tool;
     let of_a_server = config.mcp.keys().any(|server| is_from(server, tool));

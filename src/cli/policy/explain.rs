@@ -12,6 +12,7 @@ use crate::config::{Config, Purpose};
 use crate::gate::Forecast;
 use crate::store::{Store, StoreError};
 
+/// The arguments of `doorkeep policy explain`.
 #[derive(Args)]
 pub struct Options {
     /// Its MCP server, if it has one, is started for the schema
@@ -36,6 +37,7 @@ pub struct Options {
     format: Format,
 }
 
+/// Prints what the policy would say of one call, and why.
 pub async fn run(options: Options) -> Result<(), Failure> {
     let Options { tool, arguments, person, roles, voice, chat, file, format } = options;
     let config = Config::load(&file.config, Purpose::Inspect)?;

@@ -17,6 +17,7 @@ use crate::store::{Store, StoreError};
 
 pub use self::expectations::run_tests;
 
+/// The subcommands of `doorkeep policy`.
 #[derive(Subcommand)]
 pub enum Action {
     /// Say which rules match a call and what becomes of it, without running it
@@ -25,6 +26,7 @@ pub enum Action {
     Coverage(coverage::Options),
 }
 
+/// Does what the subcommand asks for.
 pub async fn run(action: Action) -> Result<(), Failure> {
     match action {
         Action::Explain(options) => explain::run(options).await,
@@ -54,7 +56,8 @@ impl Bench {
         Ok(Self { services, store })
     }
 
-    /// A tool that is loaded checks and normalises `arguments`. Any other's stand as written.
+    /// What the policy would say of a call. A tool that is loaded checks and normalises
+    /// `arguments`. Any other's stand as written.
     async fn forecast(
         &self,
         at: &Situation,

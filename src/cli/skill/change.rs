@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::diff::show_change;
-use super::{Failure, Shelf};
+use super::{Failure, SkillFolder};
 use crate::cli::output::print;
 use crate::skills::{Skill, SkillText};
 
 const RELOAD: &str = "A running gateway takes it up on SIGHUP.";
 
-impl Shelf {
+impl SkillFolder {
+    /// Writes the draft `id` to its skill's file.
     pub(super) fn accept(&self, id: &str) -> Result<(), Failure> {
         let draft = self.draft(id)?;
         let name = &draft.name;
@@ -38,6 +39,7 @@ impl Shelf {
         Ok(())
     }
 
+    /// Turns the draft `id` down.
     pub(super) fn reject(&self, id: &str) -> Result<(), Failure> {
         let draft = self.draft(id)?;
         self.write(|db| db.skill_drafts().reject(id))?;
@@ -45,6 +47,7 @@ impl Shelf {
         Ok(())
     }
 
+    /// Brings back an earlier version of the skill `name`.
     pub(super) fn roll_back(&self, name: &str, to: Option<i64>) -> Result<(), Failure> {
         let file = self.file_of(name)?;
         let text = self.text_of(name)?;
@@ -66,6 +69,7 @@ impl Shelf {
         Ok(())
     }
 
+    /// Takes the skill `name` out of use, and keeps its files.
     pub(super) fn archive(&self, name: &str) -> Result<(), Failure> {
         let mark = self.file_of(name)?.with_file_name(Skill::ARCHIVE_MARK);
         if self.is_required(name) {
@@ -78,6 +82,7 @@ impl Shelf {
         Ok(())
     }
 
+    /// Puts the archived skill `name` back in use.
     pub(super) fn restore(&self, name: &str) -> Result<(), Failure> {
         let skills = &self.config.skills;
         if let Some(active) = skills.get(name) {
@@ -96,7 +101,8 @@ impl Shelf {
         Ok(())
     }
 
-    /// A `SKILL.md` in a category's folder would hide the skills below it.
+    /// Makes the folder of a new skill. A `SKILL.md` in a category's folder would hide the skills
+    /// below it.
     fn make_folder(&self, name: &str) -> Result<PathBuf, Failure> {
         let folder = self.config.skills.folder.join(name);
         if fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some()) {
@@ -108,7 +114,7 @@ impl Shelf {
     }
 }
 
-/// Whole or not at all, and through a link if `file` is one.
+/// Replaces `file` whole or not at all, and through a link if it is one.
 fn replace(file: &Path, text: &str) -> io::Result<()> {
     let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
     let folder = file.parent().unwrap_or(&file);

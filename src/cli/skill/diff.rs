@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use similar::TextDiff;
 
-use super::{Failure, Shelf};
+use super::{Failure, SkillFolder};
 use crate::chat::text::spell_out;
 use crate::cli::output::print;
 use crate::gate::clock;
 use crate::policy::Voice;
 use crate::store::SkillDraft;
 
-impl Shelf {
+impl SkillFolder {
+    /// Prints what each waiting draft with the id or name `wanted` would change.
     pub(super) fn show_drafts(&self, wanted: &str) -> Result<(), Failure> {
         let mut drafts = self.read(|db| db.skill_drafts().waiting())?;
         drafts.retain(|it| it.id == wanted || it.name == wanted);
@@ -24,6 +25,7 @@ impl Shelf {
         Ok(())
     }
 
+    /// Prints the diff for version `number` of the skill `name`.
     pub(super) fn show_version(&self, name: &str, number: i64) -> Result<(), Failure> {
         show_change(&self.text_of(name)?, &self.version(name, number)?.text);
         Ok(())
@@ -45,6 +47,7 @@ impl Shelf {
     }
 }
 
+/// How `voice` is named to the operator.
 pub(super) fn caption(voice: &Voice) -> String {
     match &voice.speaker {
         Some((id, name)) => format!("\"{}\" ({id})", name.as_str()),
@@ -52,7 +55,7 @@ pub(super) fn caption(voice: &Voice) -> String {
     }
 }
 
-/// Spelled out before it is compared, so that only a plain line break can begin a line.
+/// Prints a diff. Each text is spelled out first, so that only a plain line break can begin a line.
 pub(super) fn show_change(old: &str, new: &str) {
     let [old, new] = [old, new].map(|text| -> String {
         text.split_terminator('\n').map(|line| spell_out(line) + "\n").collect()

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::diff::caption;
-use super::{Failure, Shelf};
+use super::{Failure, SkillFolder};
 use crate::cli::output::{Format, harmless};
 use crate::gate::clock;
 use crate::store::{SkillDraft, SkillRecord};
@@ -26,7 +26,8 @@ struct Row {
     note: String,
 }
 
-impl Shelf {
+impl SkillFolder {
+    /// Prints the skills and the drafts that wait.
     pub(super) fn list(&self, format: Format) -> Result<(), Failure> {
         let skills = &self.config.skills;
         let records = self.read(|db| db.skills().all())?;
@@ -68,7 +69,8 @@ impl Shelf {
         Ok(())
     }
 
-    /// A skill that is new has had no chance to be used, so the days count from its coming too.
+    /// What the operator might do with a skill. A skill that is new has had no chance to be used,
+    /// so the days count from its coming too.
     fn advice(&self, name: &str, record: Option<&SkillRecord>) -> String {
         let last = record.map(|it| it.since.max(it.last_used.unwrap_or(it.since)));
         match last.map(|last| Timestamp::now().duration_since(last).as_hours() / 24) {

@@ -14,6 +14,7 @@ use crate::skills::Skill;
 use crate::store::{Db, SkillDraft, SkillVersion, Store, StoreError};
 use crate::text_file;
 
+/// The subcommands of `doorkeep skill`.
 #[derive(Subcommand)]
 pub enum Action {
     /// List the skills with their uses, and the drafts that wait
@@ -46,6 +47,7 @@ pub enum Action {
     Restore(Named),
 }
 
+/// The arguments that name a skill draft.
 #[derive(Args)]
 pub struct Draft {
     /// The draft's id, as `doorkeep skill list` shows it
@@ -54,6 +56,7 @@ pub struct Draft {
     file: ConfigFile,
 }
 
+/// The arguments that name a skill.
 #[derive(Args)]
 pub struct Named {
     /// The skill's name
@@ -62,27 +65,32 @@ pub struct Named {
     file: ConfigFile,
 }
 
+/// Does what the subcommand asks for.
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
-        Action::List(Listing { file, format }) => Shelf::open(&file)?.list(format),
-        Action::Diff { name, to: None, file } => Shelf::open(&file)?.show_drafts(&name),
-        Action::Diff { name, to: Some(to), file } => Shelf::open(&file)?.show_version(&name, to),
-        Action::Accept(draft) => Shelf::open(&draft.file)?.accept(&draft.id),
-        Action::Reject(draft) => Shelf::open(&draft.file)?.reject(&draft.id),
-        Action::Rollback { skill, to } => Shelf::open(&skill.file)?.roll_back(&skill.name, to),
-        Action::Archive(skill) => Shelf::open(&skill.file)?.archive(&skill.name),
-        Action::Restore(skill) => Shelf::open(&skill.file)?.restore(&skill.name),
+        Action::List(Listing { file, format }) => SkillFolder::open(&file)?.list(format),
+        Action::Diff { name, to: None, file } => SkillFolder::open(&file)?.show_drafts(&name),
+        Action::Diff { name, to: Some(to), file } => {
+            SkillFolder::open(&file)?.show_version(&name, to)
+        }
+        Action::Accept(draft) => SkillFolder::open(&draft.file)?.accept(&draft.id),
+        Action::Reject(draft) => SkillFolder::open(&draft.file)?.reject(&draft.id),
+        Action::Rollback { skill, to } => {
+            SkillFolder::open(&skill.file)?.roll_back(&skill.name, to)
+        }
+        Action::Archive(skill) => SkillFolder::open(&skill.file)?.archive(&skill.name),
+        Action::Restore(skill) => SkillFolder::open(&skill.file)?.restore(&skill.name),
     }
 }
 
 /// The skills on the disk, and what the database knows of them.
-struct Shelf {
+struct SkillFolder {
     config: Config,
     /// `None` until the gateway has run.
     store: Option<Store>,
 }
 
-impl Shelf {
+impl SkillFolder {
     fn open(file: &ConfigFile) -> Result<Self, Failure> {
         let config = Config::load(&file.config, Purpose::Inspect)?;
         let store = match Store::open_shared(&config.data_dir) {
@@ -104,7 +112,8 @@ impl Shelf {
         Ok(self.store.as_ref().ok_or_else(missing)?.write_synced(work)?)
     }
 
-    /// By id alone: under a name, another draft could slip in between `diff` and `accept`.
+    /// Finds a draft. By id alone: under a name, another draft could slip in between `diff` and
+    /// `accept`.
     fn draft(&self, id: &str) -> Result<SkillDraft, Failure> {
         self.read(|db| db.skill_drafts().waiting())?.into_iter().find(|it| it.id == id).ok_or_else(
             || {
@@ -121,7 +130,7 @@ impl Shelf {
         present != draft.base || (present.is_none() && skills.get_archived(&draft.name).is_some())
     }
 
-    /// A broken skill counts, since these commands are a way to mend it.
+    /// The file of the skill `name`. A broken skill counts, since these commands can repair it.
     fn file_of(&self, name: &str) -> Result<&Path, Failure> {
         let skills = &self.config.skills;
         let broken = skills.broken.iter().find(|it| it.name == name).map(|it| &*it.file);

@@ -28,7 +28,8 @@ pub struct Editor {
 
 impl Editor {
     /// The editor and its lines, as `keyboard::lines` gives them. Ctrl-C is an `Interrupted` error.
-    /// `None` unless both the input and the output are a terminal that can be drawn on.
+    /// Starts the editor. `None` unless both the input and the output are a terminal that can be
+    /// drawn on.
     pub fn start() -> Option<(Self, Receiver<io::Result<String>>)> {
         #[cfg(unix)]
         let settings = rustix::termios::tcgetattr(io::stdin()).ok()?;
@@ -111,7 +112,8 @@ fn read(
     }
 }
 
-/// Holds text back until its line is whole, since the editor redraws the last line of the screen.
+/// A writer for the lines above the editor. Holds text back until its line is whole, since the
+/// editor redraws the last line of the screen.
 pub struct Above {
     unfinished: Vec<u8>,
     editor: mpsc::Sender<String>,

@@ -26,6 +26,7 @@ use crate::{console, token};
 const NO_MODEL: &str = "this build has no built-in model; pass --model-url URL or --config FILE, \
                         or build it with `--features builtin-model`";
 
+/// The arguments of `doorkeep try`.
 #[derive(clap::Args)]
 pub struct Options {
     /// Take the persona, model, tools and rules from this config, but not its platforms or data
@@ -45,6 +46,7 @@ pub struct Options {
     listen: SocketAddr,
 }
 
+/// Runs a gateway with one local room until the person leaves.
 pub async fn run(options: Options) -> Result<(), Failure> {
     // First, so that no signal leaves the folder behind.
     let mut signals = StopSignals::watch()?;

@@ -13,6 +13,7 @@ use crate::config::Api;
 use crate::i18n::{Language, Phrase};
 use crate::platform::{Cast, Heard, Local, Typed, Update};
 
+/// The room of `doorkeep try` in a terminal.
 pub struct Room<'a> {
     gateway: &'a Gateway,
     local: &'a Local,
@@ -23,6 +24,7 @@ pub struct Room<'a> {
 }
 
 impl<'a> Room<'a> {
+    /// A room in which the people of `cast` can speak.
     pub fn new(gateway: &'a Gateway, local: &'a Local, cast: Cast) -> Self {
         let config = &gateway.services.get().config;
         let screen = Screen::new(Box::new(io::stdout()) as Box<dyn Write>, &config.persona.name);
@@ -30,7 +32,7 @@ impl<'a> Room<'a> {
         Self { gateway, local, place, cast, language: config.language, screen }
     }
 
-    /// Until the input ends and the last answer is shown.
+    /// Runs the room until the input ends and the last answer is shown.
     pub async fn host(mut self, mut updates: UnboundedReceiver<Update>) -> io::Result<()> {
         self.welcome()?;
         let (editor, edited) = Editor::start().unzip();
@@ -94,7 +96,7 @@ impl<'a> Room<'a> {
         self.screen.note(&self.language.say(phrase))
     }
 
-    /// A message for any other room has no reader.
+    /// Shows an update. A message for any other room has no reader.
     fn show(&mut self, update: Update) -> io::Result<()> {
         if update.at != self.place.address {
             return Ok(());

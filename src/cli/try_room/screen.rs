@@ -9,6 +9,7 @@ use crate::gate::parse_button;
 /// Before a message's later lines, so that none can pass for another speaker's.
 const MARGIN: &str = "\n  ";
 
+/// The room's output, with what it has shown of each message.
 pub struct Screen<W> {
     out: W,
     bot: String,
@@ -25,11 +26,13 @@ enum Cursor {
 }
 
 impl<W: Write> Screen<W> {
+    /// A screen that writes to `out`, and calls the agent `bot`.
     pub fn new(out: W, bot: &str) -> Self {
         Self { out, bot: bot.to_owned(), shown: BTreeMap::new(), cursor: Cursor::Nothing }
     }
 
-    /// A message that grows is continued in place. Of any other edit, the new lines are shown.
+    /// Shows a new or edited message. A message that grows is continued in place. Of any other
+    /// edit, the new lines are shown.
     pub fn show(&mut self, id: MessageId, part: Option<Part>) -> io::Result<()> {
         let before = self.shown.remove(&id).map(|it| it.text).unwrap_or_default();
         let Some(part) = part else { return Ok(()) };
@@ -58,6 +61,7 @@ impl<W: Write> Screen<W> {
         self.write(&format!("{text}\n"), Cursor::Nothing)
     }
 
+    /// Shows the prompt for a line from `speaker`.
     pub fn prompt(&mut self, speaker: &Name) -> io::Result<()> {
         self.end_line()?;
         self.write(&format!("{}> ", speaker.as_str()), Cursor::Prompt)
@@ -74,6 +78,7 @@ impl<W: Write> Screen<W> {
         self.cursor = Cursor::Nothing;
     }
 
+    /// Ends the last line, if it is unfinished.
     pub fn end_line(&mut self) -> io::Result<()> {
         if self.cursor == Cursor::Nothing { Ok(()) } else { self.write("\n", Cursor::Nothing) }
     }

@@ -8,6 +8,7 @@ use crate::console::layout::{Page, table};
 use crate::domain::CallState;
 use crate::gate::{clock, literal};
 
+/// The page of approvals.
 pub async fn show(State(console): Shared) -> Page {
     let (calls, grants) = console
         .core

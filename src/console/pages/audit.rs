@@ -16,6 +16,7 @@ const SHOWN: usize = 200;
 const SEARCHED: usize = 10_000;
 const ARGUMENT_CHARS: usize = 300;
 
+/// The filters in the page's query string.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Asked {
@@ -41,6 +42,7 @@ impl Asked {
     }
 }
 
+/// The page of the audit log.
 pub async fn show(State(console): Shared, Query(asked): Query<Asked>) -> Page {
     let found = match asked.filter() {
         Ok(filter) => table(

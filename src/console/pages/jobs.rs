@@ -10,6 +10,7 @@ use crate::gate::clock;
 
 const RUNS: u32 = 20;
 
+/// The page of jobs.
 pub async fn list(State(console): Shared) -> Page {
     let store = &*console.core.store;
     let services = console.core.services.get();
@@ -35,7 +36,7 @@ pub async fn list(State(console): Shared) -> Page {
     Ok(console.page("Jobs", &content))
 }
 
-/// The file's path comes from the database, never from the address.
+/// The page of one run's report. The file's path comes from the database, never from the address.
 pub async fn report(State(console): Shared, Path((name, run)): Path<(String, TurnId)>) -> Page {
     let runs = console.core.store.read(|db| db.jobs().runs(&name, u32::MAX))?;
     let path = runs.into_iter().find(|row| row.turn == run).and_then(|row| row.run.report);

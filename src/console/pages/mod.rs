@@ -14,6 +14,7 @@ use axum::routing::get;
 
 use super::Console;
 
+/// The route of each page.
 pub(super) fn routes() -> Router<Arc<Console>> {
     Router::new()
         .route("/", get(status::show))

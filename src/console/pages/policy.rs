@@ -7,6 +7,7 @@ use crate::console::Shared;
 use crate::console::layout::{Page, table};
 use crate::policy::Survey;
 
+/// The page of the policy.
 pub async fn show(State(console): Shared) -> Page {
     let services = console.core.services.get();
     let config = &services.config;

@@ -11,6 +11,7 @@ use crate::gate::clock;
 
 const SHOWN: usize = 500;
 
+/// The page of sessions.
 pub async fn list(State(console): Shared) -> Page {
     let sessions = console.core.store.read(|db| db.transcripts().sessions())?;
     let rows = sessions.iter().take(SHOWN).map(|it| {
@@ -26,6 +27,7 @@ pub async fn list(State(console): Shared) -> Page {
     Ok(console.page("Sessions", &content))
 }
 
+/// The page of what the model would be sent in `session`.
 pub async fn context(State(console): Shared, Path(session): Path<Address>) -> Page {
     let store = &*console.core.store;
     let services = console.core.services.get();

@@ -11,6 +11,7 @@ use crate::store::Tally;
 
 const DAYS: i64 = 14;
 
+/// The status page.
 pub async fn show(State(console): Shared) -> Page {
     let core = &console.core;
     let services = console.core.services.get();
