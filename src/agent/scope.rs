@@ -1,7 +1,6 @@
 //! One turn, as every step of the model loop sees it.
 
-use super::checks::ReplyChecks;
-use super::checks::scene;
+use super::checks::{ReplyChecks, scene};
 use super::parts::Agent;
 use crate::context::Layers;
 use crate::domain::Turn;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks::scene;
-use super::checks::{ReplyChecks, cleaned};
+use super::checks::{ReplyChecks, cleaned, scene};
 use crate::chat::Address;
 use crate::config::Config;
 use crate::domain::{Call, Effect, Effects, NewPost};

@@ -8,5 +8,4 @@ mod tool_watch;
 
 pub use assembly::assemble;
 pub use gateway::Gateway;
-pub use serving::ServeError;
-pub use serving::{listen, start};
+pub use serving::{ServeError, listen, start};

@@ -10,6 +10,8 @@ use parking_lot::Mutex;
 
 use super::acp::Acp;
 use super::anthropic::Anthropic;
+#[cfg(feature = "builtin-model")]
+use super::builtin::{self, Builtin};
 use super::calibration::{Calibration, Reading};
 use super::offer::{self, KeyRule, Offer};
 use super::openai::OpenAi;
@@ -19,9 +21,6 @@ use super::{Backend, Completion, Hint, LeftOut, Miss, ModelError, Progress};
 use crate::bisect::{Trial, culprits};
 use crate::config::{Api, ModelConfig, Secrets};
 use crate::context::{Prompt, ToolSpec};
-
-#[cfg(feature = "builtin-model")]
-use super::builtin::{self, Builtin};
 
 /// For this long after an outage it is asked last, so that not every turn waits for it to fail.
 const REST: Duration = Duration::from_secs(60);

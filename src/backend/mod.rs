@@ -24,15 +24,14 @@ mod transcriber;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tokio_util::sync::CancellationToken;
-
-use crate::config::{ModelConfig, WebUrl};
-use crate::context::{Image, Opaque, Prompt, ToolCall};
-
 pub use model::{Model, Room};
 pub use models::Models;
 pub use offer::{LeftOut, plain_tool};
+use tokio_util::sync::CancellationToken;
 pub use transcriber::Transcriber;
+
+use crate::config::{ModelConfig, WebUrl};
+use crate::context::{Image, Opaque, Prompt, ToolCall};
 
 /// Told the whole text so far each time that it grows. After a retry it starts again from nothing.
 pub type Progress<'a> = &'a mut (dyn FnMut(&str) + Send);

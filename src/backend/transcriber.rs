@@ -65,7 +65,8 @@ impl Transcriber {
 #[cfg(test)]
 mod tests {
     use axum::extract::Multipart;
-    use axum::{Json, Router, routing::post};
+    use axum::routing::post;
+    use axum::{Json, Router};
     use serde_json::{Value, json};
 
     use super::*;

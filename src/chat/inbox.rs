@@ -5,8 +5,9 @@ use std::ops::RangeFrom;
 use async_trait::async_trait;
 use jiff::Timestamp;
 
-use super::Network;
-use super::{Address, Answer, ChatId, Command, Incoming, MessageId, NativeId, Press, UserId};
+use super::{
+    Address, Answer, ChatId, Command, Incoming, MessageId, NativeId, Network, Press, UserId,
+};
 
 /// The core as an adapter sees it. `Ok` means stored or deliberately ignored, and only then may
 /// the adapter confirm the event. Handing over the same event twice is harmless.

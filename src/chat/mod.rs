@@ -11,7 +11,6 @@ mod place;
 mod platform;
 pub mod text;
 
-pub use crate::networks::Network;
 pub use badge::Badge;
 pub use body::{Body, Button, Mention, Part, Span, Style, StyleKind, TextFile};
 pub use command::CommandName;
@@ -25,3 +24,5 @@ pub use platform::{
     SendError, Standings, Stopped, Threads,
 };
 pub use text::{Name, Untrusted};
+
+pub use crate::networks::Network;

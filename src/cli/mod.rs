@@ -1,5 +1,6 @@
 //! The command line, one subcommand a file.
 
+mod arguments;
 mod audit;
 mod backup;
 #[cfg(unix)]
@@ -21,6 +22,7 @@ mod output;
 mod policy;
 mod rehearsal;
 mod run;
+mod runtime;
 mod search;
 mod sessions;
 mod signals;
@@ -29,17 +31,12 @@ mod try_room;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::Duration;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::arguments::{ConfigFile, Listing};
 use self::failure::Failure;
-use crate::config::{Config, Purpose};
-use crate::store::Store;
-
-/// How long the exit waits for a thread, such as one that is loading a model.
-const THREADS_GRACE: Duration = Duration::from_secs(1);
+use self::runtime::block_on;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -100,31 +97,6 @@ enum Action {
     Bridge { socket: PathBuf },
 }
 
-#[derive(Args)]
-struct ConfigFile {
-    /// The config file
-    #[arg(short, long, value_name = "FILE", default_value = "config/doorkeep.toml")]
-    config: PathBuf,
-}
-
-/// The arguments of a subcommand that takes only a config and a format.
-#[derive(Args)]
-pub struct Listing {
-    #[command(flatten)]
-    file: ConfigFile,
-    #[command(flatten)]
-    format: output::Format,
-}
-
-impl ConfigFile {
-    /// Loads the config and opens the database, whether or not a gateway is running.
-    fn inspect(&self) -> Result<(Config, Arc<Store>), Failure> {
-        let config = Config::load(&self.config, Purpose::Inspect)?;
-        let store = Store::open_shared(&config.data_dir)?;
-        Ok((config, Arc::new(store)))
-    }
-}
-
 /// Does what the process's arguments ask for.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().action {
@@ -160,14 +132,4 @@ fn print_completions(shell: clap_complete::Shell) {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "doorkeep", &mut script);
     output::print(String::from_utf8_lossy(&script));
-}
-
-/// Runs `work` on one thread, which outruns both platforms, and on which no task waits for the
-/// store's lock.
-fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|error| Failure::fault(format!("cannot start: {error}")))?;
-    let outcome = runtime.block_on(work);
-    runtime.shutdown_timeout(THREADS_GRACE);
-    outcome
 }

@@ -1,8 +1,8 @@
 //! Checks a command against the limits and the caller's roles, and hands it to its own file.
 
-use super::{Commands, Invocation};
 use super::{
-    cards, context, forget, grants, help, memory, new, pause, side_turn, status, stop, whoami,
+    Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, side_turn,
+    status, stop, whoami,
 };
 use crate::chat::{Answer, Body, Command, CommandName};
 use crate::gate::Choice;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::values::{duration, some_duration};
-use super::{Schedule, Settings, Zone};
+use super::{Schedule, Zone};
 use crate::chat::{Address, Name, Network, Sender, SenderKind, UserId};
 use crate::policy::{ADMIN, Member, Review, Roles};
 use crate::token::digest;
@@ -106,17 +106,5 @@ impl Default for Rubric {
             dimensions: dimensions.map(|(name, text)| (name.into(), text.into())).into(),
             pass: 40,
         }
-    }
-}
-
-impl Settings {
-    /// The job called `name`.
-    pub fn job(&self, name: &str) -> Option<&JobConfig> {
-        self.jobs.iter().find(|job| job.name == name)
-    }
-
-    /// The rubric called `name`.
-    pub fn rubric(&self, name: &str) -> Option<Rubric> {
-        self.rubrics.get(name).cloned().or_else(|| (name == DEFAULT_RUBRIC).then(Rubric::default))
     }
 }

@@ -152,3 +152,12 @@ fn read_persona(settings: &Settings, folder: &Path) -> Result<Persona, Mistake> 
         _ => Ok(persona),
     }
 }
+
+impl Config {
+    /// Where logins are kept: the data folder as the file names it, since a rehearsal moves
+    /// `data_dir` and still calls the real servers.
+    pub fn logins_dir(&self) -> PathBuf {
+        let written = toml::from_str::<Settings>(&self.source);
+        written.map_or_else(|_| self.data_dir.clone(), |it| self.folder.join(it.data_dir))
+    }
+}

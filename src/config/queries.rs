@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::jobs::DEFAULT_RUBRIC;
 use super::values::Listed;
-use super::{Api, Config, ModelConfig, Settings};
+use super::{Api, Config, JobConfig, ModelConfig, Rubric, Settings};
 use crate::chat::{ChatId, NativeId, Network, Place};
 use crate::policy::Action;
 
@@ -73,5 +74,17 @@ impl Settings {
     pub(super) fn all_models(&self) -> impl Iterator<Item = (Vec<&str>, &ModelConfig)> {
         let named = self.models.iter().map(|(name, model)| (vec!["models", name.as_str()], model));
         std::iter::once((vec!["model"], &self.model)).chain(named)
+    }
+}
+
+impl Settings {
+    /// The job called `name`.
+    pub fn job(&self, name: &str) -> Option<&JobConfig> {
+        self.jobs.iter().find(|job| job.name == name)
+    }
+
+    /// The rubric called `name`.
+    pub fn rubric(&self, name: &str) -> Option<Rubric> {
+        self.rubrics.get(name).cloned().or_else(|| (name == DEFAULT_RUBRIC).then(Rubric::default))
     }
 }

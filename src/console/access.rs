@@ -1,20 +1,20 @@
 //! Who may see the console: only its own pages may ask, and only with the token.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 
 use axum::Form;
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, COOKIE, HOST, ORIGIN, SET_COOKIE};
+use axum::http::header::{HOST, ORIGIN, SET_COOKIE};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use maud::html;
 use serde::Deserialize;
 
 use super::Shared;
+use super::keys::header;
 use super::layout::document;
-use crate::token::{digest, random};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -24,41 +24,6 @@ const HEADERS: [(&str, &str); 4] = [
     ("referrer-policy", "same-origin"),
     ("cache-control", "no-store"),
 ];
-
-/// What a request's token or cookie is checked against.
-pub struct Keys {
-    token_digest: String,
-    /// `name=value`. It is not the token, since a browser sends it to every port of the host.
-    cookie: String,
-}
-
-impl Keys {
-    /// The keys of a console at `address` that is opened by `token`.
-    pub fn new(token: &str, address: SocketAddr) -> Self {
-        Self {
-            token_digest: digest(&[token]),
-            cookie: format!("doorkeep{}={}", address.port(), random(32)),
-        }
-    }
-
-    /// Whether `offered` is the token. Digests are compared, so that the time it takes says nothing
-    /// of the secret.
-    fn is_token(&self, offered: &str) -> bool {
-        digest(&[offered.trim()]) == self.token_digest
-    }
-
-    fn admit(&self, headers: &HeaderMap) -> bool {
-        let mut cookies = header(headers, COOKIE).unwrap_or_default().split(';');
-        header(headers, AUTHORIZATION)
-            .and_then(|it| it.strip_prefix("Bearer "))
-            .is_some_and(|it| self.is_token(it))
-            || cookies.any(|cookie| digest(&[cookie.trim()]) == digest(&[&self.cookie]))
-    }
-}
-
-fn header(headers: &HeaderMap, name: impl axum::http::header::AsHeaderName) -> Option<&str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
-}
 
 /// Middleware that refuses a request made by or through another site.
 pub async fn require_own_site(State(console): Shared, request: Request, next: Next) -> Response {

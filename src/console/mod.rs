@@ -3,10 +3,13 @@
 
 mod access;
 mod chart;
+mod keys;
 mod layout;
 mod metrics;
 mod pages;
 mod room;
+mod room_state;
+mod state;
 mod token;
 
 use std::net::SocketAddr;
@@ -15,26 +18,14 @@ use std::sync::Arc;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use axum::{Router, middleware};
+pub use room_state::Room;
+pub use state::Core;
+pub use token::{TokenError, token};
 use tokio::net::TcpListener;
 
-use self::access::Keys;
-use crate::agent::Prompts;
-use crate::chat::Inbox;
-use crate::services::{CurrentServices, Tasks};
-use crate::store::Store;
-
-pub use room::Room;
-pub use token::{TokenError, token};
-
-/// What the console reads of the running gateway.
-pub struct Core {
-    pub store: Arc<Store>,
-    pub services: Arc<CurrentServices>,
-    pub prompts: Arc<Prompts>,
-    /// Only the trial room writes to it.
-    pub inbox: Arc<dyn Inbox>,
-    pub started: jiff::Timestamp,
-}
+use self::keys::Keys;
+use self::state::{Console, Shared};
+use crate::services::Tasks;
 
 /// The console's address cannot be had.
 #[derive(Debug, thiserror::Error)]
@@ -43,15 +34,6 @@ pub struct ListenError {
     address: SocketAddr,
     cause: std::io::Error,
 }
-
-struct Console {
-    core: Core,
-    keys: Keys,
-    /// Only in `doorkeep try`.
-    room: Option<Arc<Room>>,
-}
-
-type Shared = axum::extract::State<Arc<Console>>;
 
 /// Serves until the gateway stops, and returns where.
 pub async fn start(

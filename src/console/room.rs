@@ -1,6 +1,5 @@
 //! The room of `doorkeep try` in a browser: one person plays everyone, and presses real cards.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -8,78 +7,14 @@ use axum::http::StatusCode;
 use axum::response::{Html, Redirect};
 use axum::routing::{get, post};
 use axum::{Form, Router};
-use maud::{Markup, html};
-use parking_lot::Mutex;
+use maud::html;
 use serde::Deserialize;
-use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::layout::{Page, Problem};
-use super::{Console, Shared};
-use crate::chat::{Button, MessageId, Name, NotStored, Place, Press, Sender};
-use crate::platform::{Cast, Heard, Local, Update};
-
-/// The state of the room in the browser.
-pub struct Room {
-    local: Arc<Local>,
-    place: Place,
-    cast: Mutex<Cast>,
-    lines: Mutex<BTreeMap<MessageId, Line>>,
-    /// What the last press was answered, which only the presser would see.
-    receipt: Mutex<String>,
-}
-
-struct Line {
-    /// `None` for the agent.
-    speaker: Option<Name>,
-    text: String,
-    buttons: Vec<Button>,
-}
-
-impl Room {
-    /// A room in which the people of `cast` can speak.
-    pub fn new(local: Arc<Local>, cast: Cast) -> Arc<Self> {
-        let place = Local::room(1, "Browser");
-        let cast = Mutex::new(cast);
-        Arc::new(Self { local, place, cast, lines: Mutex::default(), receipt: Mutex::default() })
-    }
-
-    /// Applies the gateway's `updates` to the room until they end.
-    pub async fn follow(&self, mut updates: UnboundedReceiver<Update>) {
-        while let Some(Update { at, message, part }) = updates.recv().await {
-            let mut lines = self.lines.lock();
-            match part.filter(|_| at == self.place.address) {
-                Some(part) => lines.insert(
-                    message,
-                    Line { speaker: None, text: part.text, buttons: part.buttons },
-                ),
-                None => lines.remove(&message),
-            };
-        }
-    }
-
-    fn play(&self, name: &str) -> Sender {
-        let mut cast = self.cast.lock();
-        let name = Name::new(name);
-        if !name.as_str().is_empty() {
-            cast.switch_to(name);
-        }
-        cast.speaker().clone()
-    }
-
-    fn log(&self, agent: &str) -> Markup {
-        html! {
-            @for line in self.lines.lock().values() {
-                article.agent[line.speaker.is_none()] {
-                    strong { (line.speaker.as_ref().map_or(agent, Name::as_str)) }
-                    p { (line.text) }
-                    @for button in &line.buttons {
-                        button form="press" name="data" value=(button.data) { (button.label) }
-                    }
-                }
-            }
-        }
-    }
-}
+use super::room_state::Line;
+use super::{Console, Room, Shared};
+use crate::chat::{NotStored, Press};
+use crate::platform::Heard;
 
 /// The routes of the room.
 pub(super) fn routes() -> Router<Arc<Console>> {

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::capacity::Capacity;
 use super::ids::{PostId, TranscriptId, TurnId};
 use crate::chat::{Address, Mention, MessageId, Place};
-use crate::policy::Arguments;
-use crate::policy::{JudgedCall, Member, Need, Voice};
+use crate::policy::{Arguments, JudgedCall, Member, Need, Voice};
 
 /// How far a call has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::{Address, Place, Sender};
-use crate::policy::Arguments;
-use crate::policy::Member;
+use crate::policy::{Arguments, Member};
 
 /// Lets one requester repeat one call in one session, unasked.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -22,8 +22,6 @@ mod withdraw;
 
 use std::sync::Arc;
 
-use crate::store::Store;
-
 pub use audit::{Event, Party, Record};
 pub use audit_query::{Filter, Verification, verify};
 pub use cancel::revoke;
@@ -38,6 +36,7 @@ pub use validator::{findings, schema_errors};
 pub use withdraw::{Withdrawal, withdraw};
 
 pub use crate::policy::Arguments;
+use crate::store::Store;
 
 /// Decides every tool call, and is the only maker of permits.
 pub struct Gate {

@@ -4,8 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::access::AccessCheck;
 use super::bot_streaks::BotStreaks;
-use super::quotes::Cited;
-use super::quotes::cite;
+use super::quotes::{Cited, cite};
 use crate::chat::{Incoming, SenderKind, UserId};
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said};

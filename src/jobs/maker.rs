@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Jobs, brief, state};
 use crate::agent::Unfinished;
-use crate::calls::review;
-use crate::calls::{Check, Objection, Piece};
+use crate::calls::{Check, Objection, Piece, review};
 use crate::chat::Untrusted;
 use crate::config::{JobConfig, Validator};
 use crate::context::{Entry, Message, Prompt, cut, quoted};

@@ -2,10 +2,9 @@
 
 pub use super::discord::fuzz as discord;
 use super::markup;
+pub use super::telegram::fuzz as telegram;
 use crate::chat::text::utf16_len;
 use crate::chat::{Body, Span};
-
-pub use super::telegram::fuzz as telegram;
 
 /// Fuzzes the renderers. Each part fits its platform and pings nobody, also where the text is long
 /// enough to be split.

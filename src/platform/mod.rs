@@ -17,14 +17,14 @@ mod typed;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use local::{Cast, Local, Update};
+pub use typed::{Heard, Typed};
+
 use self::discord::Discord;
 use self::telegram::Telegram;
 use crate::chat::{Badge, Network, Platform, Stopped};
 use crate::config::Config;
 use crate::policy::{ADMIN, Holder};
-
-pub use local::{Cast, Local, Update};
-pub use typed::{Heard, Typed};
 
 /// The platforms that `config` turns on. Nothing is contacted yet.
 pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {

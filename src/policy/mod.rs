@@ -20,6 +20,5 @@ pub use rule::{Action, Arguments, Glob, Review, Rule};
 pub use screening::screen;
 pub use secrets::Masker;
 use shell_line::SHELL_ARGUMENT;
-
 pub use shell_line::SHELL_TOOL;
 pub use voice::Voice;

@@ -7,10 +7,9 @@ mod portable;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
 pub use coerce::coerce;
 pub use portable::portable;
+use serde_json::Value;
 
 /// Why a tool's schema can neither be offered nor check arguments.
 #[derive(Debug, thiserror::Error)]

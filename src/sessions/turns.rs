@@ -7,13 +7,11 @@ use std::time::Duration;
 use tracing::Instrument;
 
 use super::activities::{Activities, CutOff};
-use super::attachments::Opened;
-use super::attachments::open_attachments;
+use super::attachments::{Opened, open_attachments};
 use super::backlog::{is_missed, sum_up_backlog};
 use super::closing::close_turn;
 use super::identity_test::test_identity;
-use super::opening::begin;
-use super::opening::{move_to_thread, open_turn};
+use super::opening::{begin, move_to_thread, open_turn};
 use super::slots::{CurrentSlots, Slots};
 use crate::agent::{Agent, Ending};
 use crate::calls::{

@@ -17,6 +17,20 @@ enum LoadError {
     Format { file: PathBuf, cause: FormatError },
 }
 
+const DEFAULT_FOLDER: &str = "../skills";
+
+impl Skills {
+    /// Reads the skills in the folder that the config has `written`, or else in the usual one if it
+    /// is there. None may lie in `workspaces`.
+    pub fn load(written: Option<&Path>, config_folder: &Path, workspaces: &Path) -> Self {
+        let folder = resolve(&config_folder.join(written.unwrap_or(DEFAULT_FOLDER.as_ref())));
+        if written.is_none() && !folder.is_dir() {
+            return Self { folder, ..Self::default() };
+        }
+        scan(folder, workspaces)
+    }
+}
+
 /// Loads the skills under `folder`, except any that overlap `workspaces`.
 pub(super) fn scan(folder: PathBuf, workspaces: &Path) -> Skills {
     let workspaces = resolve(workspaces);

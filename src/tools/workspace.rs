@@ -233,7 +233,8 @@ pub(super) mod tests {
     #[cfg(unix)]
     #[test]
     fn links_and_special_files_are_refused() {
-        use std::os::unix::{fs::symlink, net::UnixListener};
+        use std::os::unix::fs::symlink;
+        use std::os::unix::net::UnixListener;
 
         let (folder, workspace) = scratch();
         let (elsewhere, other) = scratch();

@@ -9,12 +9,15 @@ pub mod tests;
 
 use std::time::Duration;
 
+pub use failure::{Advice, Failure};
 use futures_util::TryStreamExt;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, RequestBuilder, Response, redirect};
+pub use response_limits::{MOST_CALLS, ResponseLimits};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::{Map, Value};
+pub use stream::{Reader, read};
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -22,10 +25,6 @@ use super::{Miss, ModelError, Progress};
 use crate::config::{ModelConfig, Secrets};
 use crate::context::Prompt;
 use crate::net;
-
-pub use failure::{Advice, Failure};
-pub use response_limits::{MOST_CALLS, ResponseLimits};
-pub use stream::{Reader, read};
 
 const ERROR_BYTES: usize = 16 * 1024;
 /// A server that keeps the line alive may be thinking, and gets this many times the `timeout`.

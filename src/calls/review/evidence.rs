@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use regex::Regex;
+use serde_json::Value;
 
-use super::texts;
 use crate::chat::Untrusted;
 use crate::chat::text::{fold, shorten};
 use crate::domain::{Call, Source};
@@ -96,6 +96,16 @@ fn normal(address: &str) -> String {
     let Ok(url) = url::Url::parse(&whole) else { return whole };
     let rest = &url[url::Position::BeforeUsername..url::Position::AfterQuery];
     rest.trim_start_matches("www.").trim_end_matches('/').to_owned()
+}
+
+/// Every string within `value`, a paragraph each.
+pub(super) fn texts(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{text}\n\n"),
+        Value::Array(items) => items.iter().map(texts).collect(),
+        Value::Object(map) => map.values().map(texts).collect(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => String::new(),
+    }
 }
 
 #[cfg(test)]

@@ -7,16 +7,15 @@ mod piece;
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+pub(super) use evidence::source_of;
+pub use piece::Piece;
 
+use self::evidence::texts;
 use crate::domain::{Capacity, Turn};
 use crate::gate::{Proposal, Refusal};
 use crate::policy::{Decision, JudgedCall, Review};
 use crate::services::{Services, consult};
 use crate::store::{Result, Store};
-
-pub(super) use evidence::source_of;
-pub use piece::Piece;
 
 /// The steps that a text must pass, in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,14 +99,4 @@ pub(super) async fn review_call(
         }
     }
     Ok(None)
-}
-
-/// Every string within `value`, a paragraph each.
-fn texts(value: &Value) -> String {
-    match value {
-        Value::String(text) => format!("{text}\n\n"),
-        Value::Array(items) => items.iter().map(texts).collect(),
-        Value::Object(map) => map.values().map(texts).collect(),
-        Value::Null | Value::Bool(_) | Value::Number(_) => String::new(),
-    }
 }

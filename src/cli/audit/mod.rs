@@ -2,17 +2,18 @@
 
 mod export;
 mod filters;
+mod line;
 
 use std::num::NonZeroUsize;
 
 use clap::{Args, Subcommand};
-use serde::Serialize;
 
 use self::filters::Filters;
+use self::line::{Line, Lines, captions};
 use super::output::{Format, print, word};
 use super::{ConfigFile, Failure};
 use crate::chat::text::shorten;
-use crate::gate::{Filter, Party, Record, Verification, verify};
+use crate::gate::{Filter, Verification, verify};
 use crate::store::{Order, Store};
 
 const ARGUMENT_CHARS: usize = 60;
@@ -56,14 +57,6 @@ pub struct Selection {
     filters: Filters,
 }
 
-#[derive(Serialize)]
-struct Line {
-    row: i64,
-    #[serde(flatten)]
-    record: Record,
-    hash: String,
-}
-
 /// Does what the subcommand asks for.
 pub fn run(action: Action) -> Result<(), Failure> {
     match action {
@@ -76,8 +69,6 @@ pub fn run(action: Action) -> Result<(), Failure> {
         Action::Verify { file, head } => check_chain(&file.inspect()?.1, head.as_deref()),
     }
 }
-
-type Lines<'a> = &'a mut dyn Iterator<Item = Result<Line, Failure>>;
 
 impl Selection {
     /// Reads the selected rows. A damaged row hides no other: it is passed over, and reported at
@@ -140,14 +131,6 @@ fn list(newest_first: Lines<'_>, limit: usize, format: Format) -> Result<(), Fai
         eprintln!("note: there are older rows; raise --limit, or use `doorkeep audit export`");
     }
     Ok(())
-}
-
-fn captions<'a>(parties: impl IntoIterator<Item = &'a Party>) -> String {
-    let caption = |party: &Party| match (&party.name, party.id) {
-        (Some(name), Some(id)) => format!("{} ({id})", name.as_str()),
-        _ => "outside text".to_owned(),
-    };
-    parties.into_iter().map(caption).collect::<Vec<_>>().join(", ")
 }
 
 fn check_chain(store: &Store, kept: Option<&str>) -> Result<(), Failure> {

@@ -2,13 +2,22 @@
 
 use std::io;
 
+use clap::ValueEnum;
 use toml::Value;
 
-use super::Service;
 use crate::cli::Failure;
 use crate::cli::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA, env_line};
 use crate::config::{Config, ConfigError, Purpose};
 use crate::token;
+
+pub(super) const USUAL_MODEL_URL: &str = "http://127.0.0.1:8080/v1";
+
+/// The platform that the bot is set up for.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Service {
+    Telegram,
+    Discord,
+}
 
 pub const MODEL_KEY: &str = "MODEL_API_KEY";
 const CLAIM_CODE: &str = "DOORKEEP_CLAIM_CODE";
@@ -51,7 +60,7 @@ impl Answers {
         Self {
             service: Service::Telegram,
             token: String::new(),
-            model_url: super::USUAL_MODEL_URL.into(),
+            model_url: USUAL_MODEL_URL.into(),
             model: "model".into(),
             model_key: String::new(),
             name: "Agent".into(),

@@ -7,22 +7,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use self::answers::Answers;
+use self::answers::{Answers, Service, USUAL_MODEL_URL};
+pub(super) use self::questions::Questions;
 use super::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA};
 use super::output::{harmless, print};
 use super::{Failure, doctor};
 use crate::backend::Models;
 use crate::chat::{Finding, Health};
-
-pub(super) use self::questions::Questions;
-
-const USUAL_MODEL_URL: &str = "http://127.0.0.1:8080/v1";
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Service {
-    Telegram,
-    Discord,
-}
 
 /// The arguments of `doorkeep init`.
 #[derive(Args)]

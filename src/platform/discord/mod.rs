@@ -35,6 +35,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use reqwest::Method;
 
+pub use self::bot::Discord;
 use self::codes::{UNKNOWN_MEMBER, UNKNOWN_USER};
 use self::rest::{Failure, Route};
 use super::markup;
@@ -44,8 +45,6 @@ use crate::chat::{
     Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind, Platform,
     SendError, Standings, Stopped, Threads, UserId,
 };
-
-pub use self::bot::Discord;
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
 const PACED_EDITS: Duration = Duration::from_millis(1500);

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::chat::Badge;
 use crate::chat::text::first_chars;
-use crate::chat::{CommandName, Mention, MessageId, Part};
+use crate::chat::{Badge, CommandName, Mention, MessageId, Part};
 use crate::i18n::Language;
 
 /// An embed would fetch a model's URL, and whatever the model put into it.

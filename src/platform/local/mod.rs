@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use async_trait::async_trait;
+pub use cast::Cast;
 use jiff::Timestamp;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
@@ -17,8 +18,6 @@ use crate::chat::{
     Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind, Stopped, Untrusted,
     UserId,
 };
-
-pub use cast::Cast;
 
 /// The platform whose rooms are inside this process.
 pub struct Local {

@@ -8,9 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::split::{cut, is_blank, reach, slice};
 use super::{escape, is_language, parse, table, with_buttons};
-use crate::chat::Badge;
 use crate::chat::text::utf16_len;
-use crate::chat::{Body, Mention, Part, Span};
+use crate::chat::{Badge, Body, Mention, Part, Span};
 
 pub const LIMIT: usize = 2000;
 /// With less room than this, a block that does not fit begins in the next message.

@@ -1,9 +1,9 @@
 //! Neither platform draws tables, so they become aligned text.
 
 use std::ops::Range;
-use unicode_width::UnicodeWidthStr;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
+use unicode_width::UnicodeWidthStr;
 
 use super::split::slice;
 

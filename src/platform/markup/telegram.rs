@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::split::{cut, is_blank, reach, slice};
 use super::styled::{Styled, TextStyle};
 use super::with_buttons;
-use crate::chat::Badge;
 use crate::chat::text::utf16_len;
-use crate::chat::{Body, CommandName, Mention, Part, Span, Style, StyleKind};
+use crate::chat::{Badge, Body, CommandName, Mention, Part, Span, Style, StyleKind};
 use crate::platform::typed::is_word_char;
 
 pub const LIMIT: usize = 4096;

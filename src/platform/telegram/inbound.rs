@@ -5,10 +5,9 @@ use jiff::Timestamp;
 use super::content::Content;
 use super::wire::{CallbackQuery, Chat, Me, Message, Origin, TextQuote, User};
 use super::{media, rich};
-use crate::chat::NativeId;
 use crate::chat::{
-    Address, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place,
-    PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
+    Address, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, NativeId,
+    Network, Place, PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::typed::{Heard, Typed};
 

@@ -24,14 +24,13 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
+pub use self::bot::Telegram;
 use super::markup;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, ChatId, Checkup, DownloadError, Envelope, Files,
     Finding, Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, Platform,
     SendError, Sender, Standings, Stopped, Threads, UserId,
 };
-
-pub use self::bot::Telegram;
 
 #[async_trait]
 impl Platform for Telegram {

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 
 use super::api::{Api, Failure};
 use super::wire::Sent;
-use crate::chat::NativeId;
-use crate::chat::{Address, Envelope, MessageId, Part, SendError, Style, StyleKind, TextFile};
+use crate::chat::{
+    Address, Envelope, MessageId, NativeId, Part, SendError, Style, StyleKind, TextFile,
+};
 use crate::platform::markup::telegram::{as_caption, without_links, without_mentions};
 use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
 

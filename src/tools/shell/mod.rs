@@ -6,6 +6,7 @@ mod sandbox;
 
 use std::sync::Arc;
 
+pub use sandbox::Sandbox;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +14,6 @@ use super::{BuiltIn, Output, Tool, ToolContext, ToolError, Workspaces};
 use crate::config::Config;
 use crate::domain::{Call, Effect, Effects};
 use crate::policy::SHELL_TOOL;
-
-pub use sandbox::Sandbox;
 
 const COMMAND_CHARS: usize = 16_000;
 

@@ -11,6 +11,7 @@ mod route;
 
 use std::sync::Arc;
 
+use fetch::{Answer, from_server};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -20,7 +21,6 @@ use crate::config::Config;
 use crate::domain::{Call, Effects};
 use crate::gate::Arguments;
 use crate::policy::{Decision, JudgedCall, Policy, Rule};
-use fetch::{Answer, from_server};
 
 /// The tool.
 pub fn web_tool() -> Arc<dyn Tool> {

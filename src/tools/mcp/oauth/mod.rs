@@ -11,10 +11,9 @@ use std::path::PathBuf;
 
 use rmcp::transport::AuthError;
 
-use super::fault::{Fault, root_cause};
-
 pub use self::login::{PendingLogin, log_out};
 pub use self::session::Session;
+use super::fault::{Fault, root_cause};
 
 /// Why a login could not be made, read or renewed.
 #[derive(Debug, thiserror::Error)]
