@@ -22,12 +22,12 @@ pub enum ReadError {
 /// Why some bytes are not text.
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {
-    #[error("line {line} holds a NUL character; remove it, and save the file as UTF-8")]
+    #[error(
+        "line {line} holds a NUL character, as UTF-16 without a byte-order mark does; save the file as UTF-8"
+    )]
     Nul { line: usize },
     #[error("line {line} is in an encoding other than UTF-8 or UTF-16; save the file as UTF-8")]
     OtherEncoding { line: usize },
-    #[error("it seems to be UTF-16 without a byte-order mark; save the file as UTF-8")]
-    UnmarkedUtf16,
 }
 
 /// Reads the file at `path` as text, with `\n` line ends and no byte-order mark.
@@ -45,22 +45,15 @@ pub fn read(path: &Path) -> Result<String, ReadError> {
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark, into text with `\n` line ends.
 /// Any other encoding is refused, since a wrong guess would garble the text.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-    let first_nul = text.find('\0');
-    match first_nul {
-        None if !is_malformed => {
-            Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
-        }
-        // Read as UTF-8, UTF-16 has a NUL in its first character or is malformed as well.
-        Some(at) if encoding == UTF_8 && (at < 2 || is_malformed) => {
-            Err(DecodeError::UnmarkedUtf16)
-        }
-        Some(at) if !is_malformed => Err(DecodeError::Nul { line: line_at(text.as_bytes(), at) }),
-        _ => {
-            let line = line_at(bytes, Encoding::utf8_valid_up_to(bytes));
-            Err(DecodeError::OtherEncoding { line })
-        }
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    if let Some(at) = text.find('\0') {
+        return Err(DecodeError::Nul { line: line_at(text.as_bytes(), at) });
     }
+    if is_malformed {
+        let line = line_at(bytes, Encoding::utf8_valid_up_to(bytes));
+        return Err(DecodeError::OtherEncoding { line });
+    }
+    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The number of the line that holds the byte at `offset`, from 1.
@@ -92,9 +85,9 @@ mod tests {
     fn utf16_without_a_mark_is_refused_with_the_remedy() {
         for bytes in ["Be brief.\n", "You are 小杜.\n", "你是小杜。\n"].into_iter().flat_map(utf16)
         {
-            assert_eq!(
-                decode(&bytes).unwrap_err().to_string(),
-                "it seems to be UTF-16 without a byte-order mark; save the file as UTF-8"
+            let message = decode(&bytes).unwrap_err().to_string();
+            assert!(
+                message.ends_with("UTF-16 without a byte-order mark does; save the file as UTF-8")
             );
         }
     }

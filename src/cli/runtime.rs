@@ -9,7 +9,6 @@ const THREADS_GRACE: Duration = Duration::from_secs(1);
 
 /// Runs `work` on one thread, which outruns both platforms, and on which no task waits for the
 /// store's lock.
-/// Runs `work` to its end on this thread.
 pub(super) fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Failure::fault(format!("cannot start: {error}")))?;
