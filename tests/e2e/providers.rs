@@ -306,7 +306,8 @@ async fn a_quoted_picture_is_seen_until_its_sender_is_forgotten(w: World) {
     w.start("").await;
     let beetle = picture("beetle");
     let posted = w.say(BOB).without_mention().attach(beetle.clone()).send();
-    w.say(ANN).replying_to(&posted.post).answered().await;
+    w.say(ANN).replying_to(&posted.post).send();
+    w.shown("Noted.").await;
     assert!(holds(&w.model.requests()[0].body, &encoded(&beetle)));
 
     w.command(BOB, HALL, "/forget").await;

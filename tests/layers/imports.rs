@@ -67,21 +67,25 @@ impl Source {
         defining.filter(|it| *it != module).collect()
     }
 
-    /// The shortest circle of imports that has `start` as its first file by name.
-    pub fn circle_from(&self, start: &Module) -> Option<String> {
-        let mut seen = BTreeSet::new();
-        let mut paths = VecDeque::from([(start, start.to_string())]);
-        while let Some((last, path)) = paths.pop_front() {
-            for next in self.imports(last) {
-                if next == start {
-                    return Some(format!("{path} -> {next}"));
-                }
-                if next > start && seen.insert(next) {
-                    paths.push_back((next, format!("{path} -> {next}")));
+    /// For each file, the shortest circle of imports in which it is the first by name.
+    pub fn circles(&self) -> Vec<String> {
+        let imports: BTreeMap<_, _> = self.modules().map(|it| (it, self.imports(it))).collect();
+        let circle_from = |start: &Module| {
+            let mut seen = BTreeSet::new();
+            let mut paths = VecDeque::from([(start, start.to_string())]);
+            while let Some((last, path)) = paths.pop_front() {
+                for &next in &imports[last] {
+                    if next == start {
+                        return Some(format!("{path} -> {next}"));
+                    }
+                    if next > start && seen.insert(next) {
+                        paths.push_back((next, format!("{path} -> {next}")));
+                    }
                 }
             }
-        }
-        None
+            None
+        };
+        self.modules().filter_map(circle_from).collect()
     }
 
     /// The file that defines what `path` means in `module`. `None` for what is not ours.

@@ -4,8 +4,6 @@
 
 mod imports;
 
-use std::collections::BTreeSet;
-
 use regex::Regex;
 
 use self::imports::{Module, Source};
@@ -51,9 +49,7 @@ fn no_folder_imports_one_above_it() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let source = Source::read();
-    let circles: BTreeSet<String> =
-        source.modules().filter_map(|module| source.circle_from(module)).collect();
+    let circles = Source::read().circles();
     assert!(circles.is_empty(), "{circles:#?}");
 }
 
@@ -64,8 +60,7 @@ fn a_circle_is_found_through_a_re_export() {
         ("shop::till", "use super::Shelf; pub struct Till;"),
         ("shop::shelf", "pub struct Shelf(crate::shop::Till);"),
     ]);
-    let circles: Vec<String> = source.modules().filter_map(|it| source.circle_from(it)).collect();
-    assert_eq!(circles, ["shop::shelf -> shop::till -> shop::shelf"]);
+    assert_eq!(source.circles(), ["shop::shelf -> shop::till -> shop::shelf"]);
 }
 
 #[test]

@@ -53,6 +53,8 @@ impl<'w> Traffic<'w> {
         world.start(&format!("{POLICY}{}trusted = true", world.door.over_stdio())).await;
         // On Discord, the very first start reads no history.
         world.settle().await;
+        // The first kill is not counted, so it must find nothing in flight.
+        world.until("the work to end", || world.install.is_idle().then_some(())).await;
         Self { history: History::default(), world, rng: Rng::with_seed(seed), may_hang_up: true }
     }
 

@@ -67,6 +67,7 @@ impl<'w> Draft<'w> {
         let files = (ledger.files.len()..).take(self.files.len()).collect();
         ledger.files.extend(self.files);
         let post = Post { files, ..ledger.add(self.from, self.room, self.reply_to, text) };
+        ledger.posts.last_mut().unwrap().files.clone_from(&post.files);
         drop(ledger);
         chat.deliver(&post, self.mention && !matches!(self.room, Room::Dm(_)));
         Question { number, tag, answer: format!("answer{number:04}"), post }
