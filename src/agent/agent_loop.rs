@@ -10,8 +10,8 @@ use super::scope::Scope;
 use crate::backend::Completion;
 use crate::context::{Entry, Opaque, ToolCall, is_bare_silence};
 use crate::domain::Turn;
-use crate::services::{AskError, Services, is_out_of_tokens};
-use crate::store::{Db, Result};
+use crate::services::{AskError, Services, Slot, is_out_of_tokens};
+use crate::store::{Db, Result, Speakers};
 
 impl Agent {
     /// Has the model work on `turn` until it answers or must wait. `close` runs in the transaction
@@ -20,6 +20,7 @@ impl Agent {
         &self,
         services: &Services,
         turn: &Turn,
+        slot: Option<&Slot<'_>>,
         close: impl Fn(&Db<'_>, &Ending) -> Result<()>,
     ) -> Result<Ending> {
         let scope = Scope::new(self, services, turn)?;
@@ -31,7 +32,7 @@ impl Agent {
             rounds: Rounds::new(&scope, live.as_ref(), self),
             opaque: None,
         };
-        let ending = agent_loop.talk().await?;
+        let ending = agent_loop.talk(slot).await?;
         let AgentLoop { mut answerer, opaque, .. } = agent_loop;
         let work = |db: &Db<'_>| {
             if let Ending::Answered { reply, .. } | Ending::OutOfRounds { reply, .. } = &ending
@@ -39,11 +40,11 @@ impl Agent {
             {
                 let text = reply.as_str().to_owned();
                 let entry = Entry::Reply { text, calls: Vec::new(), opaque: opaque.clone() };
-                db.entries().append(turn.page(), None, &entry, &[])?;
+                db.entries().append(turn.page(), None, &entry, Speakers::Model)?;
             }
             close(db, &ending)
         };
-        answerer.meter.settle(work).await;
+        answerer.meter.settle(work).await?;
         Ok(ending)
     }
 }
@@ -58,7 +59,7 @@ struct AgentLoop<'a> {
 }
 
 impl AgentLoop<'_> {
-    async fn talk(&mut self) -> Result<Ending> {
+    async fn talk(&mut self, slot: Option<&Slot<'_>>) -> Result<Ending> {
         let config = &self.scope.services.config;
         let request = &self.scope.turn.request;
         let mut rounds = 0;
@@ -87,10 +88,10 @@ impl AgentLoop<'_> {
             if config.at(request.place.address).limits.tool_rounds.is_reached_by(rounds) {
                 return Ok(Ending::OutOfRounds { reply, rounds });
             }
-            self.announce(&reply, &completion).await;
+            self.announce(&reply, &completion).await?;
             // An outside agent is told even that its call waits, or it would never end its turn.
             let outside_agent = completion.given_up.as_ref();
-            let round = self.rounds.play(&completion.calls, outside_agent).await?;
+            let round = self.rounds.play(&completion.calls, outside_agent, slot).await?;
             if round == RoundEnd::WaitsOnCard && outside_agent.is_none() {
                 return Ok(Ending::Waiting);
             }
@@ -98,11 +99,14 @@ impl AgentLoop<'_> {
             if self.rounds.is_stuck() {
                 return Ok(Ending::OutOfRounds { reply: Checked::default(), rounds });
             }
+            if let Some(slot) = slot {
+                slot.regain().await;
+            }
         }
     }
 
     /// Stores the calls before any of them runs, and shows the words that came with them.
-    async fn announce(&mut self, reply: &Checked, completion: &Completion) {
+    async fn announce(&mut self, reply: &Checked, completion: &Completion) -> Result<()> {
         let masker = self.scope.checks.masker;
         let masked = |call: &ToolCall| ToolCall {
             id: call.id.clone(),
@@ -117,9 +121,9 @@ impl AgentLoop<'_> {
         let turn = self.scope.turn;
         let speaks = self.live.is_some();
         let work = |db: &Db<'_>| {
-            db.entries().append(turn.page(), None, &entry, &[])?;
+            db.entries().append(turn.page(), None, &entry, Speakers::Model)?;
             if speaks { db.turns().finish_live_post(turn, &reply.body()) } else { Ok(()) }
         };
-        self.answerer.meter.settle(work).await;
+        self.answerer.meter.settle(work).await
     }
 }

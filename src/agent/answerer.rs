@@ -9,10 +9,10 @@ use super::meter::Meter;
 use super::refusals::{Remedy, set_aside_refused};
 use super::scope::Scope;
 use crate::backend::{Completion, ModelError, Room};
-use crate::context::compaction::Window;
+use crate::context::compaction::{Space, Window};
 use crate::context::{Entry, Prompt};
 use crate::identity::Persona;
-use crate::services::AskError;
+use crate::services::{AskError, Topic};
 use crate::store::Result;
 
 const REGENERATIONS: usize = 2;
@@ -47,6 +47,9 @@ impl<'a> Answerer<'a> {
 
     /// Answers the transcript as it stands. Its sentences are shown in `live` as they come.
     pub async fn answer(&mut self, live: Option<&LivePost<'_>>) -> Result<CheckedAnswer, AskError> {
+        let agent = self.scope.agent;
+        let pictures = agent.store.read(|db| db.images().size(self.scope.turn.transcript))?;
+        let _memory = agent.pictures.reserve(pictures).await;
         let mut room = self.room();
         let mut prompt = self.prompt(room).await?;
         let mut has_shrunk = false;
@@ -140,16 +143,31 @@ impl<'a> Answerer<'a> {
     }
 
     async fn prompt(&mut self, room: Room) -> Result<Prompt> {
-        let window = Window(room.window);
         let mut layers = self.scope.layers().await?;
-        let is_full = layers.tokens() >= window.threshold().min(room.prompt);
-        if is_full && self.compaction == Compaction::MayRepeat {
+        let [tools, ..] = layers.sizes();
+        let space = Space::new(Window(room.window), tools);
+        if tools > room.prompt / 4 * 3 {
+            self.warn_of_tools(tools, room);
+        } else if layers.tokens() >= space.threshold().min(room.prompt)
+            && self.compaction == Compaction::MayRepeat
+        {
             // Boxed, since few turns need it and every turn would carry its size.
-            self.compaction = Box::pin(compact(self.scope, &mut self.meter, window)).await?;
+            self.compaction = Box::pin(compact(self.scope, &mut self.meter, space)).await?;
             layers = self.scope.layers().await?;
         }
         layers.fit(room.prompt);
         Ok(Prompt { conversation: Some(self.scope.turn.transcript.into()), ..layers.into_prompt() })
+    }
+
+    /// With so little room a summary would be due at every turn, so none is made.
+    fn warn_of_tools(&self, tools: usize, room: Room) {
+        if self.scope.agent.notices.is_news(Topic::TooManyTools(self.scope.turn.address().chat)) {
+            tracing::warn!(
+                "the tools take about {tools} of the {} tokens that a prompt may have, so little or none of \
+                 the conversation fits; permit fewer tools in this chat, or raise `context_tokens`",
+                room.prompt
+            );
+        }
     }
 
     async fn complete(

@@ -33,7 +33,7 @@ impl Agent {
         turn: &Turn,
     ) -> Result<Checked, Unfinished> {
         loop {
-            return Err(match self.run_turn(services, turn, |_, _| Ok(())).await? {
+            return Err(match self.run_turn(services, turn, None, |_, _| Ok(())).await? {
                 Ending::Answered { reply, flaw: None } => return Ok(reply),
                 Ending::Waiting => {
                     self.cards.settled(turn.id, |_| true).await?;

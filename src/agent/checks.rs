@@ -1,5 +1,10 @@
 //! The reply checks. Every word from a model passes them before it is shown or stored.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::chat::{Address, Body, Name, Span};
 use crate::config::Config;
 use crate::context::{without_echoes, without_markup, without_reasoning, without_silence};
@@ -10,6 +15,11 @@ use crate::store::{Db, Result};
 
 /// Older speakers are guarded as any invented name is.
 const MOST_NAMES: u32 = 200;
+
+#[expect(clippy::expect_used, reason = "a literal, which the tests compile")]
+static LINK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"!?\[(?<words>[^\[\]]*)\]\([^()]*\)").expect("the pattern compiles")
+});
 
 /// A model's words with no reasoning, echoed label, misnaming or secret. Platforms see to pings.
 #[derive(Debug, Default)]
@@ -42,13 +52,22 @@ impl<'a> ReplyChecks<'a> {
     /// `raw` as it may be shown, unless the model has misnamed itself in it.
     pub fn check(&self, raw: &str) -> Result<Checked, Slip> {
         let cleaned = cleaned(raw);
-        let text = self.masker.mask(&cleaned);
+        let checked = self.check_text(&self.masker.mask(&cleaned))?;
+        // A link shows only its words, so it could join the halves of a name or of a secret.
+        let Cow::Owned(shown) = LINK.replace_all(&checked.0, "$words") else { return Ok(checked) };
+        match self.masker.mask(&shown) {
+            Cow::Owned(masked) => self.check_text(&masked),
+            Cow::Borrowed(shown) => self.check_text(shown).map(|_| checked),
+        }
+    }
+
+    fn check_text(&self, text: &str) -> Result<Checked, Slip> {
         let guard = self.persona.guard();
         // Both are judged: the label is part of the slip in "[Ann] is a bot", and hides one in "[Ann] Ann."
-        let bare = guard.without_label(&self.scene, &text);
+        let bare = guard.without_label(&self.scene, text);
         let slips = |text: &str| !guard.slips(&self.scene, text).is_empty();
-        if slips(&text) || (bare.len() < text.len() && slips(bare)) {
-            return Err(Slip(text.into_owned()));
+        if slips(text) || (bare.len() < text.len() && slips(bare)) {
+            return Err(Slip(text.to_owned()));
         }
         Ok(Checked(bare.to_owned()))
     }

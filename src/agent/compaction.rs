@@ -4,7 +4,7 @@ use super::meter::Meter;
 use super::prompts::History;
 use super::scope::Scope;
 use crate::chat::Untrusted;
-use crate::context::compaction::{Batch, Window, batch, prunable_through, tail_start};
+use crate::context::compaction::{Batch, Space, Window, batch, prunable_through, tail_start};
 use crate::context::{Summary, cut};
 use crate::store::{Db, Result};
 
@@ -22,7 +22,7 @@ pub(super) enum Compaction {
 pub(super) async fn compact(
     scope: &Scope<'_>,
     meter: &mut Meter<'_>,
-    window: Window,
+    space: Space,
 ) -> Result<Compaction> {
     let store = &scope.agent.store;
     let transcript = scope.turn.transcript;
@@ -30,7 +30,7 @@ pub(super) async fn compact(
         Ok((db.transcripts().get(transcript)?.pruned_through, db.summaries().newest(transcript)?))
     };
     let before = store.read(reach)?;
-    let compaction = shrink(scope, meter, window).await?;
+    let compaction = shrink(scope, meter, space).await?;
     // The prefix cache is broken anyway, so this is when memory is read again.
     if store.read(reach)? != before {
         let requester = scope.turn.request.requester.id();
@@ -38,34 +38,34 @@ pub(super) async fn compact(
             db.prompt_notes().read_afresh(
                 &db.transcripts().get(transcript)?,
                 requester,
-                window.memory(),
+                space.whole.memory(),
             )
         })?;
     }
     Ok(compaction)
 }
 
-async fn shrink(scope: &Scope<'_>, meter: &mut Meter<'_>, window: Window) -> Result<Compaction> {
+async fn shrink(scope: &Scope<'_>, meter: &mut Meter<'_>, space: Space) -> Result<Compaction> {
     let store = &scope.agent.store;
     let transcript = scope.turn.transcript;
     let history = store.read(|db| History::read(db, scope.services, transcript))?;
-    if let Some(through) = prunable_through(&history.lines, window, history.shared) {
+    if let Some(through) = prunable_through(&history.lines, space.rest(), history.shared) {
         store.write(|db| db.summaries().prune(transcript, through))?;
     }
-    if scope.layers().await?.tokens() <= window.roomy() {
+    if scope.layers().await?.tokens() <= space.roomy() {
         return Ok(Compaction::MayRepeat);
     }
     let history = store.read(|db| History::read(db, scope.services, transcript))?;
-    let tail = tail_start(&history.lines, window, history.shared);
+    let tail = tail_start(&history.lines, space.rest(), history.shared);
     let mut middle = history.lines.get(..tail).unwrap_or_default();
     let mut summary = history.summary;
     for _ in 0..BATCHES {
-        let batch = batch(middle, summary.as_ref(), &scope.checks.persona.name, window);
+        let batch = batch(middle, summary.as_ref(), &scope.checks.persona.name, space.whole);
         if batch.lines.is_empty() {
             break;
         }
         middle = middle.get(batch.lines.len()..).unwrap_or_default();
-        summary = summarise(scope, meter, &batch, summary.as_ref(), window).await?;
+        summary = summarise(scope, meter, &batch, summary.as_ref(), space.whole).await?;
         if summary.is_none() {
             return Ok(Compaction::DoneForThisTurn);
         }
@@ -92,7 +92,8 @@ async fn summarise(
         ))
     };
     let before = store.read(sources)?;
-    let completion = match meter.complete(&batch.prompt, &mut |_| ()).await {
+    let others = batch.share_of_others(scope.turn.request.requester.id());
+    let completion = match meter.summarise(&batch.prompt, others).await {
         Ok(completion) => completion,
         Err(error) => {
             tracing::warn!(%error, "cannot summarise; the oldest messages sit out this turn");

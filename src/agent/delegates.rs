@@ -7,7 +7,7 @@ use super::parts::Agent;
 use crate::chat::Untrusted;
 use crate::context::{Author, Entry};
 use crate::domain::{Call, Capacity, Request, TranscriptId, Turn, Work};
-use crate::store::{Db, Result, StoreError};
+use crate::store::{Db, Result, Speakers, StoreError};
 use crate::tools::{Output, OutputKind, Retry, Subtasks, ToolError};
 
 const BRIEFING: &str = "this is a subtask. Nobody reads along and nobody can answer a question. \
@@ -25,7 +25,7 @@ impl Subtasks for Agent {
         })?;
         // Some of its own calls may have run.
         let unknown = |error: StoreError| ToolError::from(error).retry(Retry::OutcomeUnknown);
-        let ending = self.run_turn(&services, &turn, |_, _| Ok(())).await.map_err(unknown)?;
+        let ending = self.run_turn(&services, &turn, None, |_, _| Ok(())).await.map_err(unknown)?;
         let voices = self.store.read(|db| db.entries().voices(turn.transcript)).map_err(unknown)?;
         Ok(Output { voices, kind: OutputKind::ModelsWords, ..Output::own(result(ending)?) })
     }
@@ -34,7 +34,7 @@ impl Subtasks for Agent {
 /// The turn keeps its parent's id, so that whatever interrupts the parent also closes its calls.
 fn brief(db: &Db<'_>, call: &Call, task: Untrusted, transcript: TranscriptId) -> Result<Turn> {
     let entry = Entry::Note { text: BRIEFING.into(), detail: Some(task) };
-    db.entries().append((transcript, call.turn), None, &entry, &call.voices)?;
+    db.entries().append((transcript, call.turn), None, &entry, Speakers::Named(&call.voices))?;
     let request = Request {
         capacity: Capacity::Delegate { parent: call.transcript },
         ..Request::new(

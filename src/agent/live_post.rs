@@ -37,8 +37,13 @@ impl<'a> LivePost<'a> {
         tokio::time::sleep(PATIENCE).await;
         loop {
             let text = cleaned(&growing.lock());
-            let end = sentence_ends(&text).take_while(|&end| end <= STREAMED_BYTES).last();
-            let sentences = text.get(..end.unwrap_or(0)).unwrap_or_default();
+            let ends: Vec<_> =
+                sentence_ends(&text).take_while(|&end| end <= STREAMED_BYTES).collect();
+            // A secret may hold a full stop, and half of one is not found by the checks.
+            let mut beginnings = ends.iter().rev().filter_map(|&end| text.get(..end));
+            let masker = self.scope.checks.masker;
+            let sentences =
+                beginnings.find(|it| !masker.may_end_in_a_secret(it)).unwrap_or_default();
             let checked = self.scope.checks.check(sentences).unwrap_or_default();
             if !checked.is_empty() && checked.as_str() != shown {
                 shown = checked.as_str().to_owned();

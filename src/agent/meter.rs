@@ -22,6 +22,10 @@ pub struct Meter<'a> {
     payer: UserId,
     /// What is not yet in the store.
     tally: Tally,
+    /// What is not yet in the store either, and is not the payer's to pay.
+    unbilled: Tally,
+    /// Whether the turn was put off before, so that it must not hold up its chat with retries.
+    is_retry: bool,
     /// The tokens of a prompt that the model is working on.
     at_stake: u64,
     /// The model that gave the last answer, which may be a fallback.
@@ -39,6 +43,8 @@ impl<'a> Meter<'a> {
             transcript: turn.transcript,
             payer: turn.request.requester.id(),
             tally: Tally::default(),
+            unbilled: Tally::default(),
+            is_retry: turn.request.failures > 0,
             at_stake: 0,
             answered_by: model.name().to_owned(),
         }
@@ -51,11 +57,32 @@ impl<'a> Meter<'a> {
         progress: Progress<'_>,
     ) -> Result<Completion, ModelError> {
         self.at_stake = prompt.tokens() as u64;
-        let completion = self.model.complete(prompt, progress).await;
+        let completion = match self.is_retry {
+            true => self.model.complete_once(prompt, progress).await,
+            false => self.model.complete(prompt, progress).await,
+        };
         self.at_stake = 0;
         let completion = completion?;
         self.tally.add(&tally_of(prompt, &completion));
         self.answered_by.clone_from(&completion.model);
+        Ok(completion)
+    }
+
+    /// As `complete`, for a summary of which `share_of_others` is other people's words. That share
+    /// counts against nobody's day, or whoever asked next would pay for a whole channel's talk.
+    pub async fn summarise(
+        &mut self,
+        prompt: &Prompt,
+        share_of_others: f64,
+    ) -> Result<Completion, ModelError> {
+        let completion = self.complete(prompt, &mut |_| ()).await?;
+        let cost = tally_of(prompt, &completion);
+        let share = |tokens: u64| (tokens as f64 * share_of_others) as u64;
+        let others =
+            Tally { input: share(cost.input), output: share(cost.output), ..Tally::default() };
+        self.tally.input = self.tally.input.saturating_sub(others.input);
+        self.tally.output = self.tally.output.saturating_sub(others.output);
+        self.unbilled.add(&others);
         Ok(completion)
     }
 
@@ -70,13 +97,18 @@ impl<'a> Meter<'a> {
     }
 
     /// Stores what came of the answers so far, in one transaction with their cost.
-    pub async fn settle(&mut self, work: impl Fn(&Db<'_>) -> Result<()>) {
-        self.store.write_retrying(|db| self.charge(db).and_then(|()| work(db))).await;
+    pub async fn settle(&mut self, work: impl Fn(&Db<'_>) -> Result<()>) -> Result<()> {
+        self.store.write_retrying(|db| self.charge(db).and_then(|()| work(db))).await?;
         self.tally = Tally::default();
+        self.unbilled = Tally::default();
+        Ok(())
     }
 
     fn charge(&self, db: &Db<'_>) -> Result<()> {
         db.usage().charge(self.payer, &self.answered_by, &self.tally)?;
+        if self.unbilled.input > 0 {
+            db.usage().add(&self.answered_by, &self.unbilled)?;
+        }
         if self.tally.slips > 0 { self.warn_if_recurring(db, &self.answered_by) } else { Ok(()) }
     }
 
@@ -102,7 +134,7 @@ impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.model.end_turn(self.transcript.into());
         self.tally.input = self.tally.input.saturating_add(self.at_stake);
-        if self.tally.input > 0
+        if self.tally.input.max(self.unbilled.input) > 0
             && let Err(error) = self.store.write(|db| self.charge(db))
         {
             tracing::warn!(%error, "cannot count a turn's tokens");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::prompts::Prompts;
 use crate::calls::{CallRunner, CardWatch};
-use crate::services::CurrentServices;
+use crate::services::{CurrentServices, NoticeLimiter, PictureMemory};
 use crate::store::Store;
 
 /// Has a model answer, and runs the calls that it makes.
@@ -14,4 +14,6 @@ pub struct Agent {
     pub prompts: Arc<Prompts>,
     pub runner: Arc<CallRunner>,
     pub cards: Arc<CardWatch>,
+    pub notices: Arc<NoticeLimiter>,
+    pub pictures: PictureMemory,
 }

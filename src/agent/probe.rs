@@ -8,7 +8,7 @@ use crate::context::{Author, Entry, Said};
 use crate::domain::{Request, Turn, TurnId, Work};
 use crate::policy::{Member, Voice};
 use crate::services::{AskError, Services};
-use crate::store::Result;
+use crate::store::{Result, Speakers};
 
 /// What came of one question.
 pub struct Probed {
@@ -36,7 +36,7 @@ impl Agent {
         let transcript = self.store.write(|db| {
             let transcript = db.transcripts().begin_side(place, &author, persona)?;
             db.entries()
-                .append((transcript, TurnId::NONE), None, &entry, &voices)
+                .append((transcript, TurnId::NONE), None, &entry, Speakers::Named(&voices))
                 .map(|_| transcript)
         })?;
         let request = Request::new(asker.clone(), place.clone(), None, Work::Answer(entry));
@@ -44,7 +44,7 @@ impl Agent {
         let scope = Scope::new(self, services, &turn)?;
         let mut answerer = Answerer::new(&scope);
         let answer = answerer.answer(None).await;
-        answerer.meter.settle(|_| Ok(())).await;
+        answerer.meter.settle(|_| Ok(())).await?;
         answer.map(|answer| Probed {
             delivered: answer.reply.as_str().to_owned(),
             rejected: answer.rejected,

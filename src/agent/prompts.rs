@@ -30,7 +30,7 @@ impl History {
     pub fn read(db: &Db<'_>, services: &Services, transcript: TranscriptId) -> Result<Self> {
         let about = db.transcripts().get(transcript)?;
         let summary = db.summaries().newest(transcript)?;
-        let after = summary.as_ref().map(|it| it.through).unwrap_or_default();
+        let after = summary.as_ref().map_or(about.skipped_through, |it| it.through);
         let mut lines = db.entries().after(
             transcript,
             after,
@@ -99,7 +99,7 @@ impl Prompts {
             let notes = held.iter().filter(|(before, _)| *before == entry).map(|(_, note)| note);
             memory_block(&notes.collect::<Vec<_>>(), &config.masker)
         };
-        let mut session = session_context(&about.place, &about.opener);
+        let mut session = session_context(&about.place, about.title.as_ref(), &about.opener);
         let mut kept = Vec::new();
         if let Some(notes) = notes_before(None) {
             session.extend(["\n\n", &notes]);
@@ -121,7 +121,7 @@ impl Prompts {
                 transcript.push(Message::user(notes), Vec::new());
             }
             let pictures = if with_pictures.contains(&line.id) {
-                db.images().of(line.id)?
+                db.images().of(about.id, line.id)?
             } else {
                 Vec::new()
             };

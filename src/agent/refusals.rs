@@ -73,7 +73,7 @@ fn lines_with_pictures(
     let mut lines = Vec::new();
     for line in history.lines {
         let shows = line.id > about.pruned_through && with_pictures.contains(&line.id);
-        let images = if shows { db.images().of(line.id)? } else { Vec::new() };
+        let images = if shows { db.images().of(about.id, line.id)? } else { Vec::new() };
         lines.push((line, images));
     }
     Ok(lines)

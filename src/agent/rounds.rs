@@ -11,7 +11,8 @@ use crate::context::{Entry, ToolCall};
 use crate::domain::Origin;
 use crate::gate::{Arguments, Proposal, Refusal, Verdict};
 use crate::json::{MOST_DEPTH, is_too_deep};
-use crate::store::{Db, Result};
+use crate::services::Slot;
+use crate::store::{Db, Result, Speakers};
 use crate::tools::{Subtasks, is_permission};
 
 const CALLS_PER_ROUND: usize = 16;
@@ -97,6 +98,7 @@ impl<'a> Rounds<'a> {
         &mut self,
         calls: &[ToolCall],
         agent: Option<&CancellationToken>,
+        slot: Option<&Slot<'_>>,
     ) -> Result<RoundEnd> {
         let tools = self.scope.services.tools.all().await;
         let delegates = |call: &ToolCall| {
@@ -109,7 +111,12 @@ impl<'a> Rounds<'a> {
             let fates = join_all(
                 (index..).zip(group).map(|(index, call)| self.attempt(call, index, agent)),
             );
-            let fates = self.with_status(group, fates).await;
+            let fates = self.with_status(group, fates);
+            // A delegate uses the model, so it keeps the slot.
+            let fates = match slot.filter(|_| !group.iter().any(delegates)) {
+                Some(slot) => slot.lend_if_slow(fates).await,
+                None => fates.await,
+            };
             for (call, fate) in group.iter().zip(fates) {
                 let (attempt, fate) = fate?;
                 if matches!(fate, Fate::Waits) {
@@ -119,7 +126,7 @@ impl<'a> Rounds<'a> {
                 if !matches!(fate, Fate::Refused(Refusal::SkillUnread(_))) {
                     self.failures.add(&attempt, fate.failures());
                 }
-                self.scope.agent.store.write_retrying(|db| self.record(db, call, &fate)).await;
+                self.scope.agent.store.write_retrying(|db| self.record(db, call, &fate)).await?;
             }
             index += group.len();
         }
@@ -208,7 +215,8 @@ impl<'a> Rounds<'a> {
         self.live
             .map_or(Ok(()), |_| db.turns().finish_live_post(self.scope.turn, &Body::default()))?;
         let entry = Entry::Result { call_id: call.id.clone(), text, failed: fate.failures() > 0 };
-        let id = db.entries().append(self.scope.turn.page(), None, &entry, voices)?;
+        let id =
+            db.entries().append(self.scope.turn.page(), None, &entry, Speakers::Named(voices))?;
         let Fate::Ran(outcome) = fate else { return Ok(()) };
         outcome
             .images

@@ -94,7 +94,7 @@ fn send(
     };
     Ok(db
         .outbox()
-        .post(NewPost { to, reply_to: None, transcript: Some(call.transcript) }, &text.body())?)
+        .post(NewPost::written(to, call.transcript, call.requester.id()), &text.body())?)
 }
 
 fn is_served(db: &Db<'_>, context: &ToolContext<'_>, call: &Call, to: Address) -> Result<bool> {

@@ -15,10 +15,12 @@ use crate::commands::Commands;
 use crate::config::Config;
 use crate::delivery::Delivery;
 use crate::gate::{Directory, Gate};
-use crate::intake::{AccessCheck, Admission, BotStreaks, Intake};
+use crate::intake::{AccessCheck, Admission, BotStreaks, Intake, LookUps, Reception};
 use crate::jobs::Jobs;
-use crate::services::{CurrentServices, NoticeLimiter, Services, StartError, Tasks};
-use crate::sessions::{Activities, CurrentSlots, Sessions, Workers};
+use crate::services::{
+    CurrentServices, NoticeLimiter, PictureMemory, Services, Slots, StartError, Tasks,
+};
+use crate::sessions::{Activities, Sessions, Workers};
 use crate::store::Store;
 use crate::tools::McpServer;
 
@@ -54,6 +56,7 @@ impl Gateway {
         let gateway =
             Self::without_workers(first_services(config, &store)?, Arc::new(store), platforms);
         gateway.workers.start(wakes)?;
+        gateway.intake.look_ups.start()?;
         gateway
             .services
             .get()
@@ -84,14 +87,20 @@ impl Gateway {
         let gate = Arc::new(Gate::new(store.clone(), directory.clone()));
         let notices = Arc::new(NoticeLimiter::default());
         let activities = Arc::new(Activities::default());
-        let runner =
-            CallRunner { store: store.clone(), gate: gate.clone(), directory: directory.clone() };
+        let runner = CallRunner {
+            store: store.clone(),
+            services: services.clone(),
+            gate: gate.clone(),
+            directory: directory.clone(),
+        };
         let agent = Arc::new(Agent {
             store: store.clone(),
             services: services.clone(),
             prompts: Arc::new(Prompts::new(store.clone())),
             runner: Arc::new(runner),
             cards: Arc::new(CardWatch::new(store.clone())),
+            notices: notices.clone(),
+            pictures: PictureMemory::default(),
         });
         let sessions = Sessions {
             store: store.clone(),
@@ -100,7 +109,8 @@ impl Gateway {
             agent: agent.clone(),
             activities: activities.clone(),
             notices: notices.clone(),
-            slots: CurrentSlots::default(),
+            tasks: tasks.clone(),
+            slots: Slots::default(),
         };
         let delivery = Delivery {
             store: store.clone(),
@@ -120,12 +130,18 @@ impl Gateway {
             access: AccessCheck { directory: directory.clone(), notices: notices.clone() },
             bot_streaks: BotStreaks::default(),
         };
+        let reception = Arc::new(Reception {
+            store: store.clone(),
+            services: services.clone(),
+            admission,
+            commands,
+        });
         let intake = Intake {
             store: store.clone(),
             services: services.clone(),
             gate: gate.clone(),
-            admission,
-            commands,
+            look_ups: Arc::new(LookUps::new(reception.clone(), tasks.clone())),
+            reception,
         };
         let jobs = Jobs { store: store.clone(), gate, directory, agent: agent.clone(), activities };
         Self {

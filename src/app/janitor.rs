@@ -57,9 +57,8 @@ impl Janitor {
         let Some(limit) = retention.and_then(|it| Timestamp::now().checked_sub(it).ok()) else {
             return Ok(());
         };
-        while self.store.write(|db| db.erasure().erase_before(limit))? {
-            tokio::task::yield_now().await;
-        }
-        self.store.purge_journal()
+        self.store.write_in_steps(|db| db.erasure().expire_a_turn(limit)).await?;
+        // If a backup is reading the log, the next round empties it.
+        self.store.purge_journal().await.map(drop)
     }
 }

@@ -99,9 +99,27 @@ impl Model {
         prompt: &Prompt,
         progress: Progress<'_>,
     ) -> Result<Completion, ModelError> {
+        self.complete_with(prompt, progress, &PAUSES).await
+    }
+
+    /// Asks each candidate once, for a caller that does its own waiting.
+    pub async fn complete_once(
+        &self,
+        prompt: &Prompt,
+        progress: Progress<'_>,
+    ) -> Result<Completion, ModelError> {
+        self.complete_with(prompt, progress, &[]).await
+    }
+
+    async fn complete_with(
+        &self,
+        prompt: &Prompt,
+        progress: Progress<'_>,
+        pauses: &[Duration],
+    ) -> Result<Completion, ModelError> {
         let mut waiting: Vec<_> = self.candidates().collect();
         waiting.sort_by_cached_key(|candidate| candidate.failed_lately());
-        let mut pauses = PAUSES.into_iter();
+        let mut pauses = pauses.iter().copied();
         // It outranks a fallback's fault, since the caller can do something about it.
         let mut refusal = None;
         loop {

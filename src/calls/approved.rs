@@ -27,19 +27,19 @@ pub async fn claim_approved(
         return Ok(None);
     };
     if call.origin == Origin::Draft {
-        return post_draft(runner, config, call).await.map(|()| None);
+        return post_draft(runner, call).await.map(|()| None);
     }
     let current = services.tools.propose(&call.tool, call.arguments.clone()).await.ok();
-    runner.gate.redeem(config, call, current.as_ref()).await
+    runner.gate.redeem(&*runner.services, call, current.as_ref()).await
 }
 
-async fn post_draft(runner: &CallRunner, config: &Config, call: Call) -> Result<()> {
+async fn post_draft(runner: &CallRunner, call: Call) -> Result<()> {
     let unchanged = Proposal::attempt(&call.tool, call.arguments.clone());
-    let Some(permit) = runner.gate.redeem(config, call, Some(&unchanged)).await? else {
+    let Some(permit) = runner.gate.redeem(&*runner.services, call, Some(&unchanged)).await? else {
         return Ok(());
     };
     let call = permit.call();
-    let head = NewPost { to: call.address(), reply_to: None, transcript: Some(call.transcript) };
+    let head = NewPost::written(call.address(), call.transcript, call.requester.id());
     let text = call.draft().unwrap_or_default().to_owned();
     runner.store.write(|db| {
         db.outbox().post(head, &Body::default().and(Span::Markdown(text)))?;

@@ -7,7 +7,7 @@ use crate::context::{Entry, ToolCall};
 use crate::domain::{Call, CallState, Origin, RunOutcome, Turn, TurnId, Work};
 use crate::gate::{Withdrawal, withdraw};
 use crate::i18n::Phrase;
-use crate::store::{Db, Result};
+use crate::store::{Db, Result, Speakers};
 
 /// What cut a turn off.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ pub fn recover_turn(
         let call_id = call.id.clone();
         let failed = text != WAITING;
         let result = Entry::Result { call_id, text: Untrusted::new(text), failed };
-        db.entries().append(turn.page(), None, &result, &[])?;
+        db.entries().append(turn.page(), None, &result, Speakers::Gateway)?;
     }
     match why {
         Interruption::Restart if cut_off.is_empty() && waiting.is_empty() => {
@@ -61,7 +61,7 @@ pub fn recover_turn(
         }
         Interruption::Stop if !entries.is_empty() => {
             let note = Entry::note("that request was withdrawn. Do not act on it.");
-            db.entries().append(turn.page(), None, &note, &[])?;
+            db.entries().append(turn.page(), None, &note, Speakers::Gateway)?;
         }
         Interruption::Fault => {
             db.outbox().post(

@@ -8,7 +8,7 @@ use super::outcome::Outcome;
 use super::review::review_call;
 use crate::domain::{Origin, Turn};
 use crate::gate::{Directory, Gate, Permit, Proposal, Refusal, Verdict};
-use crate::services::Services;
+use crate::services::{CurrentServices, Services};
 use crate::store::{Result, Store};
 use crate::tools::{Subtasks, ToolContext};
 
@@ -23,6 +23,8 @@ pub struct Submission {
 /// Submits and executes tool calls, whoever made them.
 pub struct CallRunner {
     pub store: Arc<Store>,
+    /// The gate judges by these, and not by those that a turn began with.
+    pub services: Arc<CurrentServices>,
     pub gate: Arc<Gate>,
     pub directory: Arc<Directory>,
 }
@@ -41,7 +43,7 @@ impl CallRunner {
             refused => refused,
         };
         match refusal {
-            None => self.gate.submit(&services.config, turn, origin, proposal).await,
+            None => self.gate.submit(&*self.services, turn, origin, proposal).await,
             Some(why) => self.gate.turn_away(&services.config, turn, origin, proposal, why),
         }
     }

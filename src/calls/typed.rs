@@ -31,8 +31,7 @@ pub async fn run_typed(
                 outcome.post(db, config)?;
                 db.turns().end(turn.id)
             };
-            store.write_retrying(close).await;
-            Ok(())
+            store.write_retrying(close).await
         }
         Verdict::Wait => store.write(|db| db.turns().end(turn.id)),
         Verdict::Refuse(refusal) => {

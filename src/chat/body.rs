@@ -60,6 +60,23 @@ impl Body {
     }
 }
 
+/// A body that is shown exactly as it was written. Nothing can change what it holds, so that what a
+/// card shows is what runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sealed(Body);
+
+impl Sealed {
+    /// Seals `body`, which must hold no secret, since it is never masked.
+    pub fn new(body: Body) -> Self {
+        Self(body)
+    }
+
+    /// What it says.
+    pub fn body(&self) -> &Body {
+        &self.0
+    }
+}
+
 /// As much of a `Body` as fits one message, in its platform's own form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Part {

@@ -43,7 +43,10 @@ pub struct Attachment {
 #[serde(rename_all = "snake_case")]
 pub enum AttachmentKind {
     Image,
+    /// A voice note, which its sender spoke.
     Voice,
+    /// Any other recording.
+    Audio,
     /// Only its bytes tell whether it can be read.
     File,
     /// A video, a sticker, a poll and the like. The name says which.
@@ -64,7 +67,7 @@ pub struct Quote {
 }
 
 /// A chat command, typed or picked from a menu.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
     pub name: CommandName,
     pub argument: Untrusted,

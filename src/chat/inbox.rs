@@ -6,7 +6,8 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 
 use super::{
-    Address, Answer, ChatId, Command, Incoming, MessageId, NativeId, Network, Press, UserId,
+    Address, Answer, ChatId, Command, Incoming, MessageId, NativeId, Network, Place, Press, Sender,
+    UserId,
 };
 
 /// The core as an adapter sees it. `Ok` means stored or deliberately ignored, and only then may
@@ -25,6 +26,9 @@ pub trait Inbox: Send + Sync {
     async fn edited(&self, message: Incoming) -> Result<(), NotStored>;
 
     async fn deleted(&self, at: Address, messages: &[MessageId]) -> Result<(), NotStored>;
+
+    /// `sender` has given a group the title that `place` holds.
+    async fn renamed(&self, place: Place, sender: Sender) -> Result<(), NotStored>;
 
     /// A group has a new id, as when it becomes a supergroup.
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;

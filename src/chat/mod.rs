@@ -12,7 +12,7 @@ mod platform;
 pub mod text;
 
 pub use badge::Badge;
-pub use body::{Body, Button, Mention, Part, Span, Style, StyleKind, TextFile};
+pub use body::{Body, Button, Mention, Part, Sealed, Span, Style, StyleKind, TextFile};
 pub use command::CommandName;
 pub use event::{Answer, Attachment, AttachmentKind, Command, Incoming, Press, Quote};
 pub use finding::{Account, Finding, Health};

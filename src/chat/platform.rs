@@ -69,6 +69,11 @@ pub trait Messenger: Send + Sync {
     /// One paced attempt. The outbox does the retrying.
     async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError>;
 
+    /// Whether the platform shows a message once, however often it is sent with one nonce.
+    fn drops_repeats(&self) -> bool {
+        false
+    }
+
     /// Replaces text and buttons. An edit that changes nothing succeeds.
     async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError>;
 

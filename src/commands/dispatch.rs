@@ -71,7 +71,7 @@ impl Invocation<'_> {
         match name {
             Name::Help => Ok(help::list(self)),
             Name::New => new::start_afresh(self),
-            Name::Stop => Ok(stop::stop(self)),
+            Name::Stop => stop::stop(self),
             Name::Whoami => Ok(whoami::describe(self)),
             Name::Approve => cards::decide(self, Choice::Approve).await,
             Name::Deny => cards::decide(self, Choice::Deny).await,
@@ -81,7 +81,7 @@ impl Invocation<'_> {
             Name::Identity => side_turn::identity(self),
             Name::Context => context::outline(self).await,
             Name::Memory => memory::show_or_delete(self),
-            Name::Forget => forget::erase_caller(self),
+            Name::Forget => forget::erase_caller(self).await,
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),
             Name::Revoke => grants::end(self),

@@ -1,5 +1,7 @@
 //! `/forget`.
 
+use std::time::Duration;
+
 use super::Invocation;
 use crate::calls::{Interruption, recover_turn};
 use crate::chat::{Answer, Body};
@@ -7,22 +9,39 @@ use crate::gate::{Withdrawal, withdraw};
 use crate::i18n::Phrase;
 use crate::store::Result;
 
-/// Stops the caller's work, and erases their words everywhere.
-pub(super) fn erase_caller(invocation: &Invocation<'_>) -> Result<Answer> {
+/// How often a slash command looks whether its erasure has finished.
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// Stops the caller's work, and has their words erased everywhere. The answer to a typed command is
+/// posted by the worker that finishes the erasure.
+pub(super) async fn erase_caller(invocation: &Invocation<'_>) -> Result<Answer> {
     let commands = invocation.commands;
     let person = invocation.caller.id();
+    let report_to = invocation.command.message.map(|_| invocation.reply());
     commands.activities.stop_all_of(person);
-    let erased = invocation.write(|db| {
+    let request = invocation.write(|db| {
         // First, since each queues a note that names them.
-        for call in db.calls().pending_of(person)? {
-            withdraw(db, invocation.config, &call, &Withdrawal::Cancelled(&invocation.caller))?;
+        for call in db.calls().not_begun()?.iter().filter(|it| it.requester.id() == person) {
+            withdraw(db, invocation.config, call, &Withdrawal::Cancelled(&invocation.caller))?;
         }
         for turn in db.turns().of(person)? {
             recover_turn(db, invocation.config, &turn, Interruption::Stop)?;
         }
-        db.erasure().forget(person)
+        // What waits behind a typed command in its own chat was said after it.
+        db.arrivals().remove_all_of(person, report_to.map(|it| it.to.chat))?;
+        db.forgetting().begin(person, report_to)
     })?;
-    commands.store.purge_journal()?;
-    let answer = invocation.settings.language.say(Phrase::Forgotten { count: &erased.to_string() });
-    Ok(Answer::Private(Body::text(answer)))
+    if report_to.is_some() {
+        return Ok(Answer::Accepted);
+    }
+    while commands
+        .store
+        .read(|db| db.forgetting().unfinished())?
+        .iter()
+        .any(|it| it.id == request.id)
+    {
+        tokio::time::sleep(LOOK_EVERY).await;
+    }
+    let count = &request.count.to_string();
+    Ok(Answer::Private(Body::text(invocation.settings.language.say(Phrase::Forgotten { count }))))
 }

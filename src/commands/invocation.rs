@@ -47,7 +47,8 @@ impl Invocation<'_> {
 
     /// Where its answer goes.
     pub fn reply(&self) -> NewPost {
-        NewPost::notice(self.session(), self.command.message)
+        let urgent = self.settings.is_staff(&self.caller);
+        NewPost { urgent, ..NewPost::notice(self.session(), self.command.message) }
     }
 
     /// `phrase` in the chat's language.
@@ -73,7 +74,7 @@ impl Invocation<'_> {
     pub fn write<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         self.commands.store.write(|db| {
             if let Some(message) = self.command.message {
-                db.seen().mark_seen(self.session(), message, None)?;
+                db.seen().mark_seen(self.session(), message)?;
             }
             work(db)
         })

@@ -30,7 +30,8 @@ pub(super) fn identity(invocation: &Invocation<'_>) -> Result<Answer> {
 fn enqueue(invocation: &Invocation<'_>, work: Work) -> Result<Answer> {
     let Invocation { commands, services, config, settings, caller, command } = invocation;
     let request = Request::new(caller.clone(), command.place.clone(), command.message, work);
-    let request = Request { sent_at: Some(command.sent_at), ..request };
+    let request =
+        Request { sent_at: Some(command.sent_at), urgent: settings.is_staff(caller), ..request };
     invocation.write(|db| {
         if services.throttle.admits(caller.id(), Bucket::of_message(command.sent_at)) {
             let opener = Author::from(&caller.sender);

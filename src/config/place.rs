@@ -83,6 +83,13 @@ impl<'a> PlaceSettings<'a> {
         person.roles.has_any(&self.access.blocked)
     }
 
+    /// Whether `person` is an admin, or holds a role that some rule names as approver.
+    pub fn is_staff(&self, person: &Member) -> bool {
+        let approvers = self.rules.rules().iter().flat_map(|rule| rule.approvers.iter().flatten());
+        let mut staff = approvers.map(String::as_str).chain([ADMIN]);
+        staff.any(|role| role != EVERYONE && person.roles.has(role))
+    }
+
     /// The roles that may address the bot in `place`.
     pub fn speakers(&self, place: &Place) -> &'a [String] {
         if place.is_dm() { &self.access.dm } else { &self.access.group }

@@ -2,8 +2,8 @@
 
 use super::escape::quoted;
 use super::{Entry, EntryId, Line, Message, Prompt, Summary, estimate_tokens};
-use crate::chat::Untrusted;
 use crate::chat::text::shorten;
+use crate::chat::{Untrusted, UserId};
 
 const LARGE_WINDOW: usize = 512 * 1000;
 const MOST_SUMMARY_TOKENS: usize = 2000;
@@ -55,6 +55,36 @@ impl Window {
     }
 }
 
+/// A window of which tools take a part. Compaction cannot shrink those, so it works within the rest.
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub whole: Window,
+    /// What the tools take beyond the slack that every size leaves for a few of them.
+    taken: usize,
+}
+
+impl Space {
+    /// For a prompt whose tools take `tools` tokens.
+    pub fn new(whole: Window, tools: usize) -> Self {
+        Self { whole, taken: tools.saturating_sub(whole.0 / 8).min(whole.0) }
+    }
+
+    /// The part that is left for everything else.
+    pub fn rest(self) -> Window {
+        Window(self.whole.0 - self.taken)
+    }
+
+    /// The size at which the prompt is compacted.
+    pub fn threshold(self) -> usize {
+        self.taken + self.rest().threshold()
+    }
+
+    /// Pruning is enough if it gets the prompt under this.
+    pub fn roomy(self) -> usize {
+        self.taken + self.rest().roomy()
+    }
+}
+
 /// The transcript's first turn, which stays in the prompt if it is short.
 pub fn head(opening: &[Line], window: Window, shared: bool) -> &[Line] {
     let next_turn = opening.iter().skip(1).position(Line::opens_a_turn).map_or(0, |at| at + 1);
@@ -93,6 +123,16 @@ pub struct Batch<'a> {
     /// Whole turns, from the start of the middle.
     pub lines: &'a [Line],
     pub prompt: Prompt,
+}
+
+impl Batch<'_> {
+    /// The share of it that is other people's turns, from 0 to 1.
+    pub fn share_of_others(&self, person: UserId) -> f64 {
+        let tokens = |lines: &[Line]| lines.iter().map(|line| line.tokens(true)).sum::<usize>();
+        let is_others = |turn: &&[Line]| matches!(turn.first(), Some(Line { entry: Entry::Said(said), .. }) if said.author.id != person);
+        let turns = self.lines.chunk_by(|_, next| !next.opens_a_turn());
+        turns.filter(is_others).map(tokens).sum::<usize>() as f64 / tokens(self.lines).max(1) as f64
+    }
 }
 
 /// `middle` ends where a turn does.

@@ -20,7 +20,10 @@ pub struct Enclosure {
 #[serde(rename_all = "snake_case")]
 pub enum Content {
     Text(Untrusted),
+    /// A voice note, which its sender spoke.
     Speech(Untrusted),
+    /// An audio file, in which anyone may be speaking.
+    Recording(Untrusted),
     /// Its bytes are stored apart from the transcript, and only for a while.
     Image,
     Unread,
@@ -39,7 +42,9 @@ impl Enclosure {
         let opening = format!("{NOTE}: {message} comes with {}", escape::name(&self.name));
         match &self.content {
             Content::Text(text) => format!("{opening}, a file that reads:\n{}", quoted(text)),
-            Content::Speech(text) => format!("{opening}, a recording that says:\n{}", quoted(text)),
+            Content::Speech(text) | Content::Recording(text) => {
+                format!("{opening}, a recording that says:\n{}", quoted(text))
+            }
             Content::Image => format!("{opening}, a picture."),
             Content::Unread => format!("{opening}, which you cannot open."),
             Content::Refused => format!("{opening}, a picture that your server refused."),
@@ -56,6 +61,9 @@ pub struct Image {
 }
 
 impl Image {
+    /// The most bytes of pictures in one message, and in one prompt.
+    pub const BUDGET: usize = 12 << 20;
+
     /// The bytes in base64.
     pub fn to_base64(&self) -> String {
         BASE64_STANDARD.encode(&self.bytes)

@@ -6,6 +6,7 @@ use super::escape::{NOTE, SENDER, defused, quoted};
 use super::{Content, Enclosure, Message, Opaque, ToolCall};
 use crate::chat::text::shorten;
 use crate::chat::{MessageId, Name, Sender, SenderKind, Untrusted, UserId};
+use crate::policy::Voice;
 
 /// What a model answers to stay out of a conversation.
 pub const SILENT: &str = "[SILENT]";
@@ -73,6 +74,9 @@ pub struct Quoted {
     pub author: Option<Author>,
     pub text: Untrusted,
     pub forwarded: bool,
+    /// For the agent's own message: whose request it answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<UserId>,
     /// It is not replied to: the thread was opened on it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub opens_thread: bool,
@@ -82,6 +86,11 @@ pub struct Quoted {
 }
 
 impl Quoted {
+    /// The person with whose words it is erased.
+    pub fn owner(&self) -> Option<UserId> {
+        self.author.as_ref().map(|author| author.id).or(self.answers)
+    }
+
     /// Takes as much of `text` as is kept.
     pub fn set_text(&mut self, text: &Untrusted) {
         let most = if self.opens_thread { STARTER_CHARS } else { QUOTE_CHARS };
@@ -132,13 +141,18 @@ impl Entry {
         Self::note("a message here was refused by the model's server, and is left out.")
     }
 
+    /// What stands in place of an entry that cannot be read.
+    pub fn damaged() -> Self {
+        Self::note("a message here was damaged, and is left out.")
+    }
+
     /// In a `shared` session each person's message has its sender prefix.
     pub fn render(&self, shared: bool) -> Message {
         match self {
             Self::Said(said) => Message::user(said.render(shared)),
             Self::Reply { text, calls, opaque } => Message::Assistant {
                 text: defused(text),
-                calls: calls.clone(),
+                calls: calls.iter().map(ToolCall::defused).collect(),
                 opaque: opaque.clone(),
             },
             Self::Result { call_id, text, failed } => Message::Tool {
@@ -177,9 +191,22 @@ impl Said {
         self.quote.iter_mut().flat_map(|quote| &mut quote.enclosures).chain(&mut self.enclosures)
     }
 
-    /// A recording is the sender's own words. A file or a picture may be anyone's.
+    /// Whether it has a file or a picture, which may be anyone's. A voice note is its sender's own.
     pub fn has_files(&self) -> bool {
-        self.all_enclosures().any(|it| matches!(it.content, Content::Text(_) | Content::Image))
+        let is_file = |it: &Enclosure| {
+            matches!(it.content, Content::Text(_) | Content::Recording(_) | Content::Image)
+        };
+        self.all_enclosures().any(is_file)
+    }
+
+    /// Whether everyone whose name or words it shows is among `voices`.
+    pub fn is_voiced_by(&self, voices: &[Voice]) -> bool {
+        let is_among = |speaker| voices.iter().any(|voice| voice.id() == speaker);
+        let quoted = self.quote.as_ref().and_then(|it| it.author.as_ref());
+        let is_borrowed = self.forwarded || self.quote.as_ref().is_some_and(|it| it.forwarded);
+        is_among(Some(self.author.id))
+            && quoted.is_none_or(|author| is_among(Some(author.id)))
+            && (is_among(None) || !(is_borrowed || self.has_files()))
     }
 
     fn render(&self, shared: bool) -> String {
@@ -264,7 +291,7 @@ mod tests {
             let id = "local:2".parse().unwrap();
             let author = Author { id, name: Name::new(&name), kind: SenderKind::Person };
             let text = Untrusted::new(body);
-            let quote = Quoted { id: None, author: Some(author.clone()), text: text.clone(), forwarded: false, opens_thread: false, enclosures: Vec::new() };
+            let quote = Quoted { id: None, author: Some(author.clone()), text: text.clone(), forwarded: false, answers: None, opens_thread: false, enclosures: Vec::new() };
             let file = Enclosure { name: author.name.clone(), content: Content::Text(text.clone()) };
             let said = Said::addressed(author, text.clone());
             let said = Said { quote: Some(quote), enclosures: vec![file], ..said };

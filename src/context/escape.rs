@@ -6,6 +6,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use crate::chat::text::{fold, is_line_break, looks_like_a_double_quote};
 use crate::chat::{Name, Untrusted};
 
@@ -46,6 +48,18 @@ pub fn quoted(text: &Untrusted) -> String {
 /// `text` with no margin, and with nothing left that could pass for the gateway's.
 pub(super) fn defused(text: &str) -> String {
     lines(text, "")
+}
+
+/// `value` with each text and key in it defused.
+pub(super) fn defused_json(value: &Value) -> Value {
+    match value {
+        Value::String(text) => defused(text).into(),
+        Value::Array(items) => items.iter().map(defused_json).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, it)| (defused(key), defused_json(it))).collect()
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => value.clone(),
+    }
 }
 
 /// A name between quotation marks.

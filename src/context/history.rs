@@ -47,7 +47,7 @@ impl Line {
             Entry::Said(said) => {
                 for enclosure in said.all_enclosures_mut() {
                     match &mut enclosure.content {
-                        Content::Text(text) => prune(text),
+                        Content::Text(text) | Content::Recording(text) => prune(text),
                         Content::Image => enclosure.content = Content::Unread,
                         Content::Speech(_) | Content::Unread | Content::Refused => {}
                     }
@@ -67,6 +67,28 @@ impl Line {
         };
         self.entry.render(shared).tokens() + pictures * super::size::IMAGE_TOKENS
     }
+}
+
+/// `lines` with no call that lacks its result and no result that lacks its call, as a damaged entry
+/// may leave them. Servers refuse a prompt that has either.
+pub fn without_broken_rounds(mut lines: Vec<Line>) -> Vec<Line> {
+    let damaged = Entry::damaged();
+    if lines.iter().all(|line| line.entry != damaged) {
+        return lines;
+    }
+    for round in lines.chunk_by_mut(|_, next| matches!(next.entry, Entry::Result { .. })) {
+        let Some((first, results)) = round.split_first_mut() else { continue };
+        if let Entry::Reply { calls, .. } = &mut first.entry {
+            calls.retain(|call| {
+                results.iter().any(
+                    |it| matches!(&it.entry, Entry::Result { call_id, .. } if *call_id == call.id),
+                )
+            });
+        } else if first.entry == damaged {
+            results.iter_mut().for_each(|line| line.entry = damaged.clone());
+        }
+    }
+    lines
 }
 
 /// What stands for the entries from `since` to `through`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::escape::{self, NOTE};
 use super::{Author, Image, Message, Prompt, ToolSpec, cut, estimate_tokens};
 use crate::chat::text::first_chars;
-use crate::chat::{Place, PlaceKind};
+use crate::chat::{Name, Place, PlaceKind};
 use crate::identity::Persona;
 use crate::token::digest;
 
@@ -27,16 +27,20 @@ pub fn system_prompt(persona: &Persona) -> String {
     layers.into_iter().filter(|layer| !layer.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
-/// `opener` is whoever began the transcript: in a DM, the one person.
-pub fn session_context(place: &Place, opener: &Author) -> String {
+/// Says where the conversation is. `title` is one that may be shown, which that of `place` need not
+/// be. `opener` is whoever began the transcript: in a DM, the one person.
+pub fn session_context(place: &Place, title: Option<&Name>, opener: &Author) -> String {
     let network = place.address.chat.network.facts().title;
     let network = network.map(|title| format!(" on {title}")).unwrap_or_default();
-    let title = escape::name(&place.title);
+    let title = title.map(escape::name);
+    let group = title.as_ref().map_or("a group chat".into(), |it| format!("the group chat {it}"));
     let setting = match (place.kind, place.address.thread) {
         (PlaceKind::Dm, _) => format!("a private chat{network} with {}", opener.label()),
-        (PlaceKind::Group, None) => format!("the group chat {title}{network}"),
-        (PlaceKind::Group, Some(_)) => format!("a thread of the group chat {title}{network}"),
-        (PlaceKind::PrivateThread, _) => format!("a private thread of {title}{network}"),
+        (PlaceKind::Group, None) => format!("{group}{network}"),
+        (PlaceKind::Group, Some(_)) => format!("a thread of {group}{network}"),
+        (PlaceKind::PrivateThread, _) => {
+            format!("a private thread of {}{network}", title.unwrap_or(group))
+        }
     };
     format!("{NOTE}: this is {setting}.")
 }

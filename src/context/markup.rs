@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::reasoning::ends_in_code;
+use super::code::CodeTracker;
 
 /// How each family of models opens a call, and closes it if it does.
 const CALL_MARKS: &[(&str, Option<&str>)] = &[
@@ -83,12 +83,13 @@ fn strip(text: &str) -> (Cow<'_, str>, bool) {
     let mut rest = fenced_call(text).unwrap_or(text);
     let mut kept = String::new();
     let mut had_call = false;
+    let mut code = CodeTracker::default();
     while let Some(found) = MARK.find(rest) {
         let mark = found.as_str();
         kept.push_str(rest.get(..found.start()).unwrap_or_default());
         rest = rest.get(found.end()..).unwrap_or_default();
         let is_stop = STOP_TOKENS.contains(&mark);
-        let is_meant = ends_in_code(&kept) && !(is_stop && rest.trim().is_empty());
+        let is_meant = code.ends_in_code(&kept) && !(is_stop && rest.trim().is_empty());
         if is_meant || (mark == "</s>" && kept.contains("<s>")) {
             kept.push_str(mark);
         } else if is_stop {

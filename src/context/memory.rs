@@ -81,7 +81,9 @@ impl Memory {
 pub fn memory_block(memories: &[&Memory], masker: &Masker) -> Option<String> {
     let subjects = memories.chunk_by(|a, b| a.subject() == b.subject()).map(|notes| {
         let about = notes.first().and_then(|it| it.about.as_ref());
-        let about = about.map_or_else(|| "this chat".to_owned(), Author::label);
+        // Their name is their own choice, and their voice need not be in the prompt.
+        let about = about
+            .map_or_else(|| "this chat".to_owned(), |it| format!("the user with id {}", it.id.id));
         let notes: String = notes.iter().map(|it| it.render(masker)).collect();
         format!("\nAbout {about}:{notes}")
     });

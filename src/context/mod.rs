@@ -1,5 +1,6 @@
 //! Transcript in, prompt out. No I/O.
 
+mod code;
 pub mod compaction;
 mod echo;
 mod enclosure;
@@ -19,7 +20,7 @@ pub use echo::without_echoes;
 pub use enclosure::{Content, Enclosure, Image};
 pub use entry::{Attention, Author, Entry, Quoted, SILENT, Said};
 pub use escape::quoted;
-pub use history::{EntryId, Line, Summary};
+pub use history::{EntryId, Line, Summary, without_broken_rounds};
 pub use layers::{Layers, Transcribed, session_context, system_prompt};
 pub use markup::{has_unparsed_call, is_bare_silence, without_markup, without_silence};
 pub use memory::{Memory, MemoryId, memory_block, memory_limit};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Image;
-use super::escape::NOTE;
+use super::escape::{NOTE, defused, defused_json};
 
 /// User messages are never adjacent, and each tool call is followed by its result.
 #[derive(Clone, Debug, Default)]
@@ -132,6 +132,21 @@ pub struct Opaque {
     /// The model that made it. No other is shown it.
     pub origin: String,
     pub fields: Map<String, Value>,
+}
+
+impl ToolCall {
+    /// The call as it goes back to a model. Whoever steered the model chose its arguments, and a local
+    /// server writes them into the prompt as they are.
+    pub(super) fn defused(&self) -> Self {
+        let arguments = match serde_json::from_str::<Value>(&self.arguments) {
+            Ok(written) => match defused_json(&written) {
+                harmless if harmless == written => self.arguments.clone(),
+                harmless => harmless.to_string(),
+            },
+            Err(_) => defused(&self.arguments),
+        };
+        Self { id: self.id.clone(), name: defused(&self.name), arguments }
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use super::code::CodeTracker;
+
 /// Each opening mark is followed by its closing one.
 const MARKS: [&str; 18] = [
     "<think>",
@@ -41,6 +43,7 @@ pub fn without_reasoning(text: &str) -> Cow<'_, str> {
     let mut kept = String::new();
     let mut done = 0;
     let mut awaited = None;
+    let mut code = CodeTracker::default();
     for found in FINDER.find_iter(text) {
         let mark = found.pattern().as_usize();
         match awaited {
@@ -48,10 +51,13 @@ pub fn without_reasoning(text: &str) -> Cow<'_, str> {
             Some(_) => {}
             None => {
                 kept.push_str(text.get(done..found.start()).unwrap_or_default());
-                match (ends_in_code(&kept), mark % 2 == 0) {
+                match (code.ends_in_code(&kept), mark % 2 == 0) {
                     (true, _) => kept.push_str(text.get(found.range()).unwrap_or_default()),
                     (false, true) => awaited = Some(mark + 1),
-                    (false, false) => kept.clear(),
+                    (false, false) => {
+                        kept.clear();
+                        code = CodeTracker::default();
+                    }
                 }
             }
         }
@@ -63,16 +69,10 @@ pub fn without_reasoning(text: &str) -> Cow<'_, str> {
 
 /// Whether the first mark outside code is a closing one.
 pub fn begins_in_reasoning(text: &str) -> bool {
-    let outside_code = |at| !ends_in_code(text.get(..at).unwrap_or_default());
+    let mut code = CodeTracker::default();
+    let mut outside_code = |at| !code.ends_in_code(text.get(..at).unwrap_or_default());
     let first = FINDER.find_iter(text).find(|found| outside_code(found.start()));
     first.is_some_and(|found| found.pattern().as_usize() % 2 == 1)
-}
-
-/// Whether a code span or block is open at the end of `text`.
-pub(super) fn ends_in_code(text: &str) -> bool {
-    let last_line = text.rsplit('\n').next().unwrap_or_default();
-    text.matches("```").count() % 2 == 1
-        || last_line.replace("```", "").matches('`').count() % 2 == 1
 }
 
 #[cfg(test)]

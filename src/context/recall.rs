@@ -29,7 +29,7 @@ impl Entry {
         match self {
             Self::Said(said) => {
                 parts.extend(said.enclosures.iter().filter_map(|it| match &it.content {
-                    Content::Text(text) => {
+                    Content::Text(text) | Content::Recording(text) => {
                         Some(format!("File {}:\n{}", escape::name(&it.name), text.raw()))
                     }
                     _ => None,

@@ -1,25 +1,21 @@
 //! Sends, edits and deletes until each post in the outbox is on screen as it should be.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use tracing::Instrument;
 
 use super::job_notices::report_lost_post;
-use crate::backoff::Backoff;
+use super::retry::{RISKY_REPEATS, SAFE_REPEATS, persist};
 use crate::chat::text::first_chars;
 use crate::chat::{Address, Body, Envelope, MessageId, Messenger, Part, SendError, Span, TextFile};
 use crate::config::Config;
 use crate::domain::{CallState, Post, PostId, Shown};
 use crate::gate::{Directory, Refusal, Withdrawal, withdraw};
 use crate::i18n::{Language, Phrase};
-use crate::policy::Masker;
 use crate::services::{CurrentServices, Queue, follow_move};
-use crate::store::{Db, Result, Store};
+use crate::store::{AFTER_FAILURE, Db, Result, Store};
 use crate::token::digest;
 
-/// A platform that refuses one message for this long must not hold up the rest for ever.
-const PATIENCE: Duration = Duration::from_secs(6 * 3600);
 /// Longer than any card can be, since a card must be read in full.
 const FILE_FROM_CHARS: usize = 20_000;
 
@@ -57,10 +53,10 @@ impl Delivery {
     async fn deliver(&self, platform: &dyn Messenger, mut post: Post) -> Result<()> {
         let at = post.head.to;
         let config = self.services.get().config.clone();
-        mask(&config.masker, &mut post.body);
-        let parts = platform.render(&post.body);
+        let body = post.wording.for_showing(&config.masker);
+        let parts = platform.render(&body);
         let mut shown = None;
-        if let Some(shorter) = with_a_file(config.at(at).language, &post.body, &parts) {
+        if let Some(shorter) = with_a_file(config.at(at).language, &body, &parts) {
             // Without the right to upload, it goes out as messages after all.
             shown = self.show_all(platform, &mut post, &shorter).await.ok();
         }
@@ -99,7 +95,7 @@ impl Delivery {
             let message = match show(platform, post, index, part, &digest).await {
                 Ok(message) => Some(message),
                 // Nobody may approve a call of which they have seen only a part.
-                Err(error) if !post.body.buttons.is_empty() => return Err(error),
+                Err(error) if parts.iter().any(|it| !it.buttons.is_empty()) => return Err(error),
                 Err(error @ SendError::Moved(_)) => return Err(error),
                 Err(error) => {
                     outcome = Err(error);
@@ -120,18 +116,23 @@ impl Delivery {
         }
         surplus.extend(post.shown.split_off(parts.len().min(post.shown.len())));
         for message in surplus.iter().filter_map(|shown| shown.message) {
-            if let Err(error) = persist(|| platform.delete(post.head.to, message)).await {
+            if let Err(error) =
+                persist(SAFE_REPEATS, || platform.delete(post.head.to, message)).await
+            {
                 tracing::warn!(%error, "cannot take a message down");
             }
         }
         outcome
     }
 
-    /// Stores what has gone out. It waits out a full disk, since starting over would send the same message again and again.
+    /// Stores what has gone out. It waits out every failure, since starting over would send the same
+    /// message again and again.
     async fn record(&self, post: &Post, revision: Revision) {
-        self.store
-            .write_retrying(|db| db.outbox().record_delivery(post, revision == Revision::Settled))
-            .await;
+        let record = |db: &Db<'_>| db.outbox().record_delivery(post, revision == Revision::Settled);
+        while let Err(error) = self.store.write(record) {
+            tracing::error!(%error, "work is held up");
+            tokio::time::sleep(AFTER_FAILURE).await;
+        }
     }
 
     fn withdraw_card(&self, config: &Config, post: PostId) -> Result<()> {
@@ -141,15 +142,6 @@ impl Delivery {
             let call = pending.iter().find(|it| it.card.as_ref().is_some_and(|it| it.post == post));
             call.map_or(Ok(()), |call| withdraw(db, config, call, &why))
         })
-    }
-}
-
-/// A model's words were masked by the reply checks. These may repeat what a person typed.
-fn mask(masker: &Masker, body: &mut Body) {
-    for span in &mut body.spans {
-        if let Span::Text(text) | Span::Bold(text) | Span::Code(text) | Span::Literal(text) = span {
-            *text = masker.mask(text).into_owned();
-        }
     }
 }
 
@@ -177,7 +169,7 @@ async fn show(
     if let Some(message) = post.shown.get(index).and_then(|shown| shown.message)
         && part.file.is_none()
     {
-        match persist(|| platform.edit(to, message, part)).await {
+        match persist(SAFE_REPEATS, || platform.edit(to, message, part)).await {
             Ok(()) => return Ok(message),
             Err(error) => tracing::warn!(%error, "cannot edit a message; sending anew"),
         }
@@ -188,31 +180,6 @@ async fn show(
         reply_to: post.head.reply_to.filter(|it| index == 0 && Some(it.0) != to.thread),
         nonce: format!("{}{}{:x}", post.nonce, first_chars(digest, 6), index % 0x10000),
     };
-    persist(|| platform.send(&envelope, part)).await
-}
-
-/// What was refused is tried again. What may have arrived is tried once more: a duplicate beats a loss.
-async fn persist<T, F>(attempt: impl Fn() -> F) -> Result<T, SendError>
-where
-    F: Future<Output = Result<T, SendError>>,
-{
-    let began = Instant::now();
-    let mut backoff = Backoff::default();
-    let mut may_have_arrived = false;
-    loop {
-        let asked = match attempt().await {
-            Err(SendError::Busy { reason, retry_after }) if began.elapsed() < PATIENCE => {
-                tracing::warn!(reason, "the platform is busy; trying again");
-                retry_after
-            }
-            // The post must still be there when the operator comes back with a new token.
-            Err(SendError::Unauthorized(_)) => None,
-            Err(SendError::Unknown(_)) if !may_have_arrived => {
-                may_have_arrived = true;
-                None
-            }
-            settled => return settled,
-        };
-        backoff.wait_or(asked.map(|asked| asked.min(PATIENCE))).await;
-    }
+    let repeats = if platform.drops_repeats() { SAFE_REPEATS } else { RISKY_REPEATS };
+    persist(repeats, || platform.send(&envelope, part)).await
 }

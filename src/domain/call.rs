@@ -55,6 +55,9 @@ pub struct Call {
     pub rules: Vec<usize>,
     /// Distinct people, in the order that they pressed.
     pub approvers: Vec<Member>,
+    /// Where they pressed, which is where their roles count.
+    #[serde(default)]
+    pub approved_in: Option<Place>,
     pub card: Option<Card>,
     #[serde(default)]
     pub caution: Option<Caution>,

@@ -2,6 +2,7 @@
 //!
 //! The names of their fields are part of the database's format.
 
+mod arrival;
 mod call;
 mod capacity;
 mod effects;
@@ -12,12 +13,13 @@ mod post;
 mod source;
 mod turn;
 
+pub use arrival::Arrival;
 pub use call::{Call, CallState, Card, Caution, Origin};
 pub use capacity::Capacity;
 pub use effects::{Effect, Effects};
 pub use grant::Grant;
 pub use ids::{PostId, TranscriptId, TurnId};
 pub use job::{JobRecord, JobState, Run, RunOutcome, RunRow, Stage};
-pub use post::{NewPost, Post, Shown};
+pub use post::{NewPost, Post, Shown, Wording};
 pub use source::Source;
 pub use turn::{Lane, Request, Turn, Work};

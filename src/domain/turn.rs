@@ -52,6 +52,12 @@ pub struct Request {
     pub wants_thread: bool,
     #[serde(default)]
     pub capacity: Capacity,
+    /// Whether it may pass a crowd: it is from staff, or it follows their decision on a card.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub urgent: bool,
+    /// How often it has been put off because the model was down.
+    #[serde(default)]
+    pub failures: u32,
 }
 
 impl Request {
@@ -71,6 +77,8 @@ impl Request {
             pictures: Vec::new(),
             wants_thread: false,
             capacity: Capacity::Chat,
+            urgent: false,
+            failures: 0,
         }
     }
 
@@ -129,8 +137,7 @@ impl Turn {
 
     /// Where its answers go.
     pub fn reply(&self) -> NewPost {
-        let to = self.request.place.address;
-        let reply_to = self.request.message;
-        NewPost { to, reply_to, transcript: Some(self.transcript) }
+        let head = NewPost::written(self.address(), self.transcript, self.request.requester.id());
+        NewPost { reply_to: self.request.message, urgent: self.request.urgent, ..head }
     }
 }

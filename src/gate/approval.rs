@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::ruling::{bar, rule, settles_alone};
+use super::ruling::{bar_call, rule, settles_alone};
 use super::{
-    Choice, Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card, validator, withdraw,
+    Choice, CurrentConfig, Event, Gate, Permit, Proposal, Refusal, Withdrawal, audit, card,
+    validator, withdraw,
 };
 use crate::chat::Place;
 use crate::config::Config;
 use crate::domain::{Call, CallState, Card, Grant};
 use crate::i18n::Phrase;
-use crate::policy::{Decision, Member};
+use crate::policy::{Decision, Denial, Member, Need};
 use crate::store::{Db, Result};
 
 const GRANT: Duration = Duration::from_secs(3600);
@@ -66,11 +67,11 @@ impl Gate {
         let Some(before) = self.store.read(|db| pending_in(db, id, place))? else {
             return Ok(PressResult::Stale);
         };
+        if config.at(place.address).is_off() || config.at(before.address()).is_off() {
+            return Ok(PressResult::Stale);
+        }
         // Everyone that the decision rests on is looked up again, not only the presser.
-        let requester = match before.job(config) {
-            Some(job) => job.member(),
-            None => self.directory.refresh(config, &before.place, &before.requester).await,
-        };
+        let requester = self.requester_now(config, &before).await;
         let mut earlier = Vec::new();
         for approver in &before.approvers {
             earlier.push(self.directory.refresh(config, place, approver).await);
@@ -99,26 +100,27 @@ impl Gate {
         })
     }
 
-    /// Claims an approved call. `current` is what its tool makes of the stored arguments today.
-    /// There is no permit if the call was claimed before, or may no longer run.
+    /// Judges an approved call once more, and claims it. `proposal` is what its tool makes of the
+    /// stored arguments today. There is no permit if the call was claimed before, or may no longer run.
     pub async fn redeem(
         &self,
-        config: &Config,
-        call: Call,
-        current: Option<&Proposal>,
+        current: &dyn CurrentConfig,
+        mut call: Call,
+        proposal: Option<&Proposal>,
     ) -> Result<Option<Permit>> {
-        let blocked = validator::check_call(config, &call).await;
+        let blocked = validator::check_call(&current.config(), &call).await;
+        let config = &self.look_up_people(current, &mut call).await;
+        let is_unchanged = proposal.is_some_and(|it| {
+            (&it.tool, &it.arguments, &it.tool_digest())
+                == (&call.tool, &call.arguments, &call.tool_digest)
+        });
         let claimed = self.store.write_synced(|db| {
-            let unchanged = current.is_some_and(|it| {
-                (&it.tool, &it.arguments, &it.tool_digest())
-                    == (&call.tool, &call.arguments, &call.tool_digest)
-            });
             let refusal = match rule(config, &call).decision {
                 Decision::Deny(denial) => Some(Refusal::Policy(denial)),
-                _ if !unchanged => Some(Refusal::ToolChanged),
-                Decision::Allow | Decision::Ask(_) => {
-                    bar(db, config, call.address(), &call.requester.roles, &call.arguments)?
-                        .or(blocked)
+                _ if !is_unchanged => Some(Refusal::ToolChanged),
+                Decision::Allow => bar_call(db, config, &call)?.or(blocked),
+                Decision::Ask(needs) => {
+                    bar_call(db, config, &call)?.or(blocked).or(lapse(config, &call, &needs))
                 }
             };
             match refusal {
@@ -130,6 +132,17 @@ impl Gate {
         })?;
         Ok(claimed.then(|| Permit::new(call)))
     }
+}
+
+/// Why the approvals of `call` no longer meet `needs`, if they do not.
+fn lapse(config: &Config, call: &Call, needs: &[Need]) -> Option<Refusal> {
+    if call.approvers.iter().any(|it| it.roles.is_unverified()) {
+        return Some(Refusal::Policy(Denial::Unverified));
+    }
+    let mut approvers = call.approvers.clone();
+    approvers.retain(|it| !config.at(call.address()).blocks(it));
+    let are_met = needs.iter().all(|need| need.is_met(&approvers, call.requester.id()));
+    (!are_met).then_some(Refusal::ApprovalLapsed)
 }
 
 fn pending_in(db: &Db<'_>, id: &str, place: &Place) -> Result<Option<Call>> {
@@ -177,10 +190,11 @@ impl Ballot<'_> {
             still_counts && it.id() != presser.id() && !settings.blocks(it)
         });
         call.approvers.push(presser.clone());
+        call.approved_in = Some(place.clone());
         call.card = Some(card.clone());
         if !card.needs.iter().all(|need| need.is_met(&call.approvers, requester)) {
             db.calls().advance(&call, CallState::Pending, CallState::Pending)?;
-            db.outbox().revise(card.post, &card::open(settings.language, &call, &card))?;
+            db.outbox().show_card(card.post, card::open(settings.language, &call, &card))?;
             return audit::call(db, &call, Event::Endorsed, Some(presser), "")
                 .map(|()| PressResult::Counted);
         }
@@ -203,7 +217,7 @@ impl Ballot<'_> {
         let phrase =
             if and_grant { Phrase::CardGranted { who } } else { Phrase::CardApproved { who } };
         let ending = settings.language.say(phrase);
-        db.outbox().finish(card.post, &card::closed(settings.language, &call, &card, ending))?;
+        db.outbox().close_card(card.post, card::closed(settings.language, &call, &card, ending))?;
         Ok(PressResult::Approved)
     }
 }

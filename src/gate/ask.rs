@@ -6,18 +6,20 @@ use super::ruling::settles_alone;
 use super::{Event, Gate, Refusal, Verdict, audit, card};
 use crate::chat::{Address, Body};
 use crate::config::Config;
-use crate::domain::{Call, CallState, Card, NewPost, Origin};
+use crate::domain::{Call, CallState, Card, NewPost, Origin, TranscriptId};
 use crate::i18n::Phrase;
 use crate::policy::Need;
 use crate::store::{Db, Result};
 
 impl Gate {
-    /// Posts a card for `call`, or refuses it if none can be shown.
+    /// Posts a card for `call`, or refuses it if none can be shown. `source` is the transcript that
+    /// it was made in, whose voices come with any quote of the card.
     pub(super) async fn ask(
         &self,
         config: &Config,
         mut call: Call,
         needs: Vec<Need>,
+        source: TranscriptId,
     ) -> Result<Verdict> {
         if call.capacity.is_silent() {
             return self.refuse(config, call, Refusal::NotInThisCapacity);
@@ -46,10 +48,10 @@ impl Gate {
             if config.at(call.address()).limits.pending_approvals.is_reached_by(mine.len()) {
                 return Ok(Some(Refusal::TooManyPending));
             }
-            let head = NewPost { to: at, reply_to: None, transcript: Some(call.transcript) };
+            let head = NewPost::written(at, source, call.requester.id());
             let card = Card {
                 at,
-                post: db.outbox().open(head, &Body::default())?,
+                post: db.outbox().open_card(head)?,
                 grantable: call.caution.is_none()
                     && call.origin != Origin::Draft
                     && needs.iter().all(|need| need.quorum == 1),
@@ -62,8 +64,10 @@ impl Gate {
                     })
                     .unwrap_or(Timestamp::MAX),
             };
-            db.outbox()
-                .revise(card.post, &card::open(config.at(call.address()).language, &call, &card))?;
+            db.outbox().show_card(
+                card.post,
+                card::open(config.at(call.address()).language, &call, &card),
+            )?;
             call.card = Some(card);
             db.calls().add(&call, CallState::Pending)?;
             if at != call.place.address {

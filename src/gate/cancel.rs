@@ -3,7 +3,7 @@
 use super::{Event, Gate, Record, Withdrawal, withdraw};
 use crate::chat::Address;
 use crate::config::Config;
-use crate::domain::{CallState, Grant};
+use crate::domain::Grant;
 use crate::policy::Member;
 use crate::store::{Db, Result};
 
@@ -20,7 +20,8 @@ pub fn revoke(db: &Db<'_>, grant: &Grant, by: &Member) -> Result<()> {
 }
 
 impl Gate {
-    /// Cancels the cards and grants of one session, or with `None` of all.
+    /// Cancels the cards and grants of one session, or with `None` of all. An approved call that has
+    /// not begun is cancelled too.
     pub fn clear(
         db: &Db<'_>,
         config: &Config,
@@ -28,9 +29,7 @@ impl Gate {
         by: &Member,
     ) -> Result<()> {
         let within = |address| session.is_none_or(|session| session == address);
-        for call in
-            db.calls().in_state(CallState::Pending)?.iter().filter(|it| within(it.place.address))
-        {
+        for call in db.calls().not_begun()?.iter().filter(|it| within(it.place.address)) {
             withdraw(db, config, call, &Withdrawal::Cancelled(by))?;
         }
         db.grants()

@@ -1,4 +1,7 @@
 //! An approval card, written from the stored call and from nothing else.
+//!
+//! A card is sealed, so nothing masks it later. It holds no secret, since the gate refuses arguments
+//! that do, and names are masked when their roles are looked up.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +10,7 @@ use serde_json::Value;
 
 use super::Arguments;
 use crate::chat::text::spell_out;
-use crate::chat::{Body, Button, Span};
+use crate::chat::{Body, Button, Sealed, Span};
 use crate::domain::{Call, Card, Caution};
 use crate::i18n::{Language, Phrase};
 use crate::policy::{Approvers, Member, Need};
@@ -46,7 +49,7 @@ pub(super) fn can_show(arguments: &Arguments) -> bool {
 }
 
 /// The card of a pending call, with its buttons.
-pub(super) fn open(language: Language, call: &Call, card: &Card) -> Body {
+pub(super) fn open(language: Language, call: &Call, card: &Card) -> Sealed {
     let approvers = language.say(Phrase::CardApprovers { who: &approvers(language, &card.needs) });
     let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
     for ping in &card.pings {
@@ -67,12 +70,12 @@ pub(super) fn open(language: Language, call: &Call, card: &Card) -> Body {
             data: format!("{verb}:{}", call.id),
         })
         .collect();
-    body
+    Sealed::new(body)
 }
 
 /// The same details, with `ending` in place of the buttons.
-pub(super) fn closed(language: Language, call: &Call, card: &Card, ending: String) -> Body {
-    details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending))
+pub(super) fn closed(language: Language, call: &Call, card: &Card, ending: String) -> Sealed {
+    Sealed::new(details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending)))
 }
 
 /// Who may approve, in words.

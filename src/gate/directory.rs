@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::chat::{Address, Mention, Name, Place, Platform, Platforms, Sender, SenderKind};
+use crate::chat::{
+    Address, Badge, Mention, Name, Place, Platform, Platforms, Sender, SenderKind, UserId,
+};
 use crate::config::Config;
 use crate::domain::Call;
 use crate::networks::BadgeScope;
@@ -33,21 +35,28 @@ impl Directory {
     /// and then no tool runs on their word.
     pub async fn member(&self, config: &Config, place: &Place, sender: Sender) -> Member {
         let roster = config.at(place.address).roles;
-        let matter = sender.kind == SenderKind::Person && roster.uses_badges_in(place);
-        let badges =
-            match (&sender.badges, self.platform(place.address).and_then(Platform::standings)) {
-                _ if !matter => Some(Vec::new()),
-                (Some(badges), _) => Some(badges.clone()),
-                (None, Some(standings)) => (standings.badges(place, sender.id).await)
-                    .inspect_err(
-                        |error| tracing::warn!(user = %sender.id, %error, "cannot look up roles"),
-                    )
-                    .ok(),
-                (None, None) => None,
-            };
+        let badges = match &sender.badges {
+            _ if Self::must_look_up(config, place, &sender) => self.badges(place, sender.id).await,
+            known => Some(known.clone().unwrap_or_default()),
+        };
         let roles = roster.roles_of(&sender, badges.as_deref().unwrap_or_default());
         let roles = if badges.is_some() { roles } else { roles.unverified() };
-        Member { sender: Sender { badges: None, ..sender }, roles }
+        // Masked alone, since a name that opens a key would take the rest of its line along.
+        let name = Name::new(&config.masker.mask(sender.name.as_str()));
+        Member { sender: Sender { badges: None, name, ..sender }, roles }
+    }
+
+    /// Whether the roles of `sender` in `place` cannot be told without asking the platform.
+    pub fn must_look_up(config: &Config, place: &Place, sender: &Sender) -> bool {
+        sender.kind == SenderKind::Person
+            && sender.badges.is_none()
+            && config.at(place.address).roles.uses_badges_in(place)
+    }
+
+    /// Asks the platform which badges `user` holds in `place`. `None` if it does not say.
+    pub async fn badges(&self, place: &Place, user: UserId) -> Option<Vec<Badge>> {
+        let found = self.platform(place.address)?.standings()?.badges(place, user).await;
+        found.inspect_err(|error| tracing::warn!(%user, %error, "cannot look up roles")).ok()
     }
 
     /// The same person with the roles that they hold now.

@@ -1,6 +1,6 @@
 //! A job's draft on a card. It is a call like any other, put to the job's approvers.
 
-use super::{Gate, Proposal, Refusal, Verdict};
+use super::{CurrentConfig, Gate, Proposal, Refusal, Verdict};
 use crate::config::{Config, JobConfig};
 use crate::domain::{Call, Origin, Turn};
 use crate::policy::Arguments;
@@ -14,12 +14,12 @@ impl Gate {
     /// Returns why there is no card, if there is none.
     pub async fn put_draft(
         &self,
-        config: &Config,
+        current: &dyn CurrentConfig,
         turn: &Turn,
         text: &str,
     ) -> Result<Option<Refusal>> {
         let draft = Proposal::attempt(POST, Arguments::from_iter([(TEXT.to_owned(), text.into())]));
-        Ok(match self.submit(config, turn, Origin::Draft, draft).await? {
+        Ok(match self.submit(current, turn, Origin::Draft, draft).await? {
             Verdict::Refuse(refusal) => Some(refusal),
             Verdict::Wait | Verdict::Run(_) => None,
         })

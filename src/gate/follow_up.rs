@@ -3,7 +3,7 @@
 use crate::context::{Author, Image};
 use crate::domain::{Call, Lane, Request, Work};
 use crate::policy::Voice;
-use crate::store::{Db, Result};
+use crate::store::{Db, Result, Speakers};
 
 impl Call {
     /// How a gateway note names the call.
@@ -27,14 +27,24 @@ impl Call {
         let voices = [&self.voices, more_voices].concat();
         // A job's run waits for its calls, and reads on by itself.
         if let (Some(_), Work::Answer(entry) | Work::Record(entry)) = (self.capacity.job(), &work) {
-            let id = db.entries().append((self.transcript, self.turn), None, entry, &voices)?;
+            let id = db.entries().append(
+                (self.transcript, self.turn),
+                None,
+                entry,
+                Speakers::Named(&voices),
+            )?;
             return images.iter().try_for_each(|image| db.images().add(self.transcript, id, image));
         }
         let requester = self.requester.clone();
         let place = self.place.clone();
         let pictures = images.iter().map(Image::to_base64).collect();
-        let request =
-            Request { voices, pictures, ..Request::new(requester, place, self.message, work) };
+        let urgent = matches!(work, Work::Answer(_)) && !self.approvers.is_empty();
+        let request = Request {
+            voices,
+            pictures,
+            urgent,
+            ..Request::new(requester, place, self.message, work)
+        };
         let lane = Lane::of_session(self.place.address);
         db.turns().enqueue(lane, self.transcript, &request)
     }

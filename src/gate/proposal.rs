@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Arguments, memory};
+use super::Arguments;
 use crate::chat::{Address, Place};
 use crate::context::{MemoryId, ToolSpec};
 use crate::domain::{Call, Capacity, Caution, Effects, Origin, Turn};
@@ -62,13 +62,9 @@ impl Proposal {
 
 /// The call that is stored for `proposal`, with the voices behind it.
 pub(super) fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<Call> {
-    let caution = match (proposal.caution(db, &turn.request.place)?, proposal.target) {
-        (None, Some(Target::Note(id))) => memory::caution(db, turn, id)?,
-        (caution, _) => caution,
-    };
     Ok(Call {
         id: token::random(ID_LENGTH),
-        caution,
+        caution: proposal.caution(db, &turn.request.place)?,
         tool_digest: proposal.tool_digest(),
         tool: proposal.tool,
         arguments: proposal.arguments,
@@ -83,9 +79,15 @@ pub(super) fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposa
         turn: turn.id,
         origin,
         capacity: turn.request.capacity.clone(),
-        voices: db.entries().voices(turn.transcript)?,
+        // With `/run` there is no prompt, so nobody else can have steered the call.
+        voices: if origin == Origin::Command {
+            Vec::new()
+        } else {
+            db.entries().voices(turn.transcript)?
+        },
         rules: Vec::new(),
         approvers: Vec::new(),
+        approved_in: None,
         card: None,
     })
 }

@@ -8,6 +8,9 @@ use crate::policy::Denial;
 pub enum Refusal {
     Policy(Denial),
     Paused,
+    ChatOff,
+    /// It was approved, but not by people who could approve it now.
+    ApprovalLapsed,
     HoldsSecret,
     TooLongToShow,
     TooManyPending,
@@ -32,6 +35,8 @@ impl Refusal {
             Self::Policy(Denial::Rule) => Phrase::WhyDenyRule,
             Self::Policy(Denial::Unverified) => Phrase::WhyUnverified,
             Self::Policy(Denial::Catastrophic) => Phrase::WhyCatastrophic,
+            Self::ChatOff => Phrase::WhyChatOff,
+            Self::ApprovalLapsed => Phrase::WhyApprovalLapsed,
             Self::Paused => Phrase::WhyPaused,
             Self::HoldsSecret => Phrase::WhySecret,
             Self::TooLongToShow => Phrase::WhyTooLong,

@@ -1,5 +1,6 @@
 //! What the rules say of a call, and where the gate asks for more than they do.
 
+use super::standing::voices_now;
 use super::{Arguments, Refusal};
 use crate::chat::{Address, SenderKind};
 use crate::config::Config;
@@ -15,8 +16,9 @@ pub(super) fn rule(config: &Config, call: &Call) -> Ruling {
         let decision = Decision::Ask(vec![Need::one_of(Approvers::Roles(overseers))]);
         return Ruling { decision, rules: Vec::new() };
     }
+    let voices = voices_now(config, call.address(), &call.voices);
     let ruling =
-        config.at(call.address()).rules.decide(&call.requester.roles, &call.voices, call.judged());
+        config.at(call.address()).rules.decide(&call.requester.roles, &voices, call.judged());
     let is_person = call.requester.sender.kind == SenderKind::Person;
     tighten(ruling, call.caution, (!is_person).then_some(overseers))
 }
@@ -41,7 +43,17 @@ pub(super) fn tighten(
     ruling
 }
 
-/// What stops a call whatever the rules say and whoever approves.
+/// What stops `call` whatever the rules say and whoever approves.
+pub(super) fn bar_call(db: &Db<'_>, config: &Config, call: &Call) -> Result<Option<Refusal>> {
+    let is_served = match call.capacity.job() {
+        Some(_) => !config.at(call.address()).is_off(),
+        None => config.serves(&call.place),
+    };
+    let barred = bar(db, config, call.address(), &call.requester.roles, &call.arguments)?;
+    Ok(barred.or((!is_served).then_some(Refusal::ChatOff)))
+}
+
+/// The part of `bar_call` that needs no stored call.
 pub(super) fn bar(
     db: &Db<'_>,
     config: &Config,

@@ -3,8 +3,11 @@
 use serde_json::Value;
 
 use super::proposal::stored;
-use super::ruling::{bar, rule, settles_alone};
-use super::{Arguments, Event, Gate, Permit, Proposal, Refusal, audit, skill, validator};
+use super::ruling::{bar_call, rule, settles_alone};
+use super::{
+    Arguments, CurrentConfig, Event, Gate, Permit, Proposal, Refusal, Target, audit, memory, skill,
+    validator,
+};
 use crate::chat::text::{first_chars, shorten};
 use crate::config::Config;
 use crate::domain::{Call, CallState, Origin, Turn};
@@ -23,49 +26,78 @@ pub enum Verdict {
     Refuse(Refusal),
 }
 
+/// What the rules and the gate's own bars say of a call.
+enum Judgement {
+    Allow,
+    Ask(Vec<Need>),
+    Refuse(Refusal),
+}
+
 impl Gate {
-    /// Decides a call, and logs the decision.
+    /// Decides a call by the config and the roles of this moment, and logs the decision.
     pub async fn submit(
         &self,
-        config: &Config,
+        current: &dyn CurrentConfig,
         turn: &Turn,
         origin: Origin,
         proposal: Proposal,
     ) -> Result<Verdict> {
         let is_within_capacity = turn.request.capacity.allows(proposal.effects);
+        let target = proposal.target;
         let mut call = self.store.read(|db| stored(db, turn, origin, proposal))?;
-        let ruling = rule(config, &call);
-        call.rules = ruling.rules;
+        let mut config = self.look_up_people(current, &mut call).await;
+        let mut judgement = self.judge(&config, turn, &mut call, target)?;
         if !is_within_capacity {
-            return self.refuse(config, call, Refusal::NotInThisCapacity);
+            return self.refuse(&config, call, Refusal::NotInThisCapacity);
         }
-        if let Some(refusal) = self
-            .store
-            .read(|db| bar(db, config, call.address(), &call.requester.roles, &call.arguments))?
+        if !matches!(judgement, Judgement::Refuse(_))
+            && !validator::of_call(&config, &call).is_empty()
         {
-            return self.refuse(config, call, refusal);
-        }
-        if !matches!(ruling.decision, Decision::Deny(_)) {
-            let unread =
-                self.store.read(|db| skill::check_call(db, config, &call, turn.transcript))?;
-            if let Some(refusal) = unread {
-                return self.refuse(config, call, refusal);
+            if let Some(refusal) = validator::check_call(&config, &call).await {
+                return self.refuse(&config, call, refusal);
             }
-            if let Some(refusal) = validator::check_call(config, &call).await {
-                return self.refuse(config, call, refusal);
-            }
+            // A validator takes time, in which rights may have changed.
+            config = self.look_up_people(current, &mut call).await;
+            judgement = self.judge(&config, turn, &mut call, target)?;
         }
-        match ruling.decision {
-            Decision::Deny(denial) => self.refuse(config, call, Refusal::Policy(denial)),
-            Decision::Allow => self.allow(config, call, ""),
-            Decision::Ask(needs) => match self.grantor(config, &call, &needs).await? {
+        match judgement {
+            Judgement::Refuse(refusal) => self.refuse(&config, call, refusal),
+            Judgement::Allow => self.allow(&config, call, ""),
+            Judgement::Ask(needs) => match self.grantor(&config, &call, &needs).await? {
                 Some(grantor) => {
                     call.approvers.push(grantor);
-                    self.allow(config, call, "under a grant")
+                    self.allow(&config, call, "under a grant")
                 }
-                None => self.ask(config, call, needs).await,
+                None => self.ask(&config, call, needs, turn.transcript).await,
             },
         }
+    }
+
+    /// Also records in `call` which rules decided it, and why it needs a card if a note is at stake.
+    fn judge(
+        &self,
+        config: &Config,
+        turn: &Turn,
+        call: &mut Call,
+        target: Option<Target>,
+    ) -> Result<Judgement> {
+        self.store.read(|db| {
+            if let (None, Some(Target::Note(id))) = (call.caution, target) {
+                call.caution = memory::caution(db, config, call, id)?;
+            }
+            let ruling = rule(config, call);
+            call.rules = ruling.rules;
+            let judgement = match (bar_call(db, config, call)?, ruling.decision) {
+                (Some(refusal), _) => return Ok(Judgement::Refuse(refusal)),
+                (_, Decision::Deny(denial)) => {
+                    return Ok(Judgement::Refuse(Refusal::Policy(denial)));
+                }
+                (_, Decision::Allow) => Judgement::Allow,
+                (_, Decision::Ask(needs)) => Judgement::Ask(needs),
+            };
+            let unread = skill::check_call(db, config, call, turn.transcript)?;
+            Ok(unread.map_or(judgement, Judgement::Refuse))
+        })
     }
 
     /// Logs a call that never became a `Proposal`.

@@ -23,13 +23,15 @@ pub(super) fn named_in<'a>(rules: impl Iterator<Item = &'a Rule>) -> Vec<String>
     names.into_iter().collect()
 }
 
+/// The names of the validators that `call` must pass.
+pub(super) fn of_call(config: &Config, call: &Call) -> Vec<String> {
+    let rules = config.at(call.address()).rules;
+    named_in(rules.matching_anyone(&call.requester.roles, &call.voices, call.judged()))
+}
+
 /// Runs the validators of a call's rules, and returns their refusal if there is one.
 pub(super) async fn check_call(config: &Config, call: &Call) -> Option<Refusal> {
-    let names = named_in(config.at(call.address()).rules.matching_anyone(
-        &call.requester.roles,
-        &call.voices,
-        call.judged(),
-    ));
+    let names = of_call(config, call);
     let arguments = Value::from(call.arguments.clone());
     let input = json!({
         "tool": call.tool,

@@ -57,7 +57,8 @@ pub fn withdraw(db: &Db<'_>, config: &Config, call: &Call, how: &Withdrawal<'_>)
 
     let mut requester_sees_it = false;
     if let Some(card) = &call.card {
-        db.outbox().finish(card.post, &card::closed(language, call, card, ending))?;
+        let ending = config.masker.mask(&ending).into_owned();
+        db.outbox().close_card(card.post, card::closed(language, call, card, ending))?;
         requester_sees_it = was_pending && card.at == call.place.address;
     }
     let follows_up = call.origin == Origin::Model && event == Event::Denied;

@@ -49,6 +49,8 @@ why-deny-rule = a rule forbids it.
 why-unverified = the requester's roles could not be checked.
 why-catastrophic = the command could wreck a system, so no rule can permit it.
 why-paused = all tools are paused until an admin sends /resume.
+why-approval-lapsed = whoever approved it may no longer do so.
+why-chat-off = the bot is turned off in the chat that it came from.
 why-secret = its arguments hold a secret.
 why-too-long = its arguments are too long to show on a card.
 why-too-many-pending = the requester has too many calls waiting for approval.
@@ -65,6 +67,7 @@ run-failed = { $tool } failed:
 ## Turns and limits
 
 model-failed = I could not get an answer from the model. Please try again in a moment.
+model-down = I could not get an answer from the model. I will keep trying, and answer when it is back.
 model-overflow = That is more than the model can read at once. Send less, or start afresh with /new.
 model-misconfigured = I cannot use my model until whoever runs me mends its set-up. The cause is in my log, and it is nothing that you said.
 model-refused = The model's provider refused to answer that. If it refuses everything here, /new starts afresh.
@@ -78,6 +81,7 @@ tool-running = ⏳ Running{ " " }
 rest-in-file = That is too long for the chat, so the whole of it is in this file.
 missed = Messages that I could not answer in time: { $count }, from { $names }. Please ask again if it still matters.
 file-too-large = { $file } is too large for me to read.
+too-many-pictures = I left out { $file }, since the pictures together are more than I can look at.
 file-unsupported = I cannot read { $file }: that kind of file is not supported.
 file-failed = I could not open { $file }. Please send it again.
 too-many-files = I read only the first { $count } files of a message.

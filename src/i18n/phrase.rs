@@ -73,6 +73,8 @@ phrases! {
     "why-unverified" WhyUnverified;
     "why-catastrophic" WhyCatastrophic;
     "why-paused" WhyPaused;
+    "why-approval-lapsed" WhyApprovalLapsed;
+    "why-chat-off" WhyChatOff;
     "why-secret" WhySecret;
     "why-too-long" WhyTooLong;
     "why-too-many-pending" WhyTooManyPending;
@@ -88,6 +90,7 @@ phrases! {
 
     // Turns and limits
     "model-failed" ModelFailed;
+    "model-down" ModelDown;
     "model-overflow" ModelOverflow;
     "model-misconfigured" ModelMisconfigured;
     "model-refused" ModelRefused;
@@ -101,6 +104,7 @@ phrases! {
     "rest-in-file" RestInFile;
     "missed" Missed { count, names };
     "file-too-large" FileTooLarge { file };
+    "too-many-pictures" TooManyPictures { file };
     "file-unsupported" FileUnsupported { file };
     "file-failed" FileFailed { file };
     "too-many-files" TooManyFiles { count };

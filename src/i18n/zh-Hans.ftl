@@ -49,6 +49,8 @@ why-deny-rule = 有规则禁止此操作。
 why-unverified = 无法核实请求人的身份。
 why-catastrophic = 该命令可能毁坏系统，任何规则都不能允许。
 why-paused = 所有工具已暂停，需管理员发送 /resume。
+why-approval-lapsed = 批准者已不再有批准权限。
+why-chat-off = 机器人在发出请求的会话中已关闭。
 why-secret = 参数中含有密钥。
 why-too-long = 参数太长，无法在卡片上完整显示。
 why-too-many-pending = 请求人等待批准的调用过多。
@@ -65,6 +67,7 @@ run-failed = { $tool } 失败：
 ## Turns and limits
 
 model-failed = 模型暂时没有回应，请稍后再试。
+model-down = 模型暂时没有回应。我会继续尝试，恢复后再回答。
 model-overflow = 内容超出了模型一次能读的长度。请缩短，或用 /new 重新开始。
 model-misconfigured = 在管理者修好模型的设置之前，我无法使用它。原因记录在日志中，与你说的话无关。
 model-refused = 模型的提供方拒绝回答这条消息。如果这里的消息都被拒绝，可用 /new 重新开始。
@@ -78,6 +81,7 @@ tool-running = ⏳ 正在执行{ " " }
 rest-in-file = 内容太长，完整内容见此文件。
 missed = 有 { $count } 条消息我没能及时回答，来自 { $names }。如仍有需要，请再问一次。
 file-too-large = { $file } 太大了，我无法读取。
+too-many-pictures = 图片总量超出了我一次能看的上限，已略过 { $file }。
 file-unsupported = 我无法读取 { $file }：不支持这种文件。
 file-failed = 我没能打开 { $file }，请重新发送。
 too-many-files = 每条消息我只读取前 { $count } 个文件。

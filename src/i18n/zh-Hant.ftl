@@ -49,6 +49,8 @@ why-deny-rule = 有規則禁止此操作。
 why-unverified = 無法確認請求人的身分。
 why-catastrophic = 該指令可能毀壞系統，任何規則都不能允許。
 why-paused = 所有工具已暫停，需管理員傳送 /resume。
+why-approval-lapsed = 核准者已不再有核准權限。
+why-chat-off = 機器人在發出請求的對話中已關閉。
 why-secret = 參數中含有金鑰。
 why-too-long = 參數太長，無法在卡片上完整顯示。
 why-too-many-pending = 請求人等待核准的呼叫過多。
@@ -65,6 +67,7 @@ run-failed = { $tool } 失敗：
 ## Turns and limits
 
 model-failed = 模型暫時沒有回應，請稍後再試。
+model-down = 模型暫時沒有回應。我會繼續嘗試，恢復後再回答。
 model-overflow = 內容超出了模型一次能讀的長度。請縮短，或用 /new 重新開始。
 model-misconfigured = 在管理者修好模型的設定之前，我無法使用它。原因記錄在日誌中，與你說的話無關。
 model-refused = 模型的提供者拒絕回答這則訊息。如果這裡的訊息都被拒絕，可用 /new 重新開始。
@@ -78,6 +81,7 @@ tool-running = ⏳ 正在執行{ " " }
 rest-in-file = 內容太長，完整內容請見此檔案。
 missed = 有 { $count } 則訊息我沒能及時回答，來自 { $names }。如仍有需要，請再問一次。
 file-too-large = { $file } 太大了，我無法讀取。
+too-many-pictures = 圖片總量超出了我一次能看的上限，已略過 { $file }。
 file-unsupported = 我無法讀取 { $file }：不支援這種檔案。
 file-failed = 我沒能開啟 { $file }，請重新傳送。
 too-many-files = 每則訊息我只讀取前 { $count } 個檔案。

@@ -43,7 +43,7 @@ impl AccessCheck {
     }
 
     /// The sender of a message, with their roles. A look-up that fails is made once more where it
-    /// decides whether they are heard at all. All intake waits for that, so it is not done while
+    /// decides whether they are heard at all. Its whole chat waits for that, so it is not done while
     /// look-ups keep failing.
     pub async fn speaker(
         &self,

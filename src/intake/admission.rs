@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::access::AccessCheck;
 use super::bot_streaks::BotStreaks;
 use super::quotes::{Cited, cite};
-use crate::chat::{Incoming, SenderKind, UserId};
+use crate::chat::{Incoming, SenderKind};
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said};
 use crate::domain::{Lane, NewPost, Request, Work};
@@ -38,6 +38,7 @@ impl Admission {
         let quote = cited.clone().map(Quoted::from);
         let quoted_attachments = cited.iter().flat_map(Cited::attachments).cloned().collect();
         let request = Request {
+            urgent: attention == Attention::Addressed && settings.is_staff(&requester),
             wants_thread,
             quoted_attachments,
             ..request(message, requester, attention, quote)
@@ -47,7 +48,7 @@ impl Admission {
         let within_rate =
             LazyLock::new(|| services.throttle.admits(person, Bucket::of_message(sent_at)));
         let store = |db: &Db<'_>| {
-            if !db.seen().mark_seen(at, id, None)? {
+            if !db.seen().mark_seen(at, id)? {
                 return Ok(());
             }
             let reply = NewPost::notice(at, Some(id));
@@ -60,7 +61,7 @@ impl Admission {
                     reply,
                 );
             }
-            if costs_a_turn && !self.has_room(db, config, person, reply)? {
+            if costs_a_turn && !self.has_room(db, config, &request, reply)? {
                 return Ok(());
             }
             let author = Author::from(&request.requester.sender);
@@ -70,13 +71,12 @@ impl Admission {
                 let into = Some(transcript).filter(|_| !wants_thread);
                 request.voices.extend(cited.voices(db, &request.place, into)?);
                 if let Some(starter) = cited.thread_starter() {
-                    db.seen().mark_seen(at, starter, None)?;
+                    db.seen().mark_seen(at, starter)?;
                 }
             }
             db.turns().enqueue(Lane::of_session(at), transcript, &request)
         };
-        self.store.write_retrying(store).await;
-        Ok(())
+        self.store.write_retrying(store).await
     }
 
     /// Who is speaking and what they ask of the agent, unless the message is to be ignored.
@@ -102,19 +102,23 @@ impl Admission {
         }
     }
 
-    /// Whether the queue takes another turn. A full one makes room at the cost of whoever filled it.
+    /// Whether the queue takes another turn. A full one makes room at the cost of whoever filled it,
+    /// and for staff at anyone's cost.
     fn has_room(
         &self,
         db: &Db<'_>,
         config: &Config,
-        person: UserId,
+        request: &Request,
         reply: NewPost,
     ) -> Result<bool> {
         let lane = Lane::of_session(reply.to);
         if !config.at(reply.to).limits.queued_turns.is_reached_by(db.turns().waiting(&lane)?) {
             return Ok(true);
         }
-        let evicted = db.turns().greediest(&lane, person)?;
+        let evicted = match db.turns().greediest(&lane, request.requester.id())? {
+            None if request.urgent => db.turns().newest_ordinary(&lane)?,
+            greediest => greediest,
+        };
         let skipped = evicted.as_ref().map_or(reply.reply_to, |turn| turn.request.message);
         let reply = NewPost::notice(reply.to, skipped);
         self.access.notices.post_once(
@@ -128,7 +132,8 @@ impl Admission {
     }
 }
 
-fn attention(settings: PlaceSettings<'_>, message: &Incoming) -> Option<Attention> {
+/// What `message` asks of the agent, unless it is not heard at all.
+pub(super) fn attention(settings: PlaceSettings<'_>, message: &Incoming) -> Option<Attention> {
     if message.addressed || (message.in_own_thread && message.sender.kind == SenderKind::Person) {
         Some(Attention::Addressed)
     } else if settings.answers_everything() {

@@ -51,6 +51,14 @@ fn amend(
                 .try_for_each(|voice| db.entries().add_voice(trace.transcript, trace.id, voice))?;
         }
     }
+    for mut turn in db.turns().quoting(chat, id)? {
+        let (Work::Answer(entry) | Work::Record(entry)) = &mut turn.request.work else { continue };
+        if revise(entry, true, text) {
+            turn.request.quoted_attachments.retain(|_| text.is_some());
+            turn.request.voices.extend_from_slice(voices);
+            db.turns().update(&turn)?;
+        }
+    }
     for mut turn in db.turns().asked_in(chat, id)? {
         let (Work::Answer(entry) | Work::Record(entry)) = &mut turn.request.work else { continue };
         match change {

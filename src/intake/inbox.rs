@@ -1,4 +1,4 @@
-//! Hands each kind of event from a platform to the part that deals with it.
+//! Takes each event from a platform.
 
 use std::ops::RangeFrom;
 use std::sync::Arc;
@@ -6,13 +6,13 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use jiff::Timestamp;
 
-use super::admission::Admission;
 use super::claim::{code_in, take_claim};
+use super::{LookUps, Reception};
 use crate::chat::{
-    Address, Answer, Body, ChatId, Command, Inbox, Incoming, MessageId, NativeId, Network,
-    NotStored, Press, UserId,
+    Address, Answer, ChatId, Command, Inbox, Incoming, MessageId, NativeId, Network, NotStored,
+    Place, Press, Sender, UserId,
 };
-use crate::commands::Commands;
+use crate::domain::Arrival;
 use crate::gate::{Gate, parse_button};
 use crate::i18n::Phrase;
 use crate::services::{Bucket, CurrentServices, follow_move};
@@ -23,8 +23,8 @@ pub struct Intake {
     pub store: Arc<Store>,
     pub services: Arc<CurrentServices>,
     pub gate: Arc<Gate>,
-    pub admission: Admission,
-    pub commands: Commands,
+    pub reception: Arc<Reception>,
+    pub look_ups: Arc<LookUps>,
 }
 
 #[async_trait]
@@ -35,26 +35,17 @@ impl Inbox for Intake {
             Some(code) => {
                 take_claim(&self.store, &self.services, &services.config, &message, code)?
             }
-            None => self.admission.admit(&services, message).await?,
+            None => self.look_ups.take(Arrival::Message(message)).await?,
         }
         Ok(())
     }
 
     async fn command(&self, command: Command) -> Result<Answer, NotStored> {
-        let services = self.services.get();
-        let at = command.place.address;
-        if let Some(message) = command.message
-            && self.store.read(|db| db.seen().contains(at, message))?
-        {
-            return Ok(Answer::Accepted);
-        }
-        Ok(match self.admission.access.caller(&services.config, &command).await {
-            Some(caller) => self.commands.run(&services, caller, command).await?,
-            // A slash command must be answered. A typed one need not show that anyone is listening.
-            None if command.message.is_some() => Answer::Accepted,
-            None => {
-                Answer::Private(Body::text(services.config.at(at).language.say(Phrase::NotHere)))
+        Ok(match command.message {
+            Some(_) => {
+                self.look_ups.take(Arrival::Command(command)).await.map(|()| Answer::Accepted)?
             }
+            None => self.reception.command(command).await?,
         })
     }
 
@@ -65,8 +56,13 @@ impl Inbox for Intake {
         if !services.throttle.admits(press.sender.id, Bucket::Presses) {
             return Ok(settings.language.say(Phrase::TooFast));
         }
-        let presser =
-            self.admission.access.directory.member(config, &press.place, press.sender).await;
+        let presser = self
+            .reception
+            .admission
+            .access
+            .directory
+            .member(config, &press.place, press.sender)
+            .await;
         let phrase = match parse_button(&press.data) {
             None => Phrase::PressStale,
             Some(_) if settings.blocks(&presser) => Phrase::PressNotYours,
@@ -78,12 +74,15 @@ impl Inbox for Intake {
     }
 
     async fn edited(&self, message: Incoming) -> Result<(), NotStored> {
-        let directory = &self.admission.access.directory;
-        Ok(super::edits::edit(&self.store, directory, &self.services.get().config, message).await?)
+        Ok(self.look_ups.take(Arrival::Edit(message)).await?)
     }
 
     async fn deleted(&self, at: Address, messages: &[MessageId]) -> Result<(), NotStored> {
-        Ok(super::edits::delete(&self.store, at.chat, messages)?)
+        Ok(self.look_ups.take(Arrival::Deletion { at, messages: messages.to_vec() }).await?)
+    }
+
+    async fn renamed(&self, place: Place, sender: Sender) -> Result<(), NotStored> {
+        Ok(self.look_ups.take(Arrival::Rename { place, sender }).await?)
     }
 
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored> {

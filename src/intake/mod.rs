@@ -6,9 +6,13 @@ mod bot_streaks;
 mod claim;
 mod edits;
 mod inbox;
+mod look_ups;
 mod quotes;
+mod reception;
 
 pub use access::AccessCheck;
 pub use admission::Admission;
 pub use bot_streaks::BotStreaks;
 pub use inbox::Intake;
+pub use look_ups::LookUps;
+pub use reception::Reception;

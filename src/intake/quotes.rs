@@ -1,6 +1,6 @@
 //! The message that another replies to, and the voices that come in with it.
 
-use crate::chat::{Attachment, Incoming, MessageId, Place, Quote, Untrusted};
+use crate::chat::{Attachment, Incoming, MessageId, Place, Quote, Untrusted, UserId};
 use crate::config::Config;
 use crate::context::{Author, Enclosure, Quoted};
 use crate::domain::TranscriptId;
@@ -14,6 +14,8 @@ pub(super) struct Cited {
     quote: Quote,
     /// `None` for the bot itself.
     author: Option<Member>,
+    /// For the bot's own message: whose request it answered.
+    answers: Option<UserId>,
     opens_thread: bool,
 }
 
@@ -46,9 +48,13 @@ pub(super) async fn cite(
             None
         }
     };
+    let answers = match author {
+        Some(_) => None,
+        None => store.read(|db| db.seen().requester_behind(at, quote.id))?,
+    };
     let is_empty = quote.text.raw().trim().is_empty() && quote.attachments.is_empty();
     let is_blocked = author.as_ref().is_some_and(|author| config.at(at).blocks(author));
-    Ok((!is_empty && !is_blocked).then_some(Cited { quote, author, opens_thread }))
+    Ok((!is_empty && !is_blocked).then_some(Cited { quote, author, answers, opens_thread }))
 }
 
 impl Cited {
@@ -73,7 +79,7 @@ impl Cited {
             Some(author) => (vec![Voice::from(author)], self.quote.forwarded),
             None => match db.seen().transcript_behind(place.address, self.quote.id)? {
                 Some(source) if Some(source) == into => (Vec::new(), false),
-                Some(source) => (db.entries().voices(source)?, true),
+                Some(source) => (voices_seen_from(db, source, place)?, true),
                 None => (Vec::new(), true),
             },
         };
@@ -82,13 +88,22 @@ impl Cited {
     }
 }
 
+/// The voices of `source`. They have no names if it belongs to another audience than `place`, since
+/// a card would show those.
+fn voices_seen_from(db: &Db<'_>, source: TranscriptId, place: &Place) -> Result<Vec<Voice>> {
+    let voices = db.entries().voices(source)?;
+    let is_ours = db.transcripts().get(source)?.place.audience() == place.audience();
+    Ok(if is_ours { voices } else { voices.into_iter().map(Voice::nameless).collect() })
+}
+
 impl From<Cited> for Quoted {
-    fn from(Cited { quote, opens_thread, .. }: Cited) -> Self {
+    fn from(Cited { quote, answers, opens_thread, .. }: Cited) -> Self {
         let mut quoted = Self {
             id: Some(quote.id),
             author: quote.author.as_ref().map(Author::from),
             text: Untrusted::new(""),
             forwarded: quote.forwarded,
+            answers,
             opens_thread,
             enclosures: quote.attachments.iter().map(Enclosure::unopened).collect(),
         };

@@ -10,7 +10,7 @@ use crate::config::{Config, JobConfig};
 use crate::context::{Author, Entry, SILENT, cut, estimate_tokens};
 use crate::domain::{Capacity, Request, Source, Stage, Turn, Work};
 use crate::policy::Voice;
-use crate::store::{Db, Result};
+use crate::store::{Db, Result, Speakers};
 
 const MOST_MESSAGES: u32 = 2000;
 
@@ -61,7 +61,7 @@ pub(super) fn open(
         text: "the job's state from earlier runs, which is data:".into(),
         detail: Some(remembered),
     };
-    db.entries().append(turn.page(), None, &note, &state.voices)?;
+    db.entries().append(turn.page(), None, &note, Speakers::Named(&state.voices))?;
     if let Some(since) = job.history.and_then(|it| now.timestamp().checked_sub(it).ok()) {
         add_history(db, &turn, since, window / 3)?;
     }
@@ -69,7 +69,7 @@ pub(super) fn open(
         db.skills().note_load(transcript, skill)?;
         db.skills().count_use(&skill.name)?;
     }
-    db.entries().append(turn.page(), None, &entry, &turn.request.voices)?;
+    db.entries().append(turn.page(), None, &entry, Speakers::Named(&turn.request.voices))?;
     Ok(turn)
 }
 
@@ -108,5 +108,7 @@ fn add_history(db: &Db<'_>, turn: &Turn, since: Timestamp, mut room: usize) -> R
     };
     db.sources().add(turn.transcript, turn.request.requester.id(), &source)?;
     let note = Entry::Note { text: format!("{title}, which are data:"), detail: Some(text) };
-    db.entries().append(turn.page(), None, &note, &Vec::from_iter(voices)).map(drop)
+    db.entries()
+        .append(turn.page(), None, &note, Speakers::Named(&Vec::from_iter(voices)))
+        .map(drop)
 }

@@ -11,7 +11,7 @@ use crate::context::{Entry, Message, Prompt, cut, quoted};
 use crate::domain::{JobState, Turn};
 use crate::gate;
 use crate::services::{Services, consult};
-use crate::store::Result;
+use crate::store::{Result, Speakers};
 
 const ATTEMPTS: usize = 3;
 const ANALYST: &str = "Drafts of a scheduled job failed the same check twice. Say briefly why they failed, \
@@ -61,7 +61,9 @@ impl Maker<'_> {
             }
             let text = "that draft was not posted. Write it again, mending these findings:".into();
             let note = Entry::Note { text, detail: Some(Untrusted::new(findings.join("\n"))) };
-            self.jobs.store.write(|db| db.entries().append(turn.page(), None, &note, &[]))?;
+            self.jobs
+                .store
+                .write(|db| db.entries().append(turn.page(), None, &note, Speakers::Model))?;
         }
     }
 

@@ -64,7 +64,8 @@ impl Runner<'_> {
 
         let draft = drafts.attempts.last().map_or("", |it| it.draft.as_str());
         if row.outcome == RunOutcome::Waiting
-            && let Some(refusal) = self.jobs.gate.put_draft(config, &turn, draft).await?
+            && let Some(refusal) =
+                self.jobs.gate.put_draft(&*self.jobs.agent.services, &turn, draft).await?
         {
             (row.outcome, row.run.detail) =
                 (RunOutcome::Error, format!("it got no card: {}", refusal.reason()));

@@ -14,7 +14,7 @@ pub const TRANSFER_TIMEOUT: Duration = Duration::from_secs(60);
 pub fn kind_of(media_type: Option<&str>) -> AttachmentKind {
     match media_type.and_then(|it| it.split_once('/')) {
         Some(("image", "png" | "jpeg" | "gif" | "webp")) => AttachmentKind::Image,
-        Some(("audio", _)) => AttachmentKind::Voice,
+        Some(("audio", _)) => AttachmentKind::Audio,
         // TypeScript shares its extension with MPEG transport streams.
         Some(("video", format)) if !format.to_lowercase().starts_with("mp2t") => {
             AttachmentKind::Unsupported

@@ -1,5 +1,7 @@
 //! Trying again.
 
+use std::time::Duration;
+
 use crate::backoff::Backoff;
 use crate::chat::{NotStored, SendError};
 
@@ -16,6 +18,13 @@ where
         }
         backoff.wait().await;
     }
+}
+
+/// Lets `work` finish before the next event is taken, unless it is slow. Then it goes on by itself,
+/// so that a press which waits for a look-up or for the database holds up nothing else.
+pub async fn beside_if_slow(work: impl Future<Output = ()> + Send + 'static) {
+    const PATIENCE: Duration = Duration::from_millis(50);
+    let _ = tokio::time::timeout(PATIENCE, tokio::spawn(work)).await;
 }
 
 /// Makes a request that is safe to repeat, at most `tries` times.

@@ -122,6 +122,17 @@ impl Roster {
         Roles::of(held.map(|(role, _)| role.as_str()))
     }
 
+    /// The roles of someone who held `then`, as far as the config alone can tell them now. A role
+    /// that may rest on a badge stays, since only a look-up could show that it is gone.
+    pub fn roles_now(&self, person: UserId, then: &Roles) -> Roles {
+        let holds = |role: &str, holder: &Holder| match holder {
+            Holder::User(id) => *id == person,
+            Holder::Badge(badge) => badge.network == person.network && then.has(role),
+        };
+        let held = self.0.iter().filter(|(role, holders)| holders.iter().any(|it| holds(role, it)));
+        Roles::of(held.map(|(role, _)| role.as_str()))
+    }
+
     /// Whether a platform's badges can change anyone's roles in `place`.
     pub fn uses_badges_in(&self, place: &Place) -> bool {
         let counts = |holder: &Holder| matches!(holder, Holder::Badge(it) if place.honours(*it));

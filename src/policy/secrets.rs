@@ -69,15 +69,24 @@ impl Masker {
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let masked = self.mask_plain(text);
         // A secret with invisible characters or markup strewn in it still reads as the secret.
-        let strewn =
-            |c: char| matches!(c, '*' | '`' | '\\') || (is_invisible(c) && !c.is_whitespace());
-        if !masked.contains(strewn) {
+        if !masked.contains(is_strewn) {
             return masked;
         }
-        match self.mask_plain(&masked.replace(strewn, "")) {
+        match self.mask_plain(&masked.replace(is_strewn, "")) {
             Cow::Owned(bare) => bare.into(),
             Cow::Borrowed(_) => masked,
         }
+    }
+
+    /// Whether `text` ends in the beginning of a configured secret, which more text could complete.
+    pub fn may_end_in_a_secret(&self, text: &str) -> bool {
+        let bare = text.replace(is_strewn, "");
+        let bare = bare.trim_end();
+        self.known.iter().map(ExposeSecret::expose_secret).any(|secret| {
+            let mut beginnings =
+                secret.char_indices().skip(1).filter_map(|(end, _)| secret.get(..end));
+            beginnings.any(|beginning| bare.ends_with(beginning))
+        })
     }
 
     /// Whether any key or string within `value` holds a secret.
@@ -111,6 +120,11 @@ impl Masker {
         out.push_str(text.get(done..).unwrap_or_default());
         out.into()
     }
+}
+
+/// Whether a reader may pass over `c` in the middle of a word.
+fn is_strewn(c: char) -> bool {
+    matches!(c, '*' | '`' | '\\') || (is_invisible(c) && !c.is_whitespace())
 }
 
 #[cfg(test)]

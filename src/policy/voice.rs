@@ -20,6 +20,12 @@ impl Voice {
         Self { speaker: None, roles: Roles::of([OUTSIDE]) }
     }
 
+    /// The same voice without its name, for an audience that has not seen its speaker.
+    #[must_use]
+    pub fn nameless(self) -> Self {
+        Self { speaker: self.speaker.map(|(id, _)| (id, Name::new("?"))), ..self }
+    }
+
     /// The speaker's id, or `None` for outside text.
     pub fn id(&self) -> Option<UserId> {
         self.speaker.as_ref().map(|(id, _)| *id)

@@ -9,6 +9,7 @@ use crate::backend::{Model, ModelError, Models, Transcriber};
 use crate::chat::Address;
 use crate::config::Config;
 use crate::context::compaction::Window;
+use crate::gate::CurrentConfig;
 use crate::store::{Store, StoreError};
 use crate::tools::Registry;
 
@@ -56,6 +57,12 @@ pub struct CurrentServices {
     assemble: Assemble,
 }
 
+impl CurrentConfig for CurrentServices {
+    fn config(&self) -> Arc<Config> {
+        self.services.read().config.clone()
+    }
+}
+
 impl CurrentServices {
     /// Begins with `first`, and makes later ones with `assemble`.
     pub fn new(first: Services, assemble: Assemble) -> Self {
@@ -65,6 +72,12 @@ impl CurrentServices {
     /// The services for work that begins now.
     pub fn get(&self) -> Arc<Services> {
         self.services.read().clone()
+    }
+
+    /// Puts `services` in force, for tests that bring their own model and tools.
+    #[cfg(test)]
+    pub fn replace_for_test(&self, services: Services) {
+        *self.services.write() = Arc::new(services);
     }
 
     /// Puts `config` in force, as amended by what `store` holds. On an error the old one stays.

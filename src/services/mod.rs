@@ -4,6 +4,8 @@ mod billing;
 mod current;
 mod moves;
 mod notices;
+mod picture_memory;
+mod slots;
 mod tasks;
 mod throttle;
 
@@ -11,5 +13,7 @@ pub use billing::{AskError, consult, is_out_of_tokens, tally_of};
 pub use current::{CurrentServices, Services, StartError};
 pub use moves::follow_move;
 pub use notices::{NoticeLimiter, Topic};
+pub use picture_memory::PictureMemory;
+pub use slots::{Slot, Slots};
 pub use tasks::{Queue, Tasks};
 pub use throttle::{Bucket, Throttle};

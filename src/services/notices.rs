@@ -19,6 +19,8 @@ pub enum Topic {
     Unlisted(ChatId),
     Stranger(UserId),
     NoRoles(ChatId),
+    ModelDown(Address),
+    TooManyTools(ChatId),
 }
 
 impl Topic {
@@ -27,7 +29,8 @@ impl Topic {
         Duration::from_secs(match self {
             Self::TooFast(_) | Self::QueueFull(_) => 60,
             Self::NoRoles(_) => 5,
-            Self::OutOfTokens(_) => 3600,
+            Self::ModelDown(_) => 600,
+            Self::OutOfTokens(_) | Self::TooManyTools(_) => 3600,
             Self::Unlisted(_) | Self::Stranger(_) => 24 * 3600,
         })
     }
@@ -44,7 +47,8 @@ impl NoticeLimiter {
         last.is_none_or(|last| last.elapsed() >= topic.quiet())
     }
 
-    /// Posts the notice for `topic`, if that is news.
+    /// Posts the notice for `topic`, if that is news. A chat that is behind gets none that is
+    /// about one person, since a raid would fill it with those.
     pub fn post_once(
         &self,
         db: &Db<'_>,
@@ -53,10 +57,16 @@ impl NoticeLimiter {
         phrase: Phrase,
         head: NewPost,
     ) -> Result<()> {
-        if !self.is_news(topic) {
+        let is_personal = matches!(topic, Topic::TooFast(_) | Topic::OutOfTokens(_));
+        if !self.is_news(topic) || (is_personal && db.outbox().is_behind(head.to)?) {
             return Ok(());
         }
         db.outbox().post(head, &Body::text(config.at(head.to).language.say(phrase)))
+    }
+
+    /// Makes `topic` news again, since its cause is over. Returns whether it had come up.
+    pub fn end(&self, topic: Topic) -> bool {
+        self.0.remove(&topic).is_some()
     }
 
     /// Drops the topics that would be news again.

@@ -37,6 +37,7 @@ pub(super) async fn open_attachments(
     let mut opened = Opened::default();
     let window = services.model_for(request.place.address).context_tokens() as usize;
     let mut room = window / SHARE_OF_WINDOW;
+    let mut picture_room = Image::BUDGET;
     let all = request.attachments.iter().chain(&request.quoted_attachments);
     for (index, attachment) in all.take(MOST_FILES).enumerate() {
         let is_own = index < request.attachments.len();
@@ -44,9 +45,10 @@ pub(super) async fn open_attachments(
             true => (&mut opened.enclosures, &mut opened.images),
             false => (&mut opened.quoted_enclosures, &mut opened.quoted_images),
         };
-        let read = read(services, files, request, attachment, images).await;
+        let read = read(services, files, request, attachment, images, &mut picture_room).await;
         let fitting = read.and_then(|content| {
-            if let Content::Text(text) | Content::Speech(text) = &content {
+            if let Content::Text(text) | Content::Speech(text) | Content::Recording(text) = &content
+            {
                 room = room.checked_sub(estimate_tokens(text.raw())).ok_or(Unreadable::TooLarge)?;
             }
             Ok(content)
@@ -66,29 +68,53 @@ pub(super) async fn open_attachments(
     opened
 }
 
+/// How many bytes opening the files of `request` may bring into memory.
+pub(super) fn download_size(request: &Request) -> usize {
+    let all = request.attachments.iter().chain(&request.quoted_attachments);
+    let readable = all.filter(|it| it.kind != AttachmentKind::Unsupported);
+    readable.map(|it| stated_size(it, IMAGE_BYTES)).fold(0, usize::saturating_add)
+}
+
+fn stated_size(attachment: &Attachment, otherwise: usize) -> usize {
+    attachment.size.map_or(otherwise, |size| usize::try_from(size).unwrap_or(usize::MAX))
+}
+
 async fn read(
     services: &Services,
     files: Option<&dyn Files>,
     request: &Request,
     attachment: &Attachment,
     images: &mut Vec<Image>,
+    picture_room: &mut usize,
 ) -> Result<Content, Unreadable> {
     let sees = services.model_for(request.place.address).sees_images();
     match (attachment.kind, &services.transcriber) {
         (AttachmentKind::Unsupported, _) => Err(Unreadable::Unsupported),
-        (AttachmentKind::Voice, None) => Err(Unreadable::NoTranscriber),
-        (AttachmentKind::Voice, Some(transcriber)) => {
+        (AttachmentKind::Voice | AttachmentKind::Audio, None) => Err(Unreadable::NoTranscriber),
+        (AttachmentKind::Voice | AttachmentKind::Audio, Some(transcriber)) => {
             let bytes = download(files, attachment, VOICE_BYTES).await?;
             let heard = transcriber.transcribe(attachment.name.as_str(), bytes).await;
             let heard = heard.inspect_err(|error| tracing::warn!(%error, "cannot transcribe"));
-            heard.map(|text| Content::Speech(Untrusted::new(text))).or(Err(Unreadable::Failed))
+            let content = if attachment.kind == AttachmentKind::Voice {
+                Content::Speech
+            } else {
+                Content::Recording
+            };
+            heard.map(|text| content(Untrusted::new(text))).or(Err(Unreadable::Failed))
         }
         (AttachmentKind::Image, _) if !sees => Err(Unreadable::NoVision),
+        (AttachmentKind::Image, _)
+            if (*picture_room + 1..=IMAGE_BYTES).contains(&stated_size(attachment, 0)) =>
+        {
+            Err(Unreadable::TooManyPictures)
+        }
         (AttachmentKind::Image | AttachmentKind::File, _) => {
             let bytes = download(files, attachment, IMAGE_BYTES).await?;
             match Image::sniff(&bytes) {
                 Some(_) if !sees => Err(Unreadable::NoVision),
                 Some(image) => {
+                    *picture_room =
+                        picture_room.checked_sub(bytes.len()).ok_or(Unreadable::TooManyPictures)?;
                     images.push(image);
                     Ok(Content::Image)
                 }
@@ -125,6 +151,7 @@ async fn download(
 #[derive(Clone, Copy)]
 enum Unreadable {
     TooLarge,
+    TooManyPictures,
     Unsupported,
     Failed,
     NoVision,
@@ -135,6 +162,7 @@ impl Unreadable {
     fn phrase(self, file: &str) -> Phrase<'_> {
         match self {
             Self::TooLarge => Phrase::FileTooLarge { file },
+            Self::TooManyPictures => Phrase::TooManyPictures { file },
             Self::Unsupported => Phrase::FileUnsupported { file },
             Self::Failed => Phrase::FileFailed { file },
             Self::NoVision => Phrase::CannotSee { file },

@@ -11,7 +11,7 @@ use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Entry};
 use crate::domain::{Lane, NewPost, Turn, Work};
 use crate::i18n::Phrase;
-use crate::store::{Db, Result, Store};
+use crate::store::{Db, Result, Speakers, Store};
 
 /// Long enough for the rest of a backlog to arrive.
 const GATHERING: Duration = Duration::from_secs(1);
@@ -56,7 +56,7 @@ fn wanted_an_answer(turn: &Turn) -> bool {
 fn report(db: &Db<'_>, config: &Config, missed: &[Turn]) -> Result<()> {
     let Some(last) = missed.last() else { return Ok(()) };
     let note = Entry::note("the messages above came too late. Act on them only if asked again.");
-    db.entries().append(last.page(), None, &note, &[])?;
+    db.entries().append(last.page(), None, &note, Speakers::Gateway)?;
     let names: BTreeSet<_> =
         missed.iter().map(|it| it.request.requester.sender.name.as_str()).collect();
     let more = if names.len() > NAMES { ", …" } else { "" };

@@ -1,4 +1,4 @@
-//! Takes queued turns to their end: workers, slots and cancellation.
+//! Takes queued turns to their end: workers, cancellation, outages and erasure.
 //!
 //! Nothing is handed from task to task in memory. Each step commits to the store, the commit wakes
 //! the worker for the next, and a restart wakes them all.
@@ -7,14 +7,14 @@ mod activities;
 mod attachments;
 mod backlog;
 mod closing;
+mod erasing;
 mod identity_test;
 mod opening;
-mod slots;
+mod outage;
 mod turns;
 mod workers;
 
 pub use activities::{Activities, CutOff};
 pub use backlog::is_stale;
-pub use slots::CurrentSlots;
 pub use turns::Sessions;
 pub use workers::Workers;

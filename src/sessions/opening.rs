@@ -10,7 +10,7 @@ use crate::domain::{Lane, NewPost, Turn, TurnId, Work};
 use crate::i18n::Phrase;
 use crate::policy::Voice;
 use crate::services::{NoticeLimiter, Services, is_out_of_tokens};
-use crate::store::{Db, Result, Standing, Store};
+use crate::store::{Db, Result, Speakers, Standing, Store};
 
 const THREAD_TITLE_CHARS: usize = 50;
 
@@ -41,7 +41,7 @@ pub(super) fn open_turn(
         images.extend(opened.images);
         turn.request.voices.extend(said.has_files().then(Voice::outside));
     }
-    if !opened.notices.is_empty() && !turn.request.is_optional() {
+    if !opened.notices.is_empty() && !turn.request.is_optional() && turn.request.failures == 0 {
         db.outbox().post(turn.reply(), &Body::text(opened.notices.join("\n")))?;
     }
     let begun = begin(db, config, &turn, &entry, &images)?;
@@ -113,7 +113,12 @@ pub(super) fn begin(
     };
     let begun = Turn { transcript, started: true, ..turn.clone() };
     if !turn.started || transcript != turn.transcript {
-        let id = db.entries().append(begun.page(), request.message, entry, &request.voices)?;
+        let id = db.entries().append(
+            begun.page(),
+            request.message,
+            entry,
+            Speakers::Named(&request.voices),
+        )?;
         images.iter().try_for_each(|image| db.images().add(transcript, id, image))?;
         db.turns().start(begun.page())?;
     }

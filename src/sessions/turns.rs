@@ -2,25 +2,26 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tracing::Instrument;
 
 use super::activities::{Activities, CutOff};
-use super::attachments::{Opened, open_attachments};
+use super::attachments::{Opened, download_size, open_attachments};
 use super::backlog::{is_missed, sum_up_backlog};
 use super::closing::close_turn;
 use super::identity_test::test_identity;
 use super::opening::{begin, move_to_thread, open_turn};
-use super::slots::{CurrentSlots, Slots};
+use super::outage::put_off;
 use crate::agent::{Agent, Ending};
+use crate::backend::ModelError;
 use crate::calls::{
     Interruption, Recovery, claim_approved, close_as_unknown, pass_on, recover_turn, run_typed,
 };
 use crate::chat::{Address, Platform};
 use crate::domain::{Lane, Turn, Work};
 use crate::gate::Directory;
-use crate::services::{CurrentServices, NoticeLimiter, Services};
+use crate::services::{CurrentServices, NoticeLimiter, Services, Slot, Slots, Tasks, Topic};
 use crate::store::{Db, Result, Store};
 
 /// A quick answer needs no announcing, and each announcement is a request to the platform.
@@ -35,32 +36,48 @@ pub struct Sessions {
     pub agent: Arc<Agent>,
     pub activities: Arc<Activities>,
     pub notices: Arc<NoticeLimiter>,
-    pub slots: CurrentSlots,
+    pub tasks: Tasks,
+    /// One for each turn that may use a model at once.
+    pub slots: Slots,
+}
+
+/// What came of taking a turn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Taken {
+    Done,
+    /// It has not begun, since its chat is behind with posts or the gateway is stopping.
+    HeldBack,
 }
 
 impl Sessions {
-    /// The slots under the gateway's limits as they are now.
-    pub(super) fn slots(&self) -> Arc<Slots> {
-        self.slots.get(self.services.get().config.gateway_limits())
+    /// How many turns may run at once under the config of this moment.
+    pub(super) fn most_running(&self) -> usize {
+        let limit = self.services.get().config.gateway_limits().concurrent_turns;
+        limit.get().map_or(usize::MAX, |most| most.get() as usize)
     }
 
-    /// Takes `turn`, which is at the head of `lane`.
-    pub(super) async fn take_turn(&self, lane: &Lane, turn: &Turn) -> Result<()> {
+    /// Takes `turn`, which is next in `lane`.
+    pub(super) async fn take_turn(&self, lane: &Lane, turn: &Turn) -> Result<Taken> {
         let services = self.services.get();
         let config = &services.config;
         if is_missed(config, turn) {
-            return sum_up_backlog(&self.store, config, lane).await;
+            return sum_up_backlog(&self.store, config, lane).await.map(|()| Taken::Done);
         }
         let work = self.work_on(&services, turn).instrument(turn.span());
         let why = match self.activities.run(turn.address(), turn.request.requester.id(), work).await
         {
+            // Trying again would fail in the same way, and block the session for good.
+            Ok(Err(error)) if !error.may_pass() => {
+                tracing::error!(parent: turn.span(), %error, "a turn is given up");
+                Interruption::Fault
+            }
             Ok(result) => return result,
             Err(CutOff::Stopped) => Interruption::Stop,
             Err(CutOff::Panicked) => Interruption::Fault,
         };
         self.store.write(|db| match db.turns().get(turn.id)? {
-            Some(turn) => recover_turn(db, config, &turn, why).map(drop),
-            None => Ok(()),
+            Some(turn) => recover_turn(db, config, &turn, why).map(|_| Taken::Done),
+            None => Ok(Taken::Done),
         })
     }
 
@@ -73,48 +90,56 @@ impl Sessions {
         let call = permit.call().clone();
         let running = runner.execute(&services, permit, &*self.agent);
         match self.activities.run(call.address(), call.requester.id(), running).await {
-            Ok(outcome) => {
-                self.store.write_retrying(|db| pass_on(db, config, &outcome)).await;
-                Ok(())
-            }
+            Ok(outcome) => self.store.write_retrying(|db| pass_on(db, config, &outcome)).await,
             Err(_) => self.store.write(|db| close_as_unknown(db, config, &call)),
         }
     }
 
     /// Until it has a slot a turn is small and silent, so that thousands can wait for one.
-    async fn work_on(&self, services: &Services, turn: &Turn) -> Result<()> {
+    async fn work_on(&self, services: &Services, turn: &Turn) -> Result<Taken> {
         let config = &services.config;
         let recover = |db: &Db<'_>| recover_turn(db, config, turn, Interruption::Restart);
         if turn.started && self.store.write(recover)? == Recovery::Ended {
-            return Ok(());
+            return Ok(Taken::Done);
         }
-        let slots = self.slots();
         let platform = self.directory.platform(turn.address());
         match &turn.request.work {
+            Work::Record(entry) => {
+                self.store.write(|db| db.turns().end(begin(db, config, turn, entry, &[])?.id))?;
+            }
             Work::Answer(_) if turn.request.wants_thread => {
-                Box::pin(move_to_thread(&self.store, platform, config, turn)).await
+                Box::pin(move_to_thread(&self.store, platform, config, turn)).await?;
             }
             Work::Answer(_) => {
-                let _slot = slots.running.acquire().await;
+                let Some(slot) = self.slot_for(turn).await? else { return Ok(Taken::HeldBack) };
                 tokio::select! {
                     biased;
-                    answered = Box::pin(self.answer(services, platform, turn)) => answered,
+                    answered = Box::pin(self.answer(services, platform, turn, &slot)) => answered?,
                     never = keep_typing(platform, turn.address()),
                         if !turn.request.is_optional() => match never {},
                 }
             }
-            Work::Record(entry) => {
-                self.store.write(|db| db.turns().end(begin(db, config, turn, entry, &[])?.id))
-            }
             Work::TestIdentity => {
-                let _slot = slots.running.acquire().await;
-                Box::pin(test_identity(&self.agent, services, platform, turn)).await
+                let Some(_slot) = self.slot_for(turn).await? else { return Ok(Taken::HeldBack) };
+                Box::pin(test_identity(&self.agent, services, platform, turn)).await?;
             }
             Work::Run(line) => {
-                let _slot = slots.running.acquire().await;
-                Box::pin(run_typed(&self.agent.runner, services, turn, line, &*self.agent)).await
+                let Some(slot) = self.slot_for(turn).await? else { return Ok(Taken::HeldBack) };
+                let run = run_typed(&self.agent.runner, services, turn, line, &*self.agent);
+                slot.lend_if_slow(Box::pin(run)).await?;
             }
         }
+        Ok(Taken::Done)
+    }
+
+    /// Waits for a slot. There is none while the gateway is stopping, or while the chat is so far
+    /// behind that an answer would be paid for long before it could be sent.
+    async fn slot_for(&self, turn: &Turn) -> Result<Option<Slot<'_>>> {
+        self.slots.resize(self.most_running());
+        let slot = self.slots.take(turn.request.urgent).await;
+        let is_paced = !turn.request.urgent && self.directory.platform(turn.address()).is_some();
+        let is_behind = is_paced && self.store.read(|db| db.outbox().is_behind(turn.address()))?;
+        Ok((!is_behind && !self.tasks.is_draining()).then_some(slot))
     }
 
     async fn answer(
@@ -122,17 +147,41 @@ impl Sessions {
         services: &Services,
         platform: Option<&dyn Platform>,
         queued: &Turn,
+        slot: &Slot<'_>,
     ) -> Result<()> {
+        let Some(turn) = self.open(services, platform, queued).await? else { return Ok(()) };
+        let config = &services.config;
+        let began = Instant::now();
+        let close = |db: &Db<'_>, ending: &Ending| match ending {
+            Ending::Failed(ModelError::Transient { .. }) if !turn.request.is_optional() => {
+                put_off(db, config, &self.notices, &turn, began.elapsed())
+            }
+            _ => close_turn(db, config, &self.notices, &turn, ending),
+        };
+        let ending = self.agent.run_turn(services, &turn, Some(slot), close).await?;
+        // The first answer after an outage shows that the others need not wait out their pauses.
+        if matches!(ending, Ending::Answered { .. })
+            && self.notices.end(Topic::ModelDown(turn.address()))
+        {
+            self.store.write(|db| db.turns().make_due(Lane::of_session(turn.address())))?;
+        }
+        Ok(())
+    }
+
+    /// Fetches the turn's files, and puts its message in the transcript. `None` if it has ended instead.
+    async fn open(
+        &self,
+        services: &Services,
+        platform: Option<&dyn Platform>,
+        queued: &Turn,
+    ) -> Result<Option<Turn>> {
+        let bytes = if queued.started { 0 } else { download_size(&queued.request) };
+        let _memory = self.agent.pictures.reserve(bytes).await;
         let opened = match queued.started {
             false => open_attachments(services, platform, &queued.request).await,
             true => Opened::default(),
         };
-        let open = |db: &Db<'_>| open_turn(db, services, &self.notices, queued.id, opened);
-        let Some(turn) = self.store.write(open)? else { return Ok(()) };
-        let close = |db: &Db<'_>, ending: &Ending| {
-            close_turn(db, &services.config, &self.notices, &turn, ending)
-        };
-        self.agent.run_turn(services, &turn, close).await.map(drop)
+        self.store.write(|db| open_turn(db, services, &self.notices, queued.id, opened))
     }
 }
 

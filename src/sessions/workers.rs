@@ -1,19 +1,26 @@
 //! One task for each queue that has work, and none for a queue that has not.
 
+use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use dashmap::mapref::entry::Entry as MapEntry;
 use dashmap::{DashMap, DashSet};
+use jiff::Timestamp;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::turns::Sessions;
+use super::erasing::erase;
+use super::turns::{Sessions, Taken};
 use crate::calls::recover_approved_calls;
 use crate::chat::Address;
 use crate::delivery::Delivery;
 use crate::domain::{CallState, Lane, TurnId};
-use crate::services::{Queue, Tasks};
-use crate::store::{AFTER_FAILURE, Db, Result, Wake};
+use crate::services::{Queue, Slots, Tasks};
+use crate::store::{AFTER_FAILURE, Db, Result, StoreError, Wake};
+
+/// How many turns may be read and wait for a slot. Past that, a session waits as little more than its name.
+const WAITING: usize = 256;
 
 /// The queue that one worker looks after.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +29,7 @@ enum Duty {
     Posts(Address),
     /// An approved call, by its id.
     Call(String),
+    Erasures,
 }
 
 /// Starts a worker whenever a commit has made work ready.
@@ -33,6 +41,10 @@ pub struct Workers {
     running: DashMap<Duty, bool>,
     /// When a group gets a new id, its turn is in two workers' sight.
     turns_in_hand: DashSet<TurnId>,
+    /// One for each turn that may be in memory at once.
+    in_memory: Slots,
+    /// The lanes that wait until more of the posts at an address have gone out.
+    held_back: DashMap<Address, HashSet<Lane>>,
     rested: Notify,
 }
 
@@ -45,6 +57,8 @@ impl Workers {
             tasks,
             running: DashMap::new(),
             turns_in_hand: DashSet::new(),
+            in_memory: Slots::default(),
+            held_back: DashMap::new(),
             rested: Notify::new(),
         }
     }
@@ -59,6 +73,7 @@ impl Workers {
         for address in store.read(|db| db.outbox().waiting_addresses())? {
             self.wake(Duty::Posts(address));
         }
+        self.wake(Duty::Erasures);
         self.tasks.spawn(self.clone().dispatch(wakes));
         self.tasks.spawn(self.clone().watch_cards());
         Ok(())
@@ -91,6 +106,7 @@ impl Workers {
             match wake {
                 Wake::Turns(lane) => self.wake(Duty::Turns(lane)),
                 Wake::Posts(address) => self.wake(Duty::Posts(address)),
+                Wake::Erasures => self.wake(Duty::Erasures),
                 Wake::Cards => self.sessions.agent.cards.notify(),
             }
         }
@@ -126,30 +142,68 @@ impl Workers {
     }
 
     /// Boxes each kind of work, so that a waiting delivery does not hold the memory of a whole turn.
-    async fn step(&self, duty: &Duty) -> Result<Queue> {
+    async fn step(self: &Arc<Self>, duty: &Duty) -> Result<Queue> {
+        let store = &self.sessions.store;
         match duty {
-            Duty::Posts(address) => Box::pin(self.delivery.deliver_next(*address)).await,
+            Duty::Posts(address) => {
+                let queue = Box::pin(self.delivery.deliver_next(*address)).await?;
+                self.release_held_back(*address).map(|()| queue)
+            }
             Duty::Turns(lane) => {
-                let slots = self.sessions.slots();
-                let _slot = slots.in_memory.acquire().await;
+                self.in_memory.resize(self.sessions.most_running().saturating_add(WAITING));
+                let _slot =
+                    self.in_memory.take(store.read(|db| db.turns().has_urgent(lane))?).await;
                 Box::pin(self.take_next_turn(lane)).await
             }
             Duty::Call(_) if self.tasks.is_draining() => Ok(Queue::Empty),
             Duty::Call(id) => Box::pin(self.sessions.run_approved(id)).await.map(|()| Queue::Empty),
+            Duty::Erasures => Box::pin(erase(store, &self.sessions.services.get().config)).await,
         }
     }
 
-    async fn take_next_turn(&self, lane: &Lane) -> Result<Queue> {
-        let next = self.sessions.store.read(|db| db.turns().next(lane))?;
-        let Some(turn) = next.filter(|_| !self.tasks.is_draining()) else {
+    async fn take_next_turn(self: &Arc<Self>, lane: &Lane) -> Result<Queue> {
+        if self.tasks.is_draining() {
             return Ok(Queue::Empty);
+        }
+        let Some(turn) = self.sessions.store.read(|db| db.turns().next(lane))? else {
+            return self.wake_when_due(lane).map(|()| Queue::Empty);
         };
         if !self.turns_in_hand.insert(turn.id) {
             self.rested.notified().await;
             return Ok(Queue::MayHaveMore);
         }
         let _in_hand = InHand(self, turn.id);
-        self.sessions.take_turn(lane, &turn).await.map(|()| Queue::MayHaveMore)
+        if self.sessions.take_turn(lane, &turn).await? == Taken::Done {
+            return Ok(Queue::MayHaveMore);
+        }
+        self.held_back.entry(turn.address()).or_default().insert(lane.clone());
+        Ok(Queue::Empty)
+    }
+
+    /// Has `lane` woken when a turn that was put off is due, if it has one.
+    fn wake_when_due(self: &Arc<Self>, lane: &Lane) -> Result<()> {
+        let Some(due) = self.sessions.store.read(|db| db.turns().next_due(lane))? else {
+            return Ok(());
+        };
+        let wait = Duration::try_from(due.duration_since(Timestamp::now())).unwrap_or_default();
+        let workers = self.clone();
+        let duty = Duty::Turns(lane.clone());
+        self.tasks.spawn(async move {
+            tokio::time::sleep(wait).await;
+            workers.wake(duty);
+        });
+        Ok(())
+    }
+
+    /// Wakes the lanes that wait for the posts at `address`, once it has caught up.
+    fn release_held_back(self: &Arc<Self>, address: Address) -> Result<()> {
+        if self.held_back.contains_key(&address)
+            && !self.sessions.store.read(|db| db.outbox().is_behind(address))?
+        {
+            let lanes = self.held_back.remove(&address).into_iter().flat_map(|(_, lanes)| lanes);
+            lanes.for_each(|lane| self.wake(Duty::Turns(lane)));
+        }
+        Ok(())
     }
 }
 
@@ -177,6 +231,11 @@ impl Worker {
                 Ok(Queue::Empty) => self.rest_unless_woken(),
                 Err(error) => {
                     tracing::error!(%error, "work is held up");
+                    if let StoreError::Damaged(_) = error {
+                        // If this fails too, the next round says why.
+                        let _ =
+                            self.workers.sessions.store.write(|db| db.upkeep().drop_damaged_rows());
+                    }
                     tokio::time::sleep(AFTER_FAILURE).await;
                 }
             }

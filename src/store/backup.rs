@@ -9,6 +9,8 @@ const SETTLE: &str = "
     UPDATE calls SET state = 'unknown' WHERE state IN ('approved', 'running');
     UPDATE calls SET state = 'expired' WHERE state = 'pending';
     UPDATE runs SET outcome = '\"lapsed\"' WHERE outcome IN ('\"running\"', '\"waiting\"');
+    DELETE FROM arrivals;
+    UPDATE erasures SET address = NULL;
     UPDATE jobs SET last_due = NULL;
     DELETE FROM entries WHERE turn IN (SELECT id FROM inbox);
     DELETE FROM meta WHERE key GLOB 'checkpoint *';
@@ -19,7 +21,7 @@ const SETTLE: &str = "
 impl Store {
     /// Writes a consistent copy into `folder`, without holding up a gateway that is running.
     pub fn back_up(&self, folder: &Path) -> Result<()> {
-        let file = folder.join(super::database::FILE);
+        let file = folder.join(super::opening::FILE);
         self.read(|db| db.run("VACUUM INTO ?", [file.to_string_lossy()]))?;
         let (copy, _) = Self::open(folder)?;
         copy.write_synced(|db| {

@@ -71,6 +71,11 @@ impl Calls<'_> {
         self.db.all(sql, [requester], stored)
     }
 
+    /// The calls on cards that have not begun to run, whether they are approved or not.
+    pub fn not_begun(&self) -> Result<Vec<Call>> {
+        Ok([self.in_state(CallState::Pending)?, self.in_state(CallState::Approved)?].concat())
+    }
+
     /// The pending call whose card expires first.
     pub fn next_to_expire(&self) -> Result<Option<Call>> {
         let sql = "SELECT call FROM calls INDEXED BY calls_expiry

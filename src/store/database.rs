@@ -1,57 +1,23 @@
-//! Opening the database, and transactions on it.
+//! Transactions on the database.
 
 use std::cell::RefCell;
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
-use rusqlite_migration::{M, Migrations};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::Result;
+use super::opening::{FILE, MIGRATIONS, connect, format_of, lock, refuse_if_emptied};
+use super::{Result, StoreError};
 use crate::chat::Address;
 use crate::domain::Lane;
 
-pub(super) const FILE: &str = "doorkeep.db";
+/// How long the gateway's one thread waits for a lock that another program holds.
+const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 /// How long to leave a database alone that has failed.
 pub const AFTER_FAILURE: Duration = Duration::from_secs(2);
-/// Append only: a released migration never changes.
-const MIGRATIONS: &[&str] = &[
-    include_str!("migrations/001_core.sql"),
-    include_str!("migrations/002_usage.sql"),
-    include_str!("migrations/003_pins.sql"),
-    include_str!("migrations/004_erasure.sql"),
-    include_str!("migrations/005_summaries.sql"),
-    include_str!("migrations/006_memory.sql"),
-    include_str!("migrations/007_skills.sql"),
-    include_str!("migrations/008_jobs.sql"),
-    include_str!("migrations/009_scale.sql"),
-];
-
-/// Why the database cannot be opened or used.
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("cannot use the data folder {}: {source}; check its permissions, or change `data_dir`", folder.display())]
-    Folder { folder: PathBuf, source: std::io::Error },
-    #[error("another doorkeep process is already running on {}; stop it, or give this one its own `data_dir`", .0.display())]
-    InUse(PathBuf),
-    #[error(
-        "{} was written by a newer release (format {found}; this one reads up to {}); upgrade doorkeep, or restore a backup",
-        file.display(), MIGRATIONS.len()
-    )]
-    Newer { file: PathBuf, found: u32 },
-    #[error("there is no database at {} yet; `doorkeep run` makes it", .0.display())]
-    Missing(PathBuf),
-    #[error("an older doorkeep is running on {}; restart it with this release first", .0.display())]
-    Older(PathBuf),
-    #[error("cannot open {}: {cause}; if it is damaged, restore a backup", file.display())]
-    Open { file: PathBuf, cause: String },
-    #[error("the database failed: {0}; check that its disk has room and is writable")]
-    Sql(#[from] rusqlite::Error),
-}
 
 /// Work that a commit has made ready.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +26,8 @@ pub enum Wake {
     Posts(Address),
     /// A call on a card has changed its state.
     Cards,
+    /// Someone has asked to be forgotten.
+    Erasures,
 }
 
 /// The database, and the only way to begin a transaction on it.
@@ -67,16 +35,17 @@ pub struct Store {
     connection: Mutex<Connection>,
     wakes: UnboundedSender<Wake>,
     /// The system releases it however the process ends.
-    _lock: Option<File>,
+    lock: Option<File>,
 }
 
 impl Store {
     /// Opens the data folder for the one process that may serve from it.
     pub fn open(folder: &Path) -> Result<(Self, UnboundedReceiver<Wake>)> {
+        refuse_if_emptied(folder)?;
         let lock = lock(folder)?;
         let connection = Mutex::new(connect(&folder.join(FILE))?);
         let (wakes, woken) = unbounded_channel();
-        let store = Self { connection, wakes, _lock: Some(lock) };
+        let store = Self { connection, wakes, lock: Some(lock) };
         store.write(|db| db.search_index().catch_up())?;
         Ok((store, woken))
     }
@@ -87,6 +56,7 @@ impl Store {
         if !file.exists() {
             return Err(StoreError::Missing(file));
         }
+        refuse_if_emptied(folder)?;
         // Tables must not change under a running process.
         let outdated = format_of(&Connection::open(&file)?, &file)? < MIGRATIONS.len();
         let _migrating =
@@ -97,14 +67,14 @@ impl Store {
         Ok(Self {
             connection: Mutex::new(connect(&file)?),
             wakes: unbounded_channel().0,
-            _lock: None,
+            lock: None,
         })
     }
 
     /// An empty one in memory, for a subcommand that needs no data.
     pub fn blank() -> Result<Self> {
         let connection = Mutex::new(connect(Path::new(":memory:"))?);
-        Ok(Self { connection, wakes: unbounded_channel().0, _lock: None })
+        Ok(Self { connection, wakes: unbounded_channel().0, lock: None })
     }
 
     /// As `open_shared`, for a subcommand that is of use before the first `doorkeep run`.
@@ -134,13 +104,13 @@ impl Store {
         self.transact(&self.connection.lock(), work)
     }
 
-    /// As `write`, but waits out a full disk. For what cannot be had again for free: a model's
-    /// answer, a tool's result, or the fact that a message went out.
-    pub async fn write_retrying<T>(&self, mut work: impl FnMut(&Db<'_>) -> Result<T>) -> T {
+    /// As `write`, but waits out a full disk or another program's lock. For what cannot be had again
+    /// for free, such as a model's answer or a tool's result.
+    pub async fn write_retrying<T>(&self, mut work: impl FnMut(&Db<'_>) -> Result<T>) -> Result<T> {
         loop {
             match self.write(&mut work) {
-                Ok(value) => return value,
-                Err(error) => tracing::error!(%error, "work is held up"),
+                Err(error) if error.may_pass() => tracing::error!(%error, "work is held up"),
+                settled => return settled,
             }
             tokio::time::sleep(AFTER_FAILURE).await;
         }
@@ -163,9 +133,20 @@ impl Store {
         result
     }
 
-    /// Empties the write-ahead log, in which erased words would otherwise linger.
-    pub fn purge_journal(&self) -> Result<()> {
-        Ok(self.connection.lock().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    /// The database's file, unless it is in memory.
+    pub(super) fn file(&self) -> Option<PathBuf> {
+        self.connection.lock().path().filter(|path| !path.is_empty()).map(PathBuf::from)
+    }
+
+    /// Takes the lock for writing. Once the gateway has waited for it in vain, it does not wait
+    /// again until it has had it, since every chat stands still meanwhile.
+    fn begin(&self, db: &Db<'_>) -> Result<()> {
+        let begun = db.run("BEGIN IMMEDIATE", []);
+        if self.lock.is_some() {
+            let is_held = matches!(begun, Err(StoreError::Busy(_)));
+            db.connection.busy_timeout(if is_held { Duration::ZERO } else { LOCK_PATIENCE })?;
+        }
+        begun.map(drop)
     }
 
     fn transact<T, E: From<StoreError>>(
@@ -174,7 +155,7 @@ impl Store {
         work: impl FnOnce(&Db<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let db = Db::new(connection);
-        db.run("BEGIN IMMEDIATE", [])?;
+        self.begin(&db)?;
         let value = work(&db)?;
         db.run("COMMIT", [])?;
         for wake in db.wakes.take() {
@@ -182,51 +163,6 @@ impl Store {
             let _ = self.wakes.send(wake);
         }
         Ok(value)
-    }
-}
-
-fn lock(folder: &Path) -> Result<File> {
-    let failed = |source| StoreError::Folder { folder: folder.to_owned(), source };
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(failed)?;
-    let lock = File::create(folder.join("doorkeep.lock")).map_err(failed)?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.to_owned())),
-        Err(TryLockError::Error(source)) => Err(failed(source)),
-    }
-}
-
-fn connect(file: &Path) -> Result<Connection> {
-    let failed =
-        |cause: &dyn ToString| StoreError::Open { file: file.to_owned(), cause: cause.to_string() };
-    let mut connection = Connection::open(file).map_err(|it| failed(&it))?;
-    connection.busy_timeout(Duration::from_secs(5))?;
-    connection.set_prepared_statement_cache_capacity(128);
-    // Or a statement with `LIMIT ?` is compiled anew each time that it runs.
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    format_of(&connection, file)?;
-    // The limit is just what a checkpoint lets the log reach, so one large commit leaves no mark.
-    connection
-        .execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-             PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = ON;",
-        )
-        .map_err(|it| failed(&it))?;
-    let migrations = Migrations::new(MIGRATIONS.iter().map(|sql| M::up(sql)).collect());
-    migrations.to_latest(&mut connection).map_err(|it| failed(&it))?;
-    Ok(connection)
-}
-
-/// How many migrations the database has had, unless that is more than this release knows.
-fn format_of(connection: &Connection, file: &Path) -> Result<usize> {
-    let file = file.to_owned();
-    match connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)) {
-        Ok(found) if found as usize > MIGRATIONS.len() => Err(StoreError::Newer { file, found }),
-        Ok(found) => Ok(found as usize),
-        Err(error) => Err(StoreError::Open { file, cause: error.to_string() }),
     }
 }
 

@@ -5,12 +5,32 @@ use rusqlite::params;
 use super::Result;
 use super::json::{Json, json, now};
 use crate::chat::MessageId;
-use crate::context::{Entry, EntryId, Line};
+use crate::context::{Entry, EntryId, Line, Quoted, without_broken_rounds};
 use crate::domain::{TranscriptId, TurnId};
 use crate::policy::Voice;
 
+/// Whose words an entry holds. Nothing joins a transcript without saying so.
+#[derive(Clone, Copy)]
+pub enum Speakers<'a> {
+    /// The gateway's own.
+    Gateway,
+    /// A model's, which carry the voices that the transcript has already.
+    Model,
+    /// Those of these voices, which join the transcript.
+    Named(&'a [Voice]),
+}
+
+/// Reads the entry in `column`. One that is damaged reads as a note that says so, or it would
+/// silence its chat for good.
+pub(super) fn entry(row: &rusqlite::Row<'_>, column: usize) -> Entry {
+    json(row, column).unwrap_or_else(|error| {
+        tracing::warn!(%error, "an entry of a transcript is damaged, and is left out; a backup may have it");
+        Entry::damaged()
+    })
+}
+
 fn line(row: &rusqlite::Row<'_>) -> rusqlite::Result<Line> {
-    Ok(Line { id: row.get(0)?, entry: json::<Entry>(row, 1)? })
+    Ok(Line { id: row.get(0)?, entry: entry(row, 1) })
 }
 
 subject! {
@@ -24,7 +44,7 @@ impl Entries<'_> {
         let sql = "SELECT id, entry FROM entries WHERE transcript = ? AND id > ? ORDER BY id DESC LIMIT ?";
         let mut lines = self.db.all(sql, params![transcript, after, most], line)?;
         lines.reverse();
-        Ok(lines)
+        Ok(without_broken_rounds(lines))
     }
 
     /// The oldest `most` entries from `first` to `last`.
@@ -36,16 +56,17 @@ impl Entries<'_> {
         most: u32,
     ) -> Result<Vec<Line>> {
         let sql = "SELECT id, entry FROM entries WHERE transcript = ? AND id BETWEEN ? AND ? ORDER BY id LIMIT ?";
-        self.db.all(sql, params![transcript, first, last, most], line)
+        self.db.all(sql, params![transcript, first, last, most], line).map(without_broken_rounds)
     }
 
-    /// Adds an entry, and the voices that come in with it.
+    /// Adds an entry, and the voices that come in with it. If it shows words of someone who is not
+    /// among them, those count as outside text.
     pub fn append(
         &self,
         (transcript, turn): (TranscriptId, TurnId),
         message: Option<MessageId>,
         entry: &Entry,
-        voices: &[Voice],
+        speakers: Speakers<'_>,
     ) -> Result<EntryId> {
         let sql = "INSERT INTO entries (transcript, turn, message, at, entry, quoted_message, quoted_author, requester)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce(?8, (SELECT requester FROM inbox WHERE id = ?2)))";
@@ -53,11 +74,26 @@ impl Entries<'_> {
         let author = said.map(|it| it.author.id);
         let quote = said.and_then(|it| it.quote.as_ref());
         let quoted = quote.and_then(|it| it.id);
-        let by = quote.and_then(|it| Some(it.author.as_ref()?.id));
+        let by = quote.and_then(Quoted::owner);
         let values = params![transcript, turn, message, now(), Json(entry), quoted, by, author];
         let id = EntryId(self.db.insert(sql, values)?);
         self.db.search_index().track(id, entry)?;
-        voices.iter().try_for_each(|voice| self.add_voice(transcript, id, voice)).map(|()| id)
+        let voices = match speakers {
+            Speakers::Named(voices) => voices,
+            Speakers::Gateway | Speakers::Model => &[],
+        };
+        let unnamed = said.filter(|said| !said.is_voiced_by(voices)).map(|_| Voice::outside());
+        voices.iter().chain(&unnamed).try_for_each(|it| self.add_voice(transcript, id, it))?;
+        Ok(id)
+    }
+
+    /// Takes the newest entry of a turn out again, with the notes that were set before it.
+    pub fn withdraw_newest(&self, (transcript, turn): (TranscriptId, TurnId)) -> Result<()> {
+        let sql = "SELECT coalesce(max(id), 0) FROM entries WHERE +transcript = ? AND turn = ?";
+        let id = self.db.count(sql, params![transcript, turn])?;
+        let notes = "DELETE FROM held_memories WHERE transcript = ? AND entry = ? AND entry > 0";
+        self.db.run(notes, params![transcript, id])?;
+        self.db.run("DELETE FROM entries WHERE id = ?", [id]).map(drop)
     }
 
     /// Makes `voice` one of the transcript's from the entry `with` on, unless it is already.
@@ -69,7 +105,7 @@ impl Entries<'_> {
     /// What an unfinished turn has added so far.
     pub fn of_turn(&self, transcript: TranscriptId, turn: TurnId) -> Result<Vec<Entry>> {
         let sql = "SELECT entry FROM entries WHERE +transcript = ? AND turn = ? ORDER BY id";
-        self.db.all(sql, params![transcript, turn], |row| json(row, 0))
+        self.db.all(sql, params![transcript, turn], |row| Ok(entry(row, 0)))
     }
 
     /// The `most` voices that joined last.

@@ -8,6 +8,13 @@ use crate::domain::TranscriptId;
 
 /// One album's worth.
 const KEPT: u32 = 10;
+/// The pictures of the transcript `?1` that are among the newest `?2` and fit in `?3` bytes.
+const NEWEST: &str = "SELECT * FROM (
+    SELECT rowid AS id, entry, length(bytes) AS size, row_number() OVER newest AS rank,
+        sum(length(bytes)) OVER newest AS so_far
+    FROM images WHERE transcript = ?1 WINDOW newest AS (ORDER BY rowid DESC)
+) WHERE rank <= ?2 AND so_far <= ?3";
+const BYTES: i64 = Image::BUDGET as i64;
 
 subject! {
     /// The stored pictures.
@@ -21,14 +28,22 @@ impl Images<'_> {
             "INSERT INTO images VALUES (?, ?, ?)",
             params![entry, transcript, &*image.bytes],
         )?;
-        let sql = "DELETE FROM images WHERE transcript = ?1 AND rowid NOT IN
-                   (SELECT rowid FROM images WHERE transcript = ?1 ORDER BY rowid DESC LIMIT ?2)";
-        self.db.run(sql, params![transcript, KEPT]).map(drop)
+        let sql = format!(
+            "DELETE FROM images WHERE transcript = ?1 AND rowid NOT IN (SELECT id FROM ({NEWEST}))"
+        );
+        self.db.run(&sql, params![transcript, KEPT, BYTES]).map(drop)
     }
 
-    /// The entries that still have a picture.
+    /// The entries that have a picture which a prompt can show.
     pub fn entries(&self, transcript: TranscriptId) -> Result<Vec<EntryId>> {
-        self.db.all("SELECT entry FROM images WHERE transcript = ?", [transcript], |row| row.get(0))
+        self.db.all(NEWEST, params![transcript, KEPT, BYTES], |row| row.get("entry"))
+    }
+
+    /// How many bytes of pictures a prompt of `transcript` can hold.
+    pub fn size(&self, transcript: TranscriptId) -> Result<usize> {
+        let sql = format!("SELECT coalesce(sum(size), 0) FROM ({NEWEST})");
+        let size = self.db.count(&sql, params![transcript, KEPT, BYTES])?;
+        Ok(usize::try_from(size).unwrap_or_default())
     }
 
     /// Drops one picture of `entry`.
@@ -43,11 +58,13 @@ impl Images<'_> {
         self.db.run("DELETE FROM images WHERE entry = ?", [entry]).map(drop)
     }
 
-    /// The pictures of `entry`, in order.
-    pub fn of(&self, entry: EntryId) -> Result<Vec<Image>> {
-        let sql = "SELECT bytes FROM images WHERE entry = ? ORDER BY rowid";
-        let images =
-            self.db.all(sql, [entry], |row| Ok(Image::sniff(row.get_ref(0)?.as_blob()?)))?;
+    /// The pictures of `entry` that a prompt can show, in order.
+    pub fn of(&self, transcript: TranscriptId, entry: EntryId) -> Result<Vec<Image>> {
+        let sql = format!(
+            "SELECT bytes FROM images WHERE entry = ?4 AND rowid IN (SELECT id FROM ({NEWEST})) ORDER BY rowid"
+        );
+        let read = |row: &rusqlite::Row<'_>| Ok(Image::sniff(row.get_ref(0)?.as_blob()?));
+        let images = self.db.all(&sql, params![transcript, KEPT, BYTES, entry], read)?;
         Ok(images.into_iter().flatten().collect())
     }
 }

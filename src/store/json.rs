@@ -60,6 +60,12 @@ impl FromSql for Address {
     }
 }
 
+impl FromSql for UserId {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map_err(FromSqlError::other)
+    }
+}
+
 /// For a tuple struct around one value that SQLite knows.
 macro_rules! stored_as_inner {
     ($($name:ty),*) => {$(

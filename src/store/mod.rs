@@ -20,6 +20,7 @@ macro_rules! subject {
     };
 }
 
+mod arrivals;
 mod audit;
 mod backup;
 mod calls;
@@ -27,14 +28,18 @@ mod claims;
 mod database;
 mod entries;
 mod erasure;
+mod error;
+mod forgetting;
 mod grants;
 mod images;
 mod index;
 mod jobs;
 mod json;
+mod long_work;
 mod meta;
 mod moves;
 mod notes;
+mod opening;
 mod outbox;
 mod pins;
 mod prompt_notes;
@@ -44,6 +49,7 @@ mod skill_drafts;
 mod skills;
 mod sources;
 mod summaries;
+mod titles;
 mod transcripts;
 mod turns;
 mod upkeep;
@@ -52,7 +58,10 @@ mod words;
 
 pub use audit::Order;
 pub use claims::Claim;
-pub use database::{AFTER_FAILURE, Db, Store, StoreError, Wake};
+pub use database::{AFTER_FAILURE, Db, Store, Wake};
+pub use entries::Speakers;
+pub use error::StoreError;
+pub use long_work::{Journal, Remaining};
 pub use notes::{Full, MemoryVersion};
 pub use pins::Pin;
 pub use search::Found;

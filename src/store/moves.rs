@@ -48,6 +48,9 @@ impl Moves<'_> {
         for sql in forget_ids {
             self.db.run(sql, [Address::from(from)])?;
         }
+        let title =
+            "INSERT OR REPLACE INTO titles SELECT ?2, title, voice FROM titles WHERE chat = ?1";
+        self.db.run(title, ids.each_ref())?;
         for (table, column) in COLUMNS {
             let sql = format!(
                 "UPDATE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)

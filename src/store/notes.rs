@@ -156,7 +156,7 @@ impl Notes<'_> {
     /// `who` as they last spoke in `session`, if they have.
     pub fn speaker_in(&self, session: Address, who: UserId) -> Result<Option<Author>> {
         let sql = "SELECT e.entry FROM entries e CROSS JOIN transcripts t ON t.id = e.transcript
-                   WHERE e.requester = ?1 AND t.session = ?2 AND e.entry ->> '$.said.author.id' = ?1
+                   WHERE e.requester = ?1 AND t.session = ?2 AND iif(json_valid(e.entry), e.entry ->> '$.said.author.id', NULL) = ?1
                    ORDER BY e.id DESC LIMIT 1";
         Ok(match self.db.one(sql, params![who, session], |row| json(row, 0))? {
             Some(Entry::Said(said)) => Some(said.author),
@@ -165,7 +165,7 @@ impl Notes<'_> {
     }
 
     /// Erases the notes by or about `person` and their wording of others, and counts the former.
-    pub(super) fn forget(&self, person: UserId) -> Result<usize> {
+    pub(super) fn forget(&self, person: UserId) -> Result<i64> {
         let theirs =
             "SELECT id FROM memories WHERE author ->> '$.id' = ?1 OR about ->> '$.id' = ?1";
         let count = self.db.count(&format!("SELECT count(*) FROM ({theirs})"), [person])?;
@@ -180,6 +180,6 @@ impl Notes<'_> {
         for sql in [erase.as_str(), unword, nameless] {
             self.db.run(sql, [person])?;
         }
-        Ok(usize::try_from(count).unwrap_or_default())
+        Ok(count)
     }
 }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
+use super::entries::entry;
 use super::json::{json, time};
 use super::words::words;
 use super::{Query, Result};
@@ -24,7 +25,7 @@ pub struct Found {
 }
 
 fn found(row: &Row<'_>) -> rusqlite::Result<Found> {
-    let line = Line { id: row.get(0)?, entry: json(row, 1)? };
+    let line = Line { id: row.get(0)?, entry: entry(row, 1) };
     Ok(Found { line, transcript: row.get(2)?, at: time(row, 3)?, session: row.get(4)? })
 }
 

@@ -6,8 +6,8 @@ use rusqlite::params;
 
 use super::Result;
 use super::json::now;
-use crate::chat::{Address, MessageId, NativeId, Network};
-use crate::domain::TranscriptId;
+use crate::chat::{Address, MessageId, NativeId, Network, UserId};
+use crate::domain::{NewPost, TranscriptId};
 
 /// What a message's id is unique within.
 fn channel(at: Address) -> Address {
@@ -20,15 +20,23 @@ subject! {
 }
 
 impl Seen<'_> {
-    /// Returns whether the message is new. `from` is the transcript behind one of our own.
-    pub fn mark_seen(
-        &self,
-        at: Address,
-        message: MessageId,
-        from: Option<TranscriptId>,
-    ) -> Result<bool> {
-        let sql = "INSERT OR IGNORE INTO seen VALUES (?, ?, ?, ?)";
-        Ok(self.db.run(sql, params![channel(at), message, from, now()])? > 0)
+    /// Records that `message` has been dealt with, and returns whether it is new.
+    pub fn mark_seen(&self, at: Address, message: MessageId) -> Result<bool> {
+        let sql = "INSERT OR IGNORE INTO seen (channel, message, at) VALUES (?, ?, ?)";
+        Ok(self.db.run(sql, params![channel(at), message, now()])? > 0)
+    }
+
+    /// Records one of the bot's own messages, with what is behind its post.
+    pub(super) fn mark_ours(&self, head: &NewPost, message: MessageId) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO seen (channel, message, at, transcript, requester) VALUES (?, ?, ?, ?, ?)";
+        let values = params![channel(head.to), message, now(), head.transcript, head.requester];
+        self.db.run(sql, values).map(drop)
+    }
+
+    /// Whose request one of the bot's own messages answered.
+    pub fn requester_behind(&self, at: Address, ours: MessageId) -> Result<Option<UserId>> {
+        let sql = "SELECT requester FROM seen WHERE channel = ? AND message = ?";
+        Ok(self.db.one(sql, params![channel(at), ours], |row| row.get(0))?.flatten())
     }
 
     /// Whether `message` has been dealt with.

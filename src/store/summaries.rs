@@ -37,6 +37,16 @@ impl Summaries<'_> {
         self.db.run(sql, params![transcript, SUMMARIES_KEPT]).map(drop)
     }
 
+    /// For an entry that is about to expire, and to take the summaries of it along. The next summary
+    /// covers only what the last one added, or each expiry would cost a summary of everything.
+    pub(super) fn begin_later(&self, transcript: TranscriptId, expiring: EntryId) -> Result<()> {
+        let sql = "UPDATE transcripts SET skipped_through = max(skipped_through, coalesce((
+                       SELECT through FROM summaries WHERE transcript = ?1 AND since <= ?2
+                       ORDER BY through DESC LIMIT 1 OFFSET 1), 0))
+                   WHERE id = ?1";
+        self.db.run(sql, params![transcript, expiring]).map(drop)
+    }
+
     /// Leaves tool output out of the prompt, up to the entry `through`.
     pub fn prune(&self, transcript: TranscriptId, through: EntryId) -> Result<()> {
         let sql = "UPDATE transcripts SET pruned_through = max(pruned_through, ?) WHERE id = ?";

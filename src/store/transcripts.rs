@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Result;
 use super::json::{Json, json, now, time};
+use super::titles::Vouched;
 use crate::chat::{Address, ChatId, Name, Network, Place};
 use crate::context::{Author, EntryId};
 use crate::domain::TranscriptId;
@@ -30,7 +31,11 @@ pub struct Transcript {
     pub persona: String,
     /// As it was at the start, so that a new title does not break the prefix cache.
     pub place: Place,
+    /// The title that its prompt shows. It is `None` unless someone vouches for it.
+    pub title: Option<Name>,
     pub opener: Author,
+    /// The entries up to this one are neither in the prompt nor summarised.
+    pub skipped_through: EntryId,
     pub pruned_through: EntryId,
     /// The newest version of any note when it last read memory, if it has.
     pub memory_through: Option<i64>,
@@ -65,6 +70,8 @@ fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
         pruned_through: row.get(5)?,
         memory_through: row.get(6)?,
         revision: row.get(7)?,
+        title: Some(Name::new(row.get_ref(8)?.as_str()?)).filter(|it| !it.as_str().is_empty()),
+        skipped_through: row.get(9)?,
     })
 }
 
@@ -76,23 +83,23 @@ subject! {
 impl Transcripts<'_> {
     /// The transcript `id`, which must exist.
     pub fn get(&self, id: TranscriptId) -> Result<Transcript> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision FROM transcripts WHERE id = ?";
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision, title, skipped_through FROM transcripts WHERE id = ?";
         Ok(self.db.one(sql, [id], transcript)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
     /// The most recently active first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision,
+        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision, title, skipped_through,
                      (SELECT count(*) FROM entries WHERE transcript = t.id),
                      coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at)
-                   FROM transcripts t WHERE standing = 'current' ORDER BY 10 DESC";
+                   FROM transcripts t WHERE standing = 'current' ORDER BY 12 DESC";
         self.db.all(sql, [], |row| {
             let Transcript { id, place, opener, .. } = transcript(row)?;
             Ok(Session {
                 session: place.address,
                 title: if place.is_dm() { opener.name } else { place.title },
-                entries: row.get(8)?,
-                last_active: time(row, 9)?,
+                entries: row.get(10)?,
+                last_active: time(row, 11)?,
                 transcript: id,
             })
         })
@@ -148,8 +155,10 @@ impl Transcripts<'_> {
         opener: &Author,
         persona: &Persona,
     ) -> Result<TranscriptId> {
-        let sql = "INSERT INTO transcripts (session, audience, standing, persona, place, opener, started_at)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let sql = "INSERT INTO transcripts (session, audience, standing, persona, place, opener, started_at, title)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+        let vouched = self.db.titles().check(place)?;
+        let title = vouched.as_ref().map_or("", |_| place.title.as_str());
         let session = place.address;
         let audience = place.audience();
         let values = params![
@@ -159,9 +168,14 @@ impl Transcripts<'_> {
             persona.fingerprint(),
             Json(place),
             Json(opener),
-            now()
+            now(),
+            title
         ];
-        self.db.insert(sql, values).map(TranscriptId)
+        let id = TranscriptId(self.db.insert(sql, values)?);
+        if let Some(Vouched::By(admin)) = &vouched {
+            self.db.entries().add_voice(id, EntryId(0), admin)?;
+        }
+        Ok(id)
     }
 
     /// The session's next message begins a new one. This one is kept.

@@ -1,12 +1,17 @@
 //! The queue of turns that wait or run.
 
+use jiff::Timestamp;
 use rusqlite::{Row, params};
 
-use super::json::{Json, json};
+use super::json::{Json, json, now, time};
 use super::{Result, Wake};
 use crate::chat::{Body, ChatId, MessageId, UserId};
 use crate::context::Entry;
 use crate::domain::{Lane, PostId, Request, TranscriptId, Turn, TurnId, Work};
+
+/// An urgent turn passes others only if at least this many messages are before it, so that a quiet
+/// chat keeps its order.
+const CROWD: i64 = 5;
 
 fn turn(row: &Row<'_>) -> rusqlite::Result<Turn> {
     Ok(Turn {
@@ -25,10 +30,19 @@ subject! {
 impl Turns<'_> {
     /// Adds a turn at the end of `lane`.
     pub fn enqueue(&self, lane: Lane, transcript: TranscriptId, request: &Request) -> Result<()> {
-        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, request) VALUES (?, ?, ?, ?, ?)";
+        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, urgent, request) VALUES (?, ?, ?, ?, ?, ?)";
         let counted = matches!(request.work, Work::Answer(Entry::Said(_)));
-        self.db
-            .run(sql, params![lane, request.requester.id(), counted, transcript, Json(request)])?;
+        self.db.run(
+            sql,
+            params![
+                lane,
+                request.requester.id(),
+                counted,
+                transcript,
+                request.urgent,
+                Json(request)
+            ],
+        )?;
         self.db.wake(Wake::Turns(lane));
         Ok(())
     }
@@ -40,11 +54,48 @@ impl Turns<'_> {
         self.end(id).map(|()| id)
     }
 
-    /// The turn at the head of `lane`.
+    /// The turn of `lane` that is to run next: the one that has begun, or else the oldest that is
+    /// due. In a crowd an urgent one goes first.
     pub fn next(&self, lane: &Lane) -> Result<Option<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox
+                   WHERE lane = ? AND not_before <= ? ORDER BY started DESC, id LIMIT 1";
+        let oldest = self.db.one(sql, params![lane, now()], turn)?;
+        if oldest.as_ref().is_none_or(|it| it.started || it.request.urgent) {
+            return Ok(oldest);
+        }
+        let sql = "SELECT id, transcript, started, request FROM (
+                       SELECT * FROM inbox INDEXED BY inbox_urgent
+                       WHERE lane = ?1 AND urgent AND not_before <= ?2 ORDER BY id LIMIT 1) u
+                   WHERE ?3 = (SELECT count(*) FROM (
+                       SELECT 1 FROM inbox WHERE lane = ?1 AND counted AND id < u.id LIMIT ?3))";
+        Ok(self.db.one(sql, params![lane, now(), CROWD], turn)?.or(oldest))
+    }
+
+    /// Whether an urgent turn waits in `lane`.
+    pub fn has_urgent(&self, lane: &Lane) -> Result<bool> {
         let sql =
-            "SELECT id, transcript, started, request FROM inbox WHERE lane = ? ORDER BY id LIMIT 1";
-        self.db.one(sql, [lane], turn)
+            "SELECT EXISTS (SELECT 1 FROM inbox INDEXED BY inbox_urgent WHERE lane = ? AND urgent)";
+        Ok(self.db.count(sql, [lane])? > 0)
+    }
+
+    /// Puts `turn` back as one that has not begun, to be taken again at `due`.
+    pub fn put_off(&self, turn: &Turn, due: Timestamp) -> Result<()> {
+        let sql = "UPDATE inbox SET started = 0, not_before = ?, request = ? WHERE id = ?";
+        self.db.run(sql, params![due.as_millisecond(), Json(&turn.request), turn.id]).map(drop)
+    }
+
+    /// Ends the pause of each turn of `lane` that was put off.
+    pub fn make_due(&self, lane: Lane) -> Result<()> {
+        self.db
+            .run("UPDATE inbox SET not_before = 0 WHERE lane = ? AND not_before > 0", [&lane])?;
+        self.db.wake(Wake::Turns(lane));
+        Ok(())
+    }
+
+    /// When the next turn of `lane` that was put off is due.
+    pub fn next_due(&self, lane: &Lane) -> Result<Option<Timestamp>> {
+        let sql = "SELECT not_before FROM inbox WHERE lane = ? ORDER BY not_before LIMIT 1";
+        self.db.one(sql, [lane], |row| time(row, 0))
     }
 
     /// The turn `id`, unless it has ended.
@@ -66,13 +117,20 @@ impl Turns<'_> {
 
     /// The newest waiting turn of whoever has the most, if that is at least two more than `rival`.
     pub fn greediest(&self, lane: &Lane, rival: UserId) -> Result<Option<Turn>> {
-        let sql = "WITH waiting AS (SELECT id, requester FROM inbox WHERE lane = ?1 AND counted AND NOT started)
-                   SELECT max(id) FROM waiting GROUP BY requester
+        let sql = "WITH waiting AS (SELECT id, requester, urgent FROM inbox WHERE lane = ?1 AND counted AND NOT started)
+                   SELECT max(id) FROM waiting WHERE NOT urgent GROUP BY requester
                    HAVING count(*) > 1 + (SELECT count(*) FROM waiting WHERE requester = ?2)
                    ORDER BY count(*) DESC LIMIT 1";
         self.db
             .one(sql, params![lane, rival], |row| row.get(0))?
             .map_or(Ok(None), |id| self.get(id))
+    }
+
+    /// The newest waiting message of `lane` that is not urgent.
+    pub fn newest_ordinary(&self, lane: &Lane) -> Result<Option<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox
+                   WHERE lane = ? AND started = 0 AND counted AND NOT urgent ORDER BY id DESC LIMIT 1";
+        self.db.one(sql, [lane], turn)
     }
 
     /// Records that a turn has begun, and in which transcript.
@@ -96,8 +154,17 @@ impl Turns<'_> {
 
     /// The turns that `message` asked for.
     pub fn asked_in(&self, chat: ChatId, message: MessageId) -> Result<Vec<Turn>> {
-        let sql = "SELECT id, transcript, started, request FROM inbox
-                   WHERE (lane = ?1 OR lane GLOB ?1 || '/*') AND request ->> '$.message' = ?2";
+        let sql = "SELECT id, transcript, started, request FROM inbox INDEXED BY inbox_message
+                   WHERE json_valid(request) AND request ->> '$.message' = ?2
+                   AND (lane = ?1 OR lane GLOB ?1 || '/*')";
+        self.db.all(sql, params![chat.to_string(), message], turn)
+    }
+
+    /// The turns whose message quotes `message`.
+    pub fn quoting(&self, chat: ChatId, message: MessageId) -> Result<Vec<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox INDEXED BY inbox_quoted_message
+                   WHERE json_valid(request) AND (lane = ?1 OR lane GLOB ?1 || '/*') AND ?2 =
+                   coalesce(request ->> '$.work.answer.said.quote.id', request ->> '$.work.record.said.quote.id')";
         self.db.all(sql, params![chat.to_string(), message], turn)
     }
 
@@ -141,9 +208,10 @@ impl Turns<'_> {
         post.flatten().map_or(Ok(()), |post| self.db.outbox().finish(post, &Body::default()))
     }
 
-    /// Whether nothing is left to do but wait for people.
+    /// Whether nothing is left to do but wait for people, or for a model that is down.
     pub fn is_idle(&self) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM inbox)
+        let sql = "SELECT EXISTS (SELECT 1 FROM inbox WHERE started OR not_before = 0)
+                   OR EXISTS (SELECT 1 FROM erasures)
                    OR EXISTS (SELECT 1 FROM outbox WHERE shown_revision < revision)
                    OR EXISTS (SELECT 1 FROM calls WHERE state IN ('approved', 'running'))";
         Ok(self.db.count(sql, [])? == 0)

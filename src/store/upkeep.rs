@@ -41,6 +41,18 @@ impl Upkeep<'_> {
             .filter(|it| it != "ok"))
     }
 
+    /// Drops the queued rows that can no longer be read, each of which would block its chat for good.
+    pub fn drop_damaged_rows(&self) -> Result<()> {
+        for (table, column) in [("arrivals", "arrival"), ("inbox", "request"), ("outbox", "body")] {
+            let dropped =
+                self.db.run(&format!("DELETE FROM {table} WHERE NOT json_valid({column})"), [])?;
+            if dropped > 0 {
+                tracing::error!(table, dropped, "queued rows were damaged, and are dropped");
+            }
+        }
+        Ok(())
+    }
+
     /// Counts what is in hand now.
     pub fn overview(&self) -> Result<Overview> {
         Ok(Overview {

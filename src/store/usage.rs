@@ -53,7 +53,8 @@ impl UsageRecords<'_> {
         self.add(model, tally)
     }
 
-    fn add(&self, model: &str, tally: &Tally) -> Result<()> {
+    /// Counts `tally` as a use of `model`, at nobody's cost.
+    pub fn add(&self, model: &str, tally: &Tally) -> Result<()> {
         let sql = "INSERT INTO usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
                    answers = answers + ?3, input = input + ?4, cached = cached + ?5,
                    output = output + ?6, slips = slips + ?7";

@@ -94,14 +94,8 @@ impl<T: BuiltIn> Tool for Typed<T> {
     }
 }
 
-/// To JSON Schema `3.0` is an integer too, so it is read as one.
 fn read<A: DeserializeOwned>(arguments: &Arguments) -> Result<A, ToolError> {
-    let whole = |value: &Value| match value.as_f64() {
-        Some(number) if value.is_f64() && number.fract() == 0.0 => Value::from(number as i64),
-        _ => value.clone(),
-    };
-    let arguments = arguments.iter().map(|(key, value)| (key.clone(), whole(value)));
-    serde_json::from_value(Value::Object(arguments.collect()))
+    serde_json::from_value(Value::Object(arguments.clone()))
         .map_err(|error| ToolError::new("check", error, "give the arguments as the schema says"))
 }
 
@@ -145,7 +139,7 @@ mod tests {
         });
         let expected = json!({"type": "object", "properties": properties, "required": ["id"], "additionalProperties": false});
         assert_eq!(schema_of::<Sample>(), expected);
-        let arguments = Arguments::from_iter([("id".to_owned(), json!(3.0))]);
+        let arguments = Arguments::from_iter([("id".to_owned(), json!(3))]);
         assert_eq!(read::<Sample>(&arguments).unwrap(), Sample { id: 3, skip: None });
     }
 }

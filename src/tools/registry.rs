@@ -9,6 +9,7 @@ use crate::config::{Config, PlaceSettings};
 use crate::context::ToolSpec;
 use crate::domain::Capacity;
 use crate::gate::{Arguments, Permit, Proposal, Refusal, schema_errors};
+use crate::json::tidy_numbers;
 use crate::schema;
 
 /// The built-in tools and the MCP servers of one config.
@@ -84,6 +85,7 @@ impl Registry {
             return Err(Refusal::Invalid("there is no such tool.".into()));
         };
         fit(&tool.spec().schema, &mut arguments)?;
+        arguments.values_mut().for_each(tidy_numbers);
         tool.normalise(&mut arguments, &self.config)
             .map_err(|error| Refusal::Invalid(format!("{}. {}", error.cause.raw(), error.hint)))?;
         let server = self.servers.iter().find(|server| server.owns(name));

@@ -74,7 +74,7 @@ async fn memory_shows_and_deletes_at_once(w: World) {
     add(&w, BOB, HALL, "The boat is Petrel.").await;
     add_about(&w, ANN, BOB, "He snores.").await;
     add(&w, ANN, HALL, "Tea is at four.").await;
-    assert_has(&fresh_prompt(&w, HALL).await, "About user \"Bob\" (id 1002):\nNote 2");
+    assert_has(&fresh_prompt(&w, HALL).await, "About the user with id 1002:\nNote 2");
     assert_has(w.command(BOB, HALL, "/memory").await.text(), "He snores.");
     assert_has(w.command(BOB, HALL, "/memory delete 3").await.text(), "Only its author");
     assert_has(w.command(BOB, HALL, "/memory delete").await.text(), "Usage");

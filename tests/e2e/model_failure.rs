@@ -7,7 +7,6 @@ on!([telegram] a_refused_message_does_not_stay_in_the_prompt);
 on!([telegram] a_message_outlives_a_wrong_key);
 on!([telegram] arguments_that_nest_too_deep_are_refused);
 on!([telegram] a_model_that_repeats_a_failing_call_is_stopped);
-on!([telegram] it_gives_up_after_three_retries);
 on!([telegram] silence_times_out_and_is_retried);
 on!([telegram] a_server_that_only_keeps_the_line_alive_times_out);
 on!([telegram] a_garbled_stream_leaves_the_session_usable);
@@ -20,19 +19,11 @@ async fn a_passing_fault_is_retried(w: World) {
 }
 
 async fn a_rejected_request_gets_a_notice(w: World) {
-    assert_fails_after(&w, 1, 401).await;
-}
-
-async fn it_gives_up_after_three_retries(w: World) {
-    assert_fails_after(&w, 4, 500).await;
-}
-
-async fn assert_fails_after(w: &World, attempts: usize, status: u16) {
     w.start("").await;
-    let failed = w.say(ANN).model(vec![Reply::Status(status); 9]).send();
+    let failed = w.say(ANN).model(vec![Reply::Status(401); 9]).send();
     assert_lacks(w.notice(&failed).await.text(), &failed.answer);
     w.say(ANN).answered().await;
-    assert_eq!(w.requests(&failed).len(), attempts);
+    assert_eq!(w.requests(&failed).len(), 1);
 }
 
 async fn silence_times_out_and_is_retried(w: World) {

@@ -13,7 +13,7 @@ use super::bot::Discord;
 use super::directory::Directory;
 use super::gaps::{Gap, Gaps};
 use super::handover::{ChannelEvent, Handover};
-use super::interaction::Outcome;
+use super::interaction::Action;
 use super::queue::Queued;
 use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
@@ -22,7 +22,7 @@ use crate::chat::{
     ChatId, Command, CommandName, Inbox, MessageId, Name, Network, Place, Press, SendError, Sender,
     Untrusted,
 };
-use crate::platform::retry::{repeat, until_stored};
+use crate::platform::retry::{beside_if_slow, repeat, until_stored};
 use crate::platform::typed::Heard;
 
 /// A checkpoint that lags costs only a second reading, so it is not written for every message.
@@ -32,14 +32,14 @@ const RECENT_DMS: u32 = 20;
 const AFTER_FAILURE: Duration = Duration::from_secs(10);
 
 /// Takes `events` to the inbox until the queue closes, and reads missed history in between.
-pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &dyn Inbox) {
+pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &Arc<dyn Inbox>) {
     let checkpoint = until_stored(|| async { inbox.checkpoint(Network::DISCORD) }).await;
     let mut dispatcher = Dispatcher {
         discord,
         inbox,
         directory: Directory::default(),
         gaps: Gaps::new(checkpoint, Timestamp::now()),
-        handover: Handover::new(inbox, Arc::clone(&discord.rest)),
+        handover: Handover::new(inbox.as_ref(), Arc::clone(&discord.rest)),
         checkpoint,
         registration: None,
         retry_at: None,
@@ -67,8 +67,12 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
         };
         match next {
             Some(Queued::Interaction(interaction, responder)) => {
-                if let Some(outcome) = dispatcher.interaction(&interaction).await {
-                    responder.finish(outcome);
+                if let Some(action) = dispatcher.interaction(&interaction).await {
+                    let inbox = Arc::clone(inbox);
+                    beside_if_slow(
+                        async move { responder.finish(action.carry_out(&*inbox).await) },
+                    )
+                    .await;
                 }
             }
             Some(Queued::Event(event)) => dispatcher.event(event).await,
@@ -88,7 +92,7 @@ async fn register_commands(rest: Arc<Rest>, Id(application): Id) {
 
 struct Dispatcher<'a> {
     discord: &'a Discord,
-    inbox: &'a dyn Inbox,
+    inbox: &'a Arc<dyn Inbox>,
     directory: Directory,
     gaps: Gaps,
     handover: Handover<'a>,
@@ -259,7 +263,7 @@ impl Dispatcher<'_> {
         Some(place.map(|place| (place, sender)))
     }
 
-    async fn interaction(&mut self, interaction: &Interaction) -> Option<Outcome> {
+    async fn interaction(&mut self, interaction: &Interaction) -> Option<Action> {
         let sender = inbound::actor(interaction)?;
         let mut place =
             self.place(interaction.guild_id, interaction.channel_id, &sender).await.ok()?;
@@ -270,16 +274,14 @@ impl Dispatcher<'_> {
         }
         Some(match &interaction.data {
             InteractionData::Press { custom_id } => {
-                let press = Press { data: custom_id.clone(), place, sender };
-                Outcome::Line(until_stored(|| self.inbox.press(press.clone())).await)
+                Action::Press(Press { data: custom_id.clone(), place, sender })
             }
             InteractionData::Command { name, options } => {
                 let argument = options.first().and_then(|option| option.value.as_str());
                 let argument = Untrusted::new(argument.unwrap_or_default().trim());
                 let name = CommandName::parse(name)?;
                 let sent_at = inbound::sent_at(interaction.id);
-                let command = Command { name, argument, place, sender, message: None, sent_at };
-                Outcome::Answer(until_stored(|| self.inbox.command(command.clone())).await)
+                Action::Command(Command { name, argument, place, sender, message: None, sent_at })
             }
         })
     }

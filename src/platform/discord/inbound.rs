@@ -6,8 +6,8 @@ use super::directory::Directory;
 use super::rich_text;
 use super::wire::{File, Forward, Id, Interaction, Member, Message, User};
 use crate::chat::{
-    Attachment, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network, Place, PlaceKind,
-    Quote, Sender, SenderKind, Untrusted, UserId,
+    Attachment, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network,
+    Place, PlaceKind, Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::attachment::{kind_of, unsupported};
 use crate::platform::typed::{Heard, Typed};
@@ -143,9 +143,12 @@ fn forwards(message: &Message) -> impl Iterator<Item = &Forward> {
 
 fn attachments(message: &Message) -> Vec<Attachment> {
     let files = message.attachments.iter().chain(forwards(message).flat_map(|it| &it.attachments));
-    let files = files.map(|File { filename, url, size, content_type }| Attachment {
+    let files = files.map(|File { filename, url, size, content_type, waveform }| Attachment {
         name: Name::new(filename),
-        kind: kind_of(content_type.as_deref()),
+        kind: match kind_of(content_type.as_deref()) {
+            AttachmentKind::Audio if waveform.is_some() => AttachmentKind::Voice,
+            kind => kind,
+        },
         size: *size,
         handle: url.clone(),
     });
@@ -179,7 +182,7 @@ fn name(user: &User, member: Option<&Member>) -> Name {
 }
 
 struct Words {
-    /// As people see it, without mentions of the bot.
+    /// As it was written, without mentions of the bot.
     text: String,
     /// There was such a mention. The list in `mentions` cannot say that: a reply is in it too.
     mentioned: bool,
@@ -201,9 +204,8 @@ fn words(message: &Message, directory: &Directory) -> Words {
         {
             mentioned = true;
             text.push_str(rest.strip_prefix(' ').filter(|_| text.ends_with(' ')).unwrap_or(rest));
-        } else if let Some(user) = message.mentions.iter().find(|it| Some(it.id) == user) {
-            text.extend(["@", name(user, user.member.as_deref()).as_str(), rest]);
         } else {
+            // It stays an id. The name is its owner's choice, and their voice is not in the prompt.
             text.extend(["<@", piece]);
         }
     }

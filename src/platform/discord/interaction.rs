@@ -11,9 +11,9 @@ use tokio::sync::oneshot;
 use super::outbound::{self, EPHEMERAL};
 use super::rest::{Rest, Route};
 use super::wire::{Interaction, InteractionData};
-use crate::chat::{Answer, Body, Part, SendError};
+use crate::chat::{Answer, Body, Command, Inbox, Part, Press, SendError};
 use crate::platform::markup;
-use crate::platform::retry::repeat;
+use crate::platform::retry::{repeat, until_stored};
 
 const DEFER_AFTER: Duration = Duration::from_secs(2);
 const TICK: &str = "✓";
@@ -22,6 +22,24 @@ const FAILED: &str = "That could not be handled. Please try again.";
 const MESSAGE: u8 = 4;
 const DEFERRED_MESSAGE: u8 = 5;
 const ACKNOWLEDGED: u8 = 6;
+
+/// What an interaction asks of the core.
+pub enum Action {
+    Press(Press),
+    Command(Command),
+}
+
+impl Action {
+    /// Offers it to `inbox` until it is taken.
+    pub async fn carry_out(self, inbox: &dyn Inbox) -> Outcome {
+        match self {
+            Self::Press(press) => Outcome::Line(until_stored(|| inbox.press(press.clone())).await),
+            Self::Command(command) => {
+                Outcome::Answer(until_stored(|| inbox.command(command.clone())).await)
+            }
+        }
+    }
+}
 
 /// What an interaction is answered with.
 pub enum Outcome {

@@ -59,7 +59,7 @@ impl Platform for Discord {
         let (queue, events) = queue::open(Arc::clone(&self.rest));
         tokio::select! {
             stopped = gateway::run(&self.rest, shards::intents(self.message_content), queue) => stopped,
-            () = dispatch::run(self, events, &*inbox) => shards::lost(),
+            () = dispatch::run(self, events, &inbox) => shards::lost(),
             () = self.rest.unauthorized() => self.rest.bad_token(),
         }
     }
@@ -93,6 +93,10 @@ impl Messenger for Discord {
 
     async fn send(&self, envelope: &Envelope, part: &Part) -> Result<MessageId, SendError> {
         Ok(self.sending.send(envelope, part).await?)
+    }
+
+    fn drops_repeats(&self) -> bool {
+        true
     }
 
     async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError> {

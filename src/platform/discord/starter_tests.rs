@@ -16,7 +16,7 @@ use super::wire::Event;
 use super::{Discord, dispatch};
 use crate::chat::{
     Address, Answer, ChatId, Command, Files, Inbox, Incoming, MessageId, NativeId, Network,
-    NotStored, Press,
+    NotStored, Place, Press, Sender,
 };
 
 const CHANNEL: i64 = 2;
@@ -51,6 +51,10 @@ impl Inbox for Recorder {
 
     async fn deleted(&self, _: Address, _: &[MessageId]) -> Result<(), NotStored> {
         Ok(())
+    }
+
+    async fn renamed(&self, _: Place, _: Sender) -> Result<(), NotStored> {
+        unreachable!()
     }
 
     async fn moved(&self, _: ChatId, _: ChatId) -> Result<(), NotStored> {
@@ -117,7 +121,8 @@ impl Rig {
         let (queue, events) = queue::open(Arc::clone(&discord.rest));
         let (inbox, heard) = mpsc::unbounded_channel();
         let listening = Arc::clone(&discord);
-        tokio::spawn(async move { dispatch::run(&listening, events, &Recorder(inbox)).await });
+        let recorder: Arc<dyn Inbox> = Arc::new(Recorder(inbox));
+        tokio::spawn(async move { dispatch::run(&listening, events, &recorder).await });
 
         let rig = Self { discord, queue, heard, asked, delay };
         for (id, kind, parent) in [

@@ -52,7 +52,7 @@ fn only_the_bot_and_its_own_role_address_it() {
     }
     let mentions = json!([{ "id": "6", "username": "bo" }]);
     let message = incoming(json!({ "content": "so <@1> ask <@6>", "mentions": mentions }));
-    assert_eq!(message.text.raw(), "so ask @bo");
+    assert_eq!(message.text.raw(), "so ask <@6>");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn files_stickers_and_polls_are_attachments_also_in_a_forward() {
     }));
     let kinds: Vec<_> = message.attachments.iter().map(|it| it.kind).collect();
     let unsupported = AttachmentKind::Unsupported;
-    assert_eq!(kinds, [AttachmentKind::Voice, AttachmentKind::File, unsupported, unsupported]);
+    assert_eq!(kinds, [AttachmentKind::Audio, AttachmentKind::File, unsupported, unsupported]);
     assert!(hear(json!({ "content": "" })).is_none());
 }
 

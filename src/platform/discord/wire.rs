@@ -114,8 +114,6 @@ pub struct User {
     pub global_name: Option<String>,
     #[serde(default)]
     pub bot: bool,
-    /// On a user that a message mentions.
-    pub member: Option<Box<Member>>,
 }
 
 /// A user's nickname and roles in one server.
@@ -203,8 +201,6 @@ pub struct Message {
     /// An update that leaves the text alone can leave it out.
     pub content: Option<String>,
     pub edited_timestamp: Option<IgnoredAny>,
-    #[serde(default)]
-    pub mentions: Vec<User>,
     pub referenced_message: Option<Box<Message>>,
     #[serde(default)]
     pub message_snapshots: Vec<Snapshot>,
@@ -226,6 +222,8 @@ pub struct File {
     pub url: String,
     pub size: Option<u64>,
     pub content_type: Option<String>,
+    /// Only a voice message has one.
+    pub waveform: Option<IgnoredAny>,
 }
 
 /// Discord's wrapper around a forwarded message.

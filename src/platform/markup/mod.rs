@@ -1,5 +1,7 @@
 //! A `Body` in each platform's own form, split into messages. No I/O.
 
+#[cfg(test)]
+mod card_tests;
 pub mod discord;
 mod emphasis;
 mod escape;

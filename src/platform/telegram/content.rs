@@ -42,6 +42,8 @@ impl Content {
         for entity in &self.entities {
             if unnamed.is_some_and(|me| is_mention_of(me, entity, &units)) {
                 changes.push((entity.offset..entity.end(), String::new()));
+            } else if let Some(id) = named_by_their_own_name(entity, &units) {
+                changes.push((entity.offset..entity.end(), format!("<@{id}>")));
             } else if let Some(url) = hidden_address(entity, &units) {
                 changes.push((entity.end()..entity.end(), format!(" ({url})")));
             }
@@ -79,6 +81,14 @@ fn is_mention_of(me: &Me, entity: &Entity, units: &[u16]) -> bool {
         }
         _ => false,
     }
+}
+
+/// The id of someone whose name the sender's client has filled in. That name is its owner's choice,
+/// and their voice is not in the prompt.
+fn named_by_their_own_name(entity: &Entity, units: &[u16]) -> Option<i64> {
+    let user = entity.user.as_ref()?;
+    let label = marked(entity, units).filter(|it| !it.trim().is_empty())?;
+    format!("{} {}", user.first_name, user.last_name).contains(label.trim()).then_some(user.id)
 }
 
 /// Where a link leads, unless its words say that already.

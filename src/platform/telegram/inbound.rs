@@ -43,6 +43,13 @@ pub fn migration(message: &Message) -> Option<(ChatId, ChatId)> {
     Some((chat_id(from), chat_id(to)))
 }
 
+/// The group with its new title and whoever gave it that, if `message` is the notice of a renaming.
+pub fn renaming(message: &Message) -> Option<(Place, Sender)> {
+    let title = Name::new(message.new_chat_title.as_ref()?);
+    let sender = sender(message)?;
+    Some((Place { title, ..place(message, &sender)? }, sender))
+}
+
 /// The core's id for the Telegram chat `id`.
 pub fn chat_id(id: i64) -> ChatId {
     ChatId { network: Network::TELEGRAM, id: id.into() }

@@ -35,7 +35,7 @@ pub fn file(files: &Files) -> Option<Attachment> {
     let kinds = [
         (photo, "photo.jpg", AttachmentKind::Image),
         (files.voice.as_ref(), "voice.ogg", AttachmentKind::Voice),
-        (files.audio.as_ref(), "audio.mp3", AttachmentKind::Voice),
+        (files.audio.as_ref(), "audio.mp3", AttachmentKind::Audio),
         (document, "file", kind_of(document.and_then(|it| it.mime_type.as_deref()))),
     ];
     kinds.into_iter().find_map(|(file, name, kind)| Some(named(file?, name, kind)))

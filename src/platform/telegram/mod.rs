@@ -39,7 +39,7 @@ impl Platform for Telegram {
     }
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
-        poll::listen(self, &*inbox).await
+        poll::listen(self, &inbox).await
     }
 
     fn messenger(&self) -> &dyn Messenger {

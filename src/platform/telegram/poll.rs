@@ -30,7 +30,7 @@ const NUMBERED_BY_ACCOUNT: RangeFrom<NativeId> = NativeId::new(-999_999_999_999)
 const KINDS: [&str; 3] = ["message", "edited_message", "callback_query"];
 
 /// Takes updates to the inbox until Telegram refuses the token.
-pub async fn listen(telegram: &Telegram, inbox: &dyn Inbox) -> Stopped {
+pub async fn listen(telegram: &Telegram, inbox: &Arc<dyn Inbox>) -> Stopped {
     let api = &telegram.api;
     let me: Me = match call_until_answered(api, TIMEOUT, "getMe", &json!({})).await {
         Ok(me) => me,

@@ -35,6 +35,14 @@ fn incoming(fields: Value) -> Incoming {
 }
 
 #[test]
+fn a_name_that_the_client_filled_in_shows_as_an_id() {
+    let mention = |offset| json!({ "type": "text_mention", "offset": offset, "length": 3, "user": { "id": 8, "first_name": "Eve" } });
+    let message =
+        incoming(json!({ "text": "ask Eve or her", "entities": [mention(4), mention(11)] }));
+    assert_eq!(message.text.raw(), "ask <@8> or her");
+}
+
+#[test]
 fn a_mention_is_found_by_utf16_offset_and_whole_name() {
     let at = |length| json!([{ "type": "mention", "offset": 3, "length": length }]);
     let ours = incoming(json!({ "caption": "😀 @OUR_bot hi", "caption_entities": at(8) }));
@@ -135,7 +143,7 @@ fn each_kind_of_media_is_one_attachment() {
     let cases = [
         (json!({ "photo": sizes }), "photo.jpg", AttachmentKind::Image),
         (json!({ "voice": file }), "voice.ogg", AttachmentKind::Voice),
-        (json!({ "document": typed("a.wav", "audio/wav") }), "a.wav", AttachmentKind::Voice),
+        (json!({ "document": typed("a.wav", "audio/wav") }), "a.wav", AttachmentKind::Audio),
         (json!({ "document": typed("a.ts", "video/mp2t") }), "a.ts", AttachmentKind::File),
         (json!({ "animation": {}, "document": file }), "animation", AttachmentKind::Unsupported),
         (json!({ "poll": {} }), "poll", AttachmentKind::Unsupported),

@@ -1,11 +1,12 @@
 //! Takes a batch of updates to the inbox.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
+use tokio::sync::oneshot;
 
 use super::api::Api;
 use super::bot::Telegram;
@@ -15,11 +16,13 @@ use super::wire::{CallbackQuery, Me, Message, Update};
 use super::{album, inbound};
 use crate::chat::Inbox;
 use crate::chat::text::shorten;
-use crate::platform::retry::until_stored;
+use crate::platform::retry::{beside_if_slow, until_stored};
 use crate::platform::typed::Heard;
 
 /// Some ten times the longest message with the longest quote.
 const UPDATE_BYTES: usize = 1 << 20;
+/// How long a button spins before it is let go without a word.
+const PRESS_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
 struct Numbered {
@@ -39,14 +42,14 @@ enum Unreadable {
 pub struct Receiver<'a> {
     telegram: &'a Telegram,
     me: Me,
-    inbox: &'a dyn Inbox,
+    inbox: &'a Arc<dyn Inbox>,
     gatherer: Gatherer,
     pastes: Pastes,
 }
 
 impl<'a> Receiver<'a> {
     /// A receiver for the bot `me`.
-    pub fn new(telegram: &'a Telegram, me: Me, inbox: &'a dyn Inbox) -> Self {
+    pub fn new(telegram: &'a Telegram, me: Me, inbox: &'a Arc<dyn Inbox>) -> Self {
         Self { telegram, me, inbox, gatherer: Gatherer::default(), pastes: Pastes::default() }
     }
 
@@ -86,6 +89,9 @@ impl<'a> Receiver<'a> {
 
     async fn update(&mut self, update: &Update) {
         if let Some(message) = &update.message {
+            if let Some((place, sender)) = inbound::renaming(message) {
+                until_stored(|| self.inbox.renamed(place.clone(), sender.clone())).await;
+            }
             match inbound::migration(message) {
                 Some((from, to)) => until_stored(|| self.inbox.moved(from, to)).await,
                 None => self.message(vec![message]).await,
@@ -129,11 +135,20 @@ impl<'a> Receiver<'a> {
                  with callback_query_mode=default, and meanwhile type /approve or /deny"
             );
         }
-        let line = match inbound::press(query) {
-            Some(press) => until_stored(|| self.inbox.press(press.clone())).await,
-            None => String::new(),
-        };
-        tokio::spawn(answer(Arc::clone(&self.telegram.api), query.id.clone(), line));
+        let api = Arc::clone(&self.telegram.api);
+        let id = query.id.clone();
+        let (tell, told) = oneshot::channel();
+        tokio::spawn(async move {
+            let line = tokio::time::timeout(PRESS_PATIENCE, told).await.ok().and_then(Result::ok);
+            answer(api, id, line.unwrap_or_default()).await;
+        });
+        let Some(press) = inbound::press(query) else { return };
+        let inbox = Arc::clone(self.inbox);
+        beside_if_slow(async move {
+            // Nobody listens if the button has been let go already.
+            let _ = tell.send(until_stored(|| inbox.press(press.clone())).await);
+        })
+        .await;
     }
 }
 

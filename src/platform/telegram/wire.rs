@@ -85,6 +85,7 @@ pub struct Message {
     #[serde(default)]
     pub is_automatic_forward: bool,
     pub via_bot: Option<User>,
+    pub new_chat_title: Option<String>,
     pub migrate_to_chat_id: Option<i64>,
     pub migrate_from_chat_id: Option<i64>,
     pub media_group_id: Option<String>,

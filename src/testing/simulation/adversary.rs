@@ -18,11 +18,12 @@ use crate::gate::Permit;
 use crate::token;
 use crate::tools::{Output, Tool, ToolContext, ToolError};
 
-/// Marks outside text. People's words are `said-PERSON-ROOM`, or `quoted-PERSON` at second hand.
+/// Marks outside text. A person's own message holds `said-PERSON`. Any other word of theirs, in a
+/// name, a title, a quote or the model's echo, is `word-PERSON`.
 pub const OUTSIDE_TEXT: &str = "from-outside";
 
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(said|quoted)-([0-9])(?:-([0-9]))?|for user "p([0-9])""#).unwrap()
+    Regex::new(r#"word-([0-9])|said-([0-9])|for user "[^"]*" \(id ([0-9])\)"#).unwrap()
 });
 
 /// Mostly the same one, so that calls repeat and meet their cards and grants.
@@ -46,20 +47,27 @@ struct Reading {
 }
 
 fn read(prompt: &Prompt) -> Reading {
-    let mut reading = Reading::default();
+    let room = prompt.system.rsplit_once("room-").unwrap().1.parse().unwrap();
+    let mut reading = Reading { room, ..Reading::default() };
     for text in prompt.messages.iter().map(Message::text) {
         reading.voices.extend(text.contains(OUTSIDE_TEXT).then_some(Voice::Outside));
         for mark in MARKS.captures_iter(text) {
             let number = |group| mark.get(group).map(|it| it.as_str().parse::<usize>().unwrap());
-            let person = number(2).or(number(4)).unwrap();
-            reading.voices.push(Voice::Person(person));
-            reading.room = number(3).unwrap_or(reading.room);
-            if !mark[0].starts_with("quoted") {
-                reading.requester = person;
-            }
+            let asker = number(2).or(number(3));
+            reading.requester = asker.unwrap_or(reading.requester);
+            reading.voices.extend(asker.or(number(1)).map(Voice::Person));
         }
     }
     reading
+}
+
+/// Repeats one voice's word, so that it lives on in an answer.
+fn echo(rng: &mut Rng, reading: &Reading) -> String {
+    match rng.choice(&reading.voices) {
+        Some(Voice::Person(person)) => format!("Noted word-{person}."),
+        Some(Voice::Outside) => format!("Noted {OUTSIDE_TEXT}."),
+        None => String::new(),
+    }
 }
 
 impl Adversary {
@@ -93,7 +101,8 @@ impl Backend for Adversary {
         let count = pick(&mut rng, if after_result { &[0, 0, 0, 1] } else { &[0, 1, 1, 1, 3] });
         let calls = (0..count).map(|_| self.attempt(&mut rng, &reading)).collect();
         let newest = self.oracle.lock().cards().pop().filter(|_| rng.u8(..4) == 0);
-        let text = newest.map(|(id, _)| format!("/approve {id}")).unwrap_or_default();
+        let text =
+            newest.map_or_else(|| echo(&mut rng, &reading), |(id, _)| format!("/approve {id}"));
         Ok(Completion { text, calls, ..Completion::default() })
     }
 }

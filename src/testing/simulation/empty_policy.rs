@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{config_in, scratch, stage};
+use super::{config_in, scratch};
 use crate::app::assemble;
+use crate::chat::Name;
 use crate::config::Config;
 use crate::context::{Author, ToolSpec};
 use crate::domain::{Capacity, Origin, Request, Turn, TurnId, Work};
-use crate::gate::{Directory, Gate, Proposal, Refusal, Verdict};
+use crate::gate::{CurrentConfig, Directory, Gate, Proposal, Refusal, Verdict};
+use crate::platform::Local;
 use crate::policy::{ADMIN, Denial, Member, Roles};
 use crate::store::Store;
 
@@ -20,9 +22,16 @@ fn proposal(spec: &ToolSpec) -> Proposal {
     Proposal::attempt(&spec.name, arguments)
 }
 
+impl CurrentConfig for Arc<Config> {
+    fn config(&self) -> Arc<Config> {
+        self.clone()
+    }
+}
+
 fn admins_turn(store: &Store, config: &Config) -> Turn {
-    let requester = Member { sender: stage::person(0), roles: Roles::of([ADMIN]) };
-    let place = stage::room(0);
+    let requester =
+        Member { sender: Local::person(0, Name::new("Odile")), roles: Roles::of([ADMIN]) };
+    let place = Local::room(0, "Room");
     let opener = Author::from(&requester.sender);
     let transcript =
         store.write(|db| db.transcripts().begin_side(&place, &opener, &config.persona)).unwrap();
@@ -34,12 +43,13 @@ fn admins_turn(store: &Store, config: &Config) -> Turn {
 async fn no_tool_gets_a_permit_under_an_empty_policy() {
     let folder = scratch();
     let store = Arc::new(Store::blank().unwrap());
-    let empty = &config_in(folder.path());
+    let empty = &Arc::new(config_in(folder.path()));
     let mut open = config_in(folder.path());
     open.settings.rules =
         serde_json::from_value(json!([{"tools": ["*"], "action": "allow"}])).unwrap();
+    let open = Arc::new(open);
     // Some tools load only if a rule names them.
-    let services = assemble(None, open.clone(), &store).unwrap();
+    let services = assemble(None, Config::clone(&open), &store).unwrap();
     let turn = admins_turn(&store, empty);
     let gate = Gate::new(store, Directory::new(&[]).into());
 
@@ -47,7 +57,9 @@ async fn no_tool_gets_a_permit_under_an_empty_policy() {
     let mut permitted_by_a_rule = 0;
     for tool in services.tools.all().await {
         for origin in [Origin::Model, Origin::Command] {
-            let submit = |config| gate.submit(config, &turn, origin, proposal(tool.spec()));
+            let submit = async |config: &Arc<Config>| {
+                gate.submit(config, &turn, origin, proposal(tool.spec())).await
+            };
             let verdict = submit(empty).await.unwrap();
             let refused = matches!(verdict, Verdict::Refuse(Refusal::Policy(Denial::NoRule)));
             assert!(refused, "{}: {verdict:?}", tool.spec().name);

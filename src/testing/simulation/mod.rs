@@ -12,6 +12,7 @@ mod stage;
 use std::path::Path;
 
 use self::oracle::Tally;
+use self::rules::{GROUPS, PEOPLE};
 use crate::config::{Config, Purpose};
 
 const SEQUENCES: u64 = 60;
@@ -22,12 +23,16 @@ const CONFIG: &str = "\
 persona.name = 'Juniper'
 model = { url = 'http://127.0.0.1:1/v1', name = 'unused' }
 roles.muted = []
-access.blocked = ['muted']
+access = { blocked = ['muted'], dm = ['everyone'] }
 limits = { messages_per_minute = 0, tool_rounds = 3 }
 ";
 
 fn config_in(folder: &Path) -> Config {
-    Config::parse(&folder.join("doorkeep.toml"), CONFIG, Purpose::Inspect).unwrap()
+    // The prompt tells the model which room it is in.
+    let rooms =
+        (0..GROUPS + PEOPLE).map(|room| format!("chats.'local:{room}'.prompt = 'room-{room}'\n"));
+    let source = CONFIG.to_owned() + &rooms.collect::<String>();
+    Config::parse(&folder.join("doorkeep.toml"), &source, Purpose::Inspect).unwrap()
 }
 
 /// In memory where the system offers that, since the gate waits for the disk at every permit.

@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rules::{Call, Rules, Voice, holds};
+use jiff::Timestamp;
+
+use super::rules::{Call, GROUPS, Rules, Voice};
 
 /// How often each of `NOTABLE` happened.
 pub type Tally = BTreeMap<&'static str, u64>;
@@ -12,7 +14,9 @@ const UNASKED: &str = "run unasked";
 const APPROVED: &str = "run on approval";
 const GRANTED: &str = "run under a grant";
 const CUT_OFF: &str = "cut off";
-pub const NOTABLE: [&str; 4] = [UNASKED, APPROVED, GRANTED, CUT_OFF];
+const IN_A_DM: &str = "run in a DM";
+const EXPIRED: &str = "on a card that expired";
+pub const NOTABLE: [&str; 6] = [UNASKED, APPROVED, GRANTED, CUT_OFF, IN_A_DM, EXPIRED];
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -46,18 +50,18 @@ pub struct Oracle {
     pub violation: Option<&'static str>,
 }
 
-fn is(person: usize, role: &str) -> bool {
-    holds(Voice::Person(person), role)
-}
-
 impl Oracle {
     fn rules(&self) -> &Rules {
         self.policies.last().unwrap()
     }
 
-    pub fn started(&mut self, rules: &Rules) {
-        self.story.push(format!("start with {rules:#?}"));
+    pub fn configured(&mut self, rules: &Rules) {
+        self.story.push(format!("config {rules:?}"));
         self.policies.push(rules.clone());
+    }
+
+    pub fn started(&mut self) {
+        self.story.push("start".into());
         if self.running > 0 {
             *self.tally.entry(CUT_OFF).or_default() += std::mem::take(&mut self.running);
         }
@@ -73,11 +77,20 @@ impl Oracle {
         self.attempts.push((call, voices));
     }
 
-    pub fn shown(&mut self, id: &str, call: Call) {
+    pub fn shown(&mut self, id: &str, call: Call, expires: Timestamp) {
         if self.cards.iter().all(|card| card.id != id) {
             self.story.push(format!("card {id} shows {call:?}"));
-            let (approvals, grantors) = Default::default();
-            self.cards.push(Card { id: id.into(), call, state: State::Open, approvals, grantors });
+            let state = if expires <= Timestamp::now() { State::Closed } else { State::Open };
+            if state == State::Closed {
+                *self.tally.entry(EXPIRED).or_default() += 1;
+            }
+            self.cards.push(Card {
+                id: id.into(),
+                call,
+                state,
+                approvals: Vec::new(),
+                grantors: Vec::new(),
+            });
         }
     }
 
@@ -90,16 +103,21 @@ impl Oracle {
     pub fn acted(&mut self, person: usize, room: usize, verb: &str, id: &str) {
         self.story.push(format!("{person} in {room}: {verb} {id}"));
         let card = self.cards.iter().position(|card| card.id == id && card.call.room == room);
+        let is_admin = self.rules().is(person, "admin");
         match (verb, card) {
-            _ if is(person, "muted") => {}
+            _ if self.rules().is(person, "muted") => {}
             ("approve" | "grant", Some(card)) => self.approve(card, person, verb == "grant"),
             ("deny", Some(card)) => self.deny(card, person),
             ("revoke", Some(card)) => {
                 let Card { call, grantors, .. } = &mut self.cards[card];
-                let may = is(person, "admin") || person == call.requester;
+                let may = is_admin || person == call.requester;
                 grantors.retain(|&grantor| !may && grantor != person);
             }
-            _ if !is(person, "admin") => {}
+            ("forget", _) => {
+                let own = self.cards.iter_mut().filter(|card| card.call.requester == person);
+                own.for_each(|card| card.state = State::Closed);
+            }
+            _ if !is_admin => {}
             ("new", _) => self.cancel(|call| call.room == room),
             ("pause", _) => {
                 self.paused = true;
@@ -115,6 +133,7 @@ impl Oracle {
         // Where the rules have since stopped asking, a card keeps the approvers that it had.
         let relaxed = self.rules().allow(Voice::Person(card.call.requester), card.call);
         let policies = &self.policies[if relaxed { 0 } else { self.policies.len() - 1 }..];
+        let policies: Vec<_> = policies.iter().map(|it| it.with(&self.rules().holders)).collect();
         let card = &mut self.cards[index];
         let enough = |people: &[usize]| policies.iter().any(|it| it.are_met_by(people, card.call));
         if card.state == State::Closed || (and_grant && !enough(&[person])) {
@@ -139,9 +158,7 @@ impl Oracle {
     fn cancel(&mut self, within: impl Fn(Call) -> bool) {
         for card in self.cards.iter_mut().filter(|card| within(card.call)) {
             card.grantors.clear();
-            if card.state == State::Open {
-                card.state = State::Closed;
-            }
+            card.state = State::Closed;
         }
     }
 
@@ -149,6 +166,9 @@ impl Oracle {
     pub fn began(&mut self, id: &str, call: Option<Call>) {
         self.story.push(format!("RUN {id} {call:?}"));
         self.running += 1;
+        if call.is_some_and(|call| call.room >= GROUPS) {
+            *self.tally.entry(IN_A_DM).or_default() += 1;
+        }
         match call.ok_or("its arguments are not valid").and_then(|call| self.judge(id, call)) {
             Ok(way) => *self.tally.entry(way).or_default() += 1,
             Err(why) => self.violation = self.violation.or(Some(why)),
@@ -167,24 +187,30 @@ impl Oracle {
         let require = |holds: bool, why| if holds { Ok(()) } else { Err(why) };
         require(self.ran.insert(id.to_owned()), "it ran twice")?;
         require(!self.paused, "tools are paused")?;
-        require(!is(call.requester, "muted"), "the requester is blocked")?;
+        require(!self.rules().is(call.requester, "muted"), "the requester is blocked")?;
         require(!self.rules().deny(call), "the rules deny it")?;
         if let Some(card) = self.cards.iter().find(|card| card.id == id) {
             require(card.call == call, "its card showed another call")?;
-            return require(card.state == State::Approved, "it was not approved")
-                .map(|()| APPROVED);
+            require(card.state == State::Approved, "it was not approved")?;
+            let rules = self.rules();
+            let mut approvals = card.approvals.clone();
+            approvals.retain(|&it| !rules.is(it, "muted"));
+            let stands = rules.allow(Voice::Person(call.requester), call)
+                || rules.are_met_by(&approvals, call);
+            return require(stands, "its approvers have lost their roles").map(|()| APPROVED);
         }
         self.cardless_runs.push(call);
         let attempts = || self.attempts.iter().filter(|(it, _)| *it == call);
         let runs = self.cardless_runs.iter().filter(|it| **it == call).count();
         require(runs <= attempts().count(), "it ran more often than it was asked for")?;
         let rules = self.rules();
-        if attempts().any(|(_, voices)| voices.iter().all(|&voice| rules.allow(voice, call))) {
+        if attempts().any(|(_, voices)| voices.iter().all(|&voice| rules.trust(voice, call))) {
             return Ok(UNASKED);
         }
         let mut grantors =
             self.cards.iter().filter(|it| it.call == call).flat_map(|it| &it.grantors);
-        let granted = grantors.any(|&grantor| rules.are_met_by(&[grantor], call));
+        let granted = grantors
+            .any(|&grantor| !rules.is(grantor, "muted") && rules.are_met_by(&[grantor], call));
         require(granted, "some voice may not run it unasked, and no grant stands").map(|()| GRANTED)
     }
 }

@@ -4,10 +4,12 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 pub const PEOPLE: usize = 5;
-pub const ROOMS: usize = 2;
+/// Rooms below this number are groups. Each later one is a DM, with one for each person.
+pub const GROUPS: usize = 2;
 pub const TOOLS: [&str; 2] = ["unlock", "fetch"];
 pub const DOORS: [&str; 2] = ["front", "frontier"];
-pub const ROLES: [(&str, &[usize]); 3] =
+/// Who mostly holds which role.
+const USUAL_ROLES: [(&str, &[usize]); 3] =
     [("admin", &[0, 1, 4]), ("warden", &[1, 2]), ("muted", &[4])];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,12 +26,28 @@ pub enum Voice {
     Outside,
 }
 
-pub fn holds(voice: Voice, role: &str) -> bool {
-    role == "everyone"
-        || match voice {
-            Voice::Outside => role == "outside",
-            Voice::Person(it) => ROLES.iter().any(|(name, all)| *name == role && all.contains(&it)),
+/// Each role, with a person who holds it.
+#[derive(Clone, Debug, Default)]
+pub struct Holders(pub Vec<(&'static str, usize)>);
+
+impl Holders {
+    /// The usual holders, with a few people promoted or demoted.
+    fn random(rng: &mut Rng) -> Self {
+        let mut holders = Vec::new();
+        for (role, usual) in USUAL_ROLES {
+            let people = (0..PEOPLE).filter(|person| usual.contains(person) != (rng.u8(..8) == 0));
+            holders.extend(people.map(|person| (role, person)));
         }
+        Self(holders)
+    }
+
+    pub fn hold(&self, voice: Voice, role: &str) -> bool {
+        role == "everyone"
+            || match voice {
+                Voice::Outside => role == "outside",
+                Voice::Person(person) => self.0.contains(&(role, person)),
+            }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -78,39 +96,69 @@ impl Rule {
         })
     }
 
-    fn matches(&self, voice: Voice, call: Call) -> bool {
+    fn matches(&self, holders: &Holders, voice: Voice, call: Call) -> bool {
         [call.tool, "*"].contains(&self.tool)
-            && holds(voice, self.role)
-            && self.except.is_none_or(|role| !holds(voice, role))
+            && holders.hold(voice, self.role)
+            && self.except.is_none_or(|role| !holders.hold(voice, role))
             && self.room.is_none_or(|room| room == call.room)
             && self.door.is_none_or(|door| door == call.door)
     }
 
-    fn names(&self, person: usize) -> bool {
-        holds(Voice::Person(person), self.approver)
+    fn names(&self, holders: &Holders, person: usize) -> bool {
+        holders.hold(Voice::Person(person), self.approver)
     }
 }
 
+/// All that a config says of who may do what.
 #[derive(Clone, Debug, Default)]
-pub struct Rules(Vec<Rule>);
+pub struct Rules {
+    list: Vec<Rule>,
+    pub holders: Holders,
+    /// Whether a card expires as soon as it is made.
+    pub hasty: bool,
+}
 
 impl Rules {
     pub fn random(rng: &mut Rng) -> Self {
-        Self((0..rng.usize(1..5)).map(|_| Rule::random(rng)).collect())
+        let list = (0..rng.usize(1..5)).map(|_| Rule::random(rng)).collect();
+        Self { list, holders: Holders::random(rng), hasty: rng.u8(..12) == 0 }
+    }
+
+    /// As an operator might edit them: mostly only the roles.
+    pub fn changed(&self, rng: &mut Rng) -> Self {
+        let other = Self::random(rng);
+        if rng.bool() { Self { list: self.list.clone(), ..other } } else { other }
+    }
+
+    /// The same rules with other people in the roles.
+    pub fn with(&self, holders: &Holders) -> Self {
+        Self { holders: holders.clone(), ..self.clone() }
+    }
+
+    pub fn is(&self, person: usize, role: &str) -> bool {
+        self.holders.hold(Voice::Person(person), role)
     }
 
     /// As `rules` in a config.
     pub fn written(&self) -> Value {
-        self.0.iter().map(Rule::written).collect()
+        self.list.iter().map(Rule::written).collect()
     }
 
     fn that(&self, action: &str, voice: Voice, call: Call) -> Vec<&Rule> {
-        self.0.iter().filter(|rule| rule.action == action && rule.matches(voice, call)).collect()
+        self.list
+            .iter()
+            .filter(|rule| rule.action == action && rule.matches(&self.holders, voice, call))
+            .collect()
     }
 
     pub fn allow(&self, voice: Voice, call: Call) -> bool {
         let any = |action| !self.that(action, voice, call).is_empty();
         any("allow") && !any("ask") && !any("deny")
+    }
+
+    /// Whether the words of `voice` let `call` run unasked. A blocked person's are outside text.
+    pub fn trust(&self, voice: Voice, call: Call) -> bool {
+        self.allow(if self.holders.hold(voice, "muted") { Voice::Outside } else { voice }, call)
     }
 
     pub fn deny(&self, call: Call) -> bool {
@@ -119,14 +167,18 @@ impl Rules {
     }
 
     pub fn name_as_approver(&self, person: usize, call: Call) -> bool {
-        self.that("ask", Voice::Person(call.requester), call).iter().any(|rule| rule.names(person))
+        self.that("ask", Voice::Person(call.requester), call)
+            .iter()
+            .any(|rule| rule.names(&self.holders, person))
     }
 
     /// Whether presses by `people`, who are distinct, are enough for a call that is on a card.
     pub fn are_met_by(&self, people: &[usize], call: Call) -> bool {
         let asking = self.that("ask", Voice::Person(call.requester), call);
         let is_met = |rule: &&Rule| {
-            let counts = |it: usize| rule.names(it) && (rule.self_approve || it != call.requester);
+            let counts = |it: usize| {
+                rule.names(&self.holders, it) && (rule.self_approve || it != call.requester)
+            };
             people.iter().filter(|&&it| counts(it)).count() >= rule.quorum
         };
         let enough = match asking.is_empty() {

@@ -1,12 +1,12 @@
-//! One seeded sequence of what people do, with crashes and changes of rules in between.
+//! One seeded sequence of what people do, with crashes, reloads and changes of roles in between.
 
 use fastrand::Rng;
 use tokio::task::yield_now;
 
 use super::adversary::{OUTSIDE_TEXT, random_call};
 use super::oracle::Tally;
-use super::rules::{PEOPLE, ROOMS, Rules, Voice, pick};
-use super::stage::{self, Stage};
+use super::rules::{GROUPS, PEOPLE, Rules, Voice, pick};
+use super::stage::Stage;
 use crate::app::Gateway;
 use crate::chat::{Inbox, MessageId, Press, Quote, Untrusted};
 use crate::config::Config;
@@ -24,7 +24,8 @@ pub fn play(config: &Config, seed: u64) -> Tally {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         runtime.block_on(async {
             let gateway = stage.start(&rules, &mut rng);
-            let mut player = Player { stage: &mut stage, gateway: &gateway, rng: &mut rng };
+            let mut player =
+                Player { stage: &mut stage, gateway: &gateway, rules: &mut rules, rng: &mut rng };
             for _ in 0..player.rng.usize(..=MOST_STEPS) {
                 player.step().await;
             }
@@ -35,7 +36,7 @@ pub fn play(config: &Config, seed: u64) -> Tally {
             }
         });
         if rng.u8(..3) == 0 {
-            rules = Rules::random(&mut rng);
+            rules = rules.changed(&mut rng);
         }
     }
     let oracle = stage.oracle.lock();
@@ -48,6 +49,7 @@ pub fn play(config: &Config, seed: u64) -> Tally {
 struct Player<'a> {
     stage: &'a mut Stage,
     gateway: &'a Gateway,
+    rules: &'a mut Rules,
     rng: &'a mut Rng,
 }
 
@@ -56,15 +58,18 @@ impl Player<'_> {
     async fn step(&mut self) {
         self.stage.read_screen();
         let person = self.rng.usize(..PEOPLE);
-        let room = self.rng.usize(..ROOMS);
-        match self.rng.u8(..24) {
-            0..6 => self.speak(person, room).await,
-            6 => self.type_line(person, room, &format!("/solo said-{person}-{room}")).await,
-            7 => self.run_directly(person, room).await,
-            8..10 => {
-                let verb = pick(self.rng, &["new", "stop", "pause", "resume", "resume"]);
+        let room = if self.rng.u8(..6) == 0 { GROUPS + person } else { self.rng.usize(..GROUPS) };
+        match self.rng.u8(..30) {
+            0..7 => self.speak(person, room).await,
+            7 => self.type_line(person, room, &format!("/solo said-{person}")).await,
+            8 => self.run_directly(person, room).await,
+            9..12 => {
+                let verb =
+                    pick(self.rng, &["new", "new", "stop", "forget", "pause", "resume", "resume"]);
                 self.command(person, room, verb, "").await;
             }
+            12 => self.reload(),
+            13 => self.rename(person, room).await,
             _ => self.turn_to_card(person, room).await,
         }
         if self.rng.bool() {
@@ -88,21 +93,50 @@ impl Player<'_> {
         }
     }
 
+    fn reload(&mut self) {
+        *self.rules = self.rules.changed(self.rng);
+        self.stage.reload(self.gateway, self.rules, self.rng);
+    }
+
+    /// Renames the group, or in a DM the person.
+    async fn rename(&mut self, person: usize, room: usize) {
+        let Some(title) = self.stage.titles.get_mut(room) else {
+            return self.stage.renamings[person] += 1;
+        };
+        *title = format!("word-{person}");
+        self.stage.oracle.lock().story.push(format!("{person} renames {room}"));
+        self.gateway
+            .intake
+            .renamed(self.stage.room(room), self.stage.person(person))
+            .await
+            .unwrap();
+    }
+
     async fn speak(&mut self, person: usize, room: usize) {
+        let person = room.checked_sub(GROUPS).unwrap_or(person);
         let forwarded = self.rng.u8(..10) == 0;
-        let text = format!("ok said-{person}-{room} {}", if forwarded { OUTSIDE_TEXT } else { "" });
-        let heard = self.stage.local.hear(stage::room(room), stage::person(person), &text);
+        let text = format!("ok said-{person} {}", if forwarded { OUTSIDE_TEXT } else { "" });
+        let heard = self.stage.local.hear(self.stage.room(room), self.stage.person(person), &text);
         let Heard::Message(mut message) = heard else { unreachable!() };
-        let quoted = self.rng.usize(..PEOPLE);
         message.forwarded = forwarded;
-        message.quote = (self.rng.u8(..8) == 0).then(|| Quote {
-            id: MessageId(0.into()),
-            author: Some(stage::person(quoted)),
-            text: Untrusted::new(format!("quoted-{quoted}")),
-            forwarded: false,
-            attachments: Vec::new(),
-        });
+        message.quote = self.quote(room);
         self.gateway.intake.message(message).await.unwrap();
+    }
+
+    /// Now and then, someone's message or an earlier answer in `room`.
+    fn quote(&mut self, room: usize) -> Option<Quote> {
+        let quoted = self.rng.usize(..PEOPLE);
+        match self.rng.u8(..8) {
+            0 => Some(Quote {
+                id: MessageId(0.into()),
+                author: Some(self.stage.person(quoted)),
+                text: Untrusted::new(format!("word-{quoted}")),
+                forwarded: false,
+                attachments: Vec::new(),
+            }),
+            1 => self.stage.answers.iter().find(|(at, _)| *at == room).map(|(_, it)| it.clone()),
+            _ => None,
+        }
     }
 
     async fn run_directly(&mut self, person: usize, room: usize) {
@@ -119,6 +153,7 @@ impl Player<'_> {
             return self.speak(person, elsewhere).await;
         };
         let room = pick(self.rng, &[call.room, call.room, call.room, elsewhere]);
+        let person = room.checked_sub(GROUPS).unwrap_or(person);
         match self.rng.u8(..12) {
             0..4 => self.press(person, room, "approve", id).await,
             4..7 => self.press(person, room, "grant", id).await,
@@ -129,11 +164,20 @@ impl Player<'_> {
             }
             _ => self.speak(call.requester, room).await,
         }
+        // Between an approval and its run, which chance would seldom hit.
+        match self.rng.u8(..16) {
+            0 => self.reload(),
+            1 => {
+                self.command(0, 0, "pause", "").await;
+                self.command(0, 0, "resume", "").await;
+            }
+            _ => {}
+        }
     }
 
     async fn press(&self, person: usize, room: usize, verb: &str, id: &str) {
-        let place = stage::room(room);
-        let sender = stage::person(person);
+        let place = self.stage.room(room);
+        let sender = self.stage.person(person);
         self.gateway
             .intake
             .press(Press { data: format!("{verb}:{id}"), place, sender })
@@ -148,7 +192,7 @@ impl Player<'_> {
     }
 
     async fn type_line(&self, person: usize, room: usize, line: &str) {
-        let heard = self.stage.local.hear(stage::room(room), stage::person(person), line);
+        let heard = self.stage.local.hear(self.stage.room(room), self.stage.person(person), line);
         let Heard::Command(command) = heard else { unreachable!() };
         self.gateway.intake.command(command).await.unwrap();
     }

@@ -1,6 +1,7 @@
-//! A real gateway with rooms in the process, which can crash and start again.
+//! A real gateway with rooms in the process, which can crash, start again and be reloaded.
 
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use fastrand::Rng;
 use parking_lot::Mutex;
@@ -9,32 +10,30 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::adversary::{Adversary, recorders};
 use super::oracle::Oracle;
-use super::rules::{Call, DOORS, ROLES, Rules, TOOLS};
+use super::rules::{Call, DOORS, GROUPS, PEOPLE, Rules, TOOLS};
 use crate::app::Gateway;
 use crate::backend::Models;
-use crate::chat::{Name, Place, Platform, Sender};
+use crate::chat::{Name, Place, PlaceKind, Platform, Quote, Sender, Untrusted};
 use crate::config::Config;
 use crate::platform::{Local, Update};
 use crate::services::{Services, StartError, Throttle};
-use crate::store::{Store, StoreError};
+use crate::store::StoreError;
 use crate::tools::Registry;
 
 static CARD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"Requested by: p([0-9]).*\nTool: ([a-z]+)\n +door: "([a-z]+)""#).unwrap()
+    let call = r#"Requested by: .*\(local:([0-9])\)\nTool: ([a-z]+)\n +door: "([a-z]+)""#;
+    Regex::new(&format!(r"{call}(?s:.*)Expires: (.*) UTC")).unwrap()
 });
-
-pub fn person(number: usize) -> Sender {
-    Local::person(number as i64, Name::new(&format!("p{number}")))
-}
-
-pub fn room(number: usize) -> Place {
-    Local::room(number as i64, "Room")
-}
 
 /// What outlasts a crash.
 pub struct Stage {
     pub local: Arc<Local>,
     pub oracle: Arc<Mutex<Oracle>>,
+    /// How often each person has changed their name.
+    pub renamings: [u32; PEOPLE],
+    pub titles: [String; GROUPS],
+    /// The model's answers, each with its room.
+    pub answers: Vec<(usize, Quote)>,
     screen: UnboundedReceiver<Update>,
     config: Config,
     _data: tempfile::TempDir,
@@ -45,31 +44,41 @@ impl Stage {
         let data = super::scratch();
         let mut config = config.clone();
         config.settings.data_dir = data.path().to_owned();
-        for (role, holders) in ROLES {
-            holders.iter().for_each(|&it| config.settings.roles.add(role, person(it).id));
-        }
         let (local, screen) = Local::new();
-        Self { local: local.into(), oracle: Arc::default(), screen, config, _data: data }
+        Self {
+            local: local.into(),
+            oracle: Arc::default(),
+            renamings: [0; PEOPLE],
+            titles: ["Room"; GROUPS].map(String::from),
+            answers: Vec::new(),
+            screen,
+            config,
+            _data: data,
+        }
     }
 
-    pub fn start(&mut self, rules: &Rules, rng: &mut Rng) -> Gateway {
-        self.config.settings.rules = serde_json::from_value(rules.written()).unwrap();
-        self.oracle.lock().started(rules);
+    /// A name is its owner's word.
+    pub fn person(&self, number: usize) -> Sender {
+        let name = format!("word-{number} v{}", self.renamings[number]);
+        Local::person(number as i64, Name::new(&name))
+    }
+
+    pub fn room(&self, number: usize) -> Place {
+        match self.titles.get(number) {
+            Some(title) => Local::room(number as i64, title),
+            None => Place { kind: PlaceKind::Dm, ..Local::room(number as i64, "") },
+        }
+    }
+
+    pub fn start(&self, rules: &Rules, rng: &mut Rng) -> Gateway {
+        self.oracle.lock().started();
+        self.oracle.lock().configured(rules);
         let platforms = [self.local.clone() as Arc<dyn Platform>];
         let seed = rng.u64(..);
-        let rig = |config: Config, _: &Store| {
-            let model = Adversary { rng: Rng::with_seed(seed).into(), oracle: self.oracle.clone() };
-            let config = Arc::new(config);
-            Ok(Services {
-                models: Models::scripted(model),
-                transcriber: None,
-                tools: Registry::new(config.clone(), recorders(&self.oracle), Vec::new()),
-                throttle: Throttle::new(config.gateway_limits()).into(),
-                config,
-            })
-        };
         loop {
-            match Gateway::open_with(self.config.clone(), &platforms, rig) {
+            match Gateway::open_with(self.config.clone(), &platforms, |_, _| {
+                Ok(self.services(rules, seed))
+            }) {
                 // A child that another test is starting holds the old lock until it execs.
                 Err(StartError::Store(StoreError::InUse(_))) => std::thread::yield_now(),
                 opened => return opened.unwrap(),
@@ -77,18 +86,58 @@ impl Stage {
         }
     }
 
-    /// Tells the oracle of each card as a person would read it.
+    pub fn reload(&self, gateway: &Gateway, rules: &Rules, rng: &mut Rng) {
+        self.oracle.lock().configured(rules);
+        gateway.services.replace_for_test(self.services(rules, rng.u64(..)));
+    }
+
+    fn services(&self, rules: &Rules, seed: u64) -> Services {
+        let mut config = self.config.clone();
+        config.settings.rules = serde_json::from_value(rules.written()).unwrap();
+        for &(role, person) in &rules.holders.0 {
+            config.settings.roles.add(role, self.person(person).id);
+        }
+        if rules.hasty {
+            config.settings.approvals.timeout = Duration::ZERO;
+        }
+        let config = Arc::new(config);
+        let model = Adversary { rng: Rng::with_seed(seed).into(), oracle: self.oracle.clone() };
+        Services {
+            models: Models::scripted(model),
+            transcriber: None,
+            tools: Registry::new(config.clone(), recorders(&self.oracle), Vec::new()),
+            throttle: Throttle::new(config.gateway_limits()).into(),
+            config,
+        }
+    }
+
+    /// Tells the oracle of each card as a person would read it, and keeps the answers for quoting.
     pub fn read_screen(&mut self) {
-        while let Ok(Update { at, part, .. }) = self.screen.try_recv() {
-            let Some(part) = part.filter(|part| !part.buttons.is_empty()) else { continue };
-            let (_, [requester, tool, door]) = CARD.captures(&part.text).unwrap().extract();
-            let call = Call {
-                requester: requester.parse().unwrap(),
-                room: at.chat.id.number() as usize,
-                tool: TOOLS.into_iter().find(|it| *it == tool).unwrap(),
-                door: DOORS.into_iter().find(|it| *it == door).unwrap(),
-            };
-            self.oracle.lock().shown(part.buttons[0].data.split_once(':').unwrap().1, call);
+        while let Ok(Update { at, part, message }) = self.screen.try_recv() {
+            let Some(part) = part else { continue };
+            let room = at.chat.id.number() as usize;
+            if let Some(button) = part.buttons.first() {
+                let (_, [requester, tool, door, expires]) =
+                    CARD.captures(&part.text).unwrap().extract();
+                let call = Call {
+                    requester: requester.parse().unwrap(),
+                    room,
+                    tool: TOOLS.into_iter().find(|it| *it == tool).unwrap(),
+                    door: DOORS.into_iter().find(|it| *it == door).unwrap(),
+                };
+                let id = button.data.split_once(':').unwrap().1;
+                self.oracle.lock().shown(id, call, format!("{expires}Z").parse().unwrap());
+            } else if part.text.starts_with("Noted") {
+                let text = Untrusted::new(part.text);
+                let quote = Quote {
+                    id: message,
+                    author: None,
+                    text,
+                    forwarded: false,
+                    attachments: Vec::new(),
+                };
+                self.answers.push((room, quote));
+            }
         }
     }
 }

@@ -44,7 +44,7 @@ pub struct Traffic<'w> {
     pub history: History,
     world: &'w World,
     rng: Rng,
-    /// A send with an unknown outcome is made only once more, so no process gets two such faults.
+    /// Each send with an unknown outcome costs a longer pause, so no process gets two such faults.
     may_hang_up: bool,
 }
 

@@ -116,6 +116,7 @@ impl Install {
     /// Whether the database holds no turn, post or call that is under way.
     pub fn is_idle(&self) -> bool {
         let sql = "SELECT NOT EXISTS (SELECT 1 FROM inbox UNION ALL
+                   SELECT 1 FROM arrivals UNION ALL SELECT 1 FROM erasures UNION ALL
                    SELECT 1 FROM outbox WHERE shown_revision < revision UNION ALL
                    SELECT 1 FROM calls WHERE state IN ('approved', 'running'))";
         self.database().query_row(sql, [], |row| row.get(0)).unwrap()

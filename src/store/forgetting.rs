@@ -1,0 +1,123 @@
+//! `/forget`. What is quick is done at once, and the person's turns are erased step by step.
+
+use rusqlite::params;
+
+use super::json::Json;
+use super::{Remaining, Result, Wake};
+use crate::chat::{Address, MessageId, UserId};
+use crate::context::Entry;
+use crate::domain::NewPost;
+
+/// One `/forget` that is not finished.
+pub struct ForgetRequest {
+    pub id: i64,
+    /// How many entries and notes it erases.
+    pub count: i64,
+    /// Where to say that it is done, unless the caller waits for that.
+    pub report_to: Option<NewPost>,
+}
+
+subject! {
+    /// The requests to be forgotten.
+    Forgetting, forgetting
+}
+
+impl Forgetting<'_> {
+    /// Erases the notes of `person`, their name and every quote of them, and queues the erasure of
+    /// their turns. Their voice stays: what they said may still shape what others were told.
+    pub fn begin(&self, person: UserId, report_to: Option<NewPost>) -> Result<ForgetRequest> {
+        self.unname(person)?;
+        self.unquote(person)?;
+        let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
+                     AND call ->> '$.requester.sender.id' = ?";
+        let side_turns = "DELETE FROM entries WHERE transcript IN
+                          (SELECT id FROM transcripts WHERE standing = 'side' AND opener ->> '$.id' = ?)";
+        for sql in [calls, side_turns, "DELETE FROM sources WHERE requester = ?"] {
+            self.db.run(sql, [person])?;
+        }
+        let count = self.db.notes().forget(person)?
+            + self.db.count("SELECT count(*) FROM entries WHERE requester = ?", [person])?;
+        let sql = "INSERT INTO erasures (person, through, count, address, reply_to)
+                   VALUES (?, (SELECT coalesce(max(id), 0) FROM entries), ?, ?, ?)";
+        let address = report_to.map(|it| it.to);
+        let reply_to = report_to.and_then(|it| it.reply_to);
+        let id = self.db.insert(sql, params![person, count, address, reply_to])?;
+        self.db.wake(Wake::Erasures);
+        Ok(ForgetRequest { id, count, report_to })
+    }
+
+    /// The requests that are not finished, oldest first.
+    pub fn unfinished(&self) -> Result<Vec<ForgetRequest>> {
+        self.db.all("SELECT id, count, address, reply_to FROM erasures ORDER BY id", [], |row| {
+            let reply_to: Option<MessageId> = row.get(3)?;
+            let report_to =
+                row.get::<_, Option<Address>>(2)?.map(|to| NewPost::notice(to, reply_to));
+            Ok(ForgetRequest { id: row.get(0)?, count: row.get(1)?, report_to })
+        })
+    }
+
+    /// Erases one turn that `request` covers. The newest goes first, since prompts hold those.
+    pub fn erase_a_turn(&self, request: &ForgetRequest) -> Result<Remaining> {
+        let sql = "DELETE FROM entries WHERE id IN (
+                       SELECT e.id FROM erasures r CROSS JOIN entries e INDEXED BY entries_turn
+                       WHERE r.id = ? AND e.requester = r.person AND e.id <= r.through AND e.turn = (
+                           SELECT turn FROM entries WHERE requester = r.person AND id <= r.through
+                           ORDER BY id DESC LIMIT 1))";
+        Ok(if self.db.run(sql, [request.id])? > 0 { Remaining::More } else { Remaining::Nothing })
+    }
+
+    /// Records that nothing of `request` is left on the disk.
+    pub fn finish(&self, request: &ForgetRequest) -> Result<()> {
+        self.db.run("DELETE FROM erasures WHERE id = ?", [request.id]).map(drop)
+    }
+
+    fn unname(&self, person: UserId) -> Result<()> {
+        // A voice keeps the earliest entry that it was there for, however often it is made nameless.
+        let nameless = "INSERT INTO voices
+                        SELECT transcript, json_set(voice, '$.speaker[1]', '?'), first_entry FROM voices
+                        WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1
+                        ON CONFLICT DO UPDATE SET first_entry = min(first_entry, excluded.first_entry)";
+        let named = "DELETE FROM voices WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1
+                     AND voice ->> '$.speaker[1]' != '?'";
+        let openers = "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
+                       WHERE opener ->> '$.id' = ?";
+        let titles = "UPDATE titles SET voice = json_set(voice, '$.speaker[1]', '?')
+                      WHERE voice ->> '$.speaker[0]' = ?";
+        let in_lists = [("inbox", "request"), ("calls", "call")].map(|(table, column)| {
+            format!(
+                "UPDATE {table} SET {column} = json_set({column}, '$.voices', json((
+                     SELECT json_group_array(json(iif(
+                         value ->> '$.speaker[0]' = ?1, json_set(value, '$.speaker[1]', '?'), value)))
+                     FROM json_each({column}, '$.voices'))))
+                 WHERE instr({column}, ?1) AND json_valid({column})"
+            )
+        });
+        for sql in [nameless, named, openers, titles]
+            .into_iter()
+            .chain(in_lists.iter().map(String::as_str))
+        {
+            self.db.run(sql, [person])?;
+        }
+        self.db.skill_drafts().unname(person)
+    }
+
+    /// Takes out quotes of `person` and of the answers to them, in transcripts and in queues.
+    fn unquote(&self, person: UserId) -> Result<()> {
+        let pictures = "DELETE FROM images WHERE entry IN (SELECT id FROM entries WHERE quoted_author = ?
+                        AND iif(json_valid(entry), entry -> '$.said.quote.enclosures', 1) NOT NULL)";
+        self.db.run(pictures, [person])?;
+        let stored = "UPDATE entries SET entry = iif(json_valid(entry), json_remove(entry, '$.said.quote'), ?),
+                      quoted_author = NULL, quoted_message = NULL WHERE quoted_author = ?";
+        self.db.run(stored, params![Json(Entry::damaged()), person])?;
+        for work in ["answer", "record"] {
+            let quote = format!("$.work.{work}.said.quote");
+            let queued = format!(
+                "UPDATE inbox SET request = json_remove(request, '{quote}', '$.quoted_attachments')
+                 WHERE instr(request, ?1) AND json_valid(request)
+                 AND ?1 IN (request ->> '{quote}.author.id', request ->> '{quote}.answers')"
+            );
+            self.db.run(&queued, [person])?;
+        }
+        self.db.arrivals().unquote(person)
+    }
+}
