@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Invocation;
 use crate::calls::{Interruption, recover_turn};
-use crate::chat::{Answer, Body};
+use crate::chat::Answer;
 use crate::gate::{Withdrawal, withdraw};
 use crate::i18n::Phrase;
 use crate::store::Result;
@@ -34,14 +34,16 @@ pub(super) async fn erase_caller(invocation: &Invocation<'_>) -> Result<Answer> 
     if report_to.is_some() {
         return Ok(Answer::Accepted);
     }
-    while commands
-        .store
-        .read(|db| db.forgetting().unfinished())?
-        .iter()
-        .any(|it| it.id == request.id)
-    {
-        tokio::time::sleep(LOOK_EVERY).await;
+    loop {
+        let unfinished = commands.store.read(|db| db.forgetting().unfinished())?;
+        let answer = match unfinished.iter().find(|it| it.id == request.id) {
+            None => invocation.text(Phrase::Forgotten { count: &request.count.to_string() }),
+            Some(waiting) if waiting.is_held_up => invocation.text(Phrase::ForgettingWaits),
+            Some(_) => {
+                tokio::time::sleep(LOOK_EVERY).await;
+                continue;
+            }
+        };
+        return Ok(Answer::Private(answer));
     }
-    let count = &request.count.to_string();
-    Ok(Answer::Private(Body::text(invocation.settings.language.say(Phrase::Forgotten { count }))))
 }

@@ -88,6 +88,7 @@ too-many-files = I read only the first { $count } files of a message.
 cannot-see = I cannot see { $file }: my model does not take pictures.
 cannot-hear = I cannot listen to { $file }: transcription is not set up.
 forgotten = I have erased your messages, my answers to them and your memories, in every chat ({ $count } entries). The audit log keeps your id, your name, and the tool calls that you asked for, decided or were a voice in, with their arguments. Messages in the chat itself, and files in a workspace, stay.
+forgetting-waits = Your words are out of every conversation. A copy stays on the disk while another program, such as a backup, is reading the database, and is wiped when that ends.
 cut-short = (The answer was cut off at the model's length limit.)
 too-fast = You are sending faster than I may answer, so I will skip some of your messages. Please wait a minute.
 out-of-tokens = You have used up today's allowance. It renews at midnight UTC.

@@ -111,6 +111,7 @@ phrases! {
     "cannot-see" CannotSee { file };
     "cannot-hear" CannotHear { file };
     "forgotten" Forgotten { count };
+    "forgetting-waits" ForgettingWaits;
     "cut-short" CutShort;
     "too-fast" TooFast;
     "out-of-tokens" OutOfTokens;

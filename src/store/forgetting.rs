@@ -13,6 +13,8 @@ pub struct ForgetRequest {
     pub id: i64,
     /// How many entries and notes it erases.
     pub count: i64,
+    /// Whether a reader of the database has kept it from being finished for some time.
+    pub is_held_up: bool,
     /// Where to say that it is done, unless the caller waits for that.
     pub report_to: Option<NewPost>,
 }
@@ -43,17 +45,26 @@ impl Forgetting<'_> {
         let reply_to = report_to.and_then(|it| it.reply_to);
         let id = self.db.insert(sql, params![person, count, address, reply_to])?;
         self.db.wake(Wake::Erasures);
-        Ok(ForgetRequest { id, count, report_to })
+        Ok(ForgetRequest { id, count, is_held_up: false, report_to })
     }
 
     /// The requests that are not finished, oldest first.
     pub fn unfinished(&self) -> Result<Vec<ForgetRequest>> {
-        self.db.all("SELECT id, count, address, reply_to FROM erasures ORDER BY id", [], |row| {
-            let reply_to: Option<MessageId> = row.get(3)?;
-            let report_to =
-                row.get::<_, Option<Address>>(2)?.map(|to| NewPost::notice(to, reply_to));
-            Ok(ForgetRequest { id: row.get(0)?, count: row.get(1)?, report_to })
-        })
+        self.db.all(
+            "SELECT id, count, address, reply_to, held_up FROM erasures ORDER BY id",
+            [],
+            |row| {
+                let reply_to: Option<MessageId> = row.get(3)?;
+                let report_to =
+                    row.get::<_, Option<Address>>(2)?.map(|to| NewPost::notice(to, reply_to));
+                Ok(ForgetRequest {
+                    id: row.get(0)?,
+                    count: row.get(1)?,
+                    is_held_up: row.get(4)?,
+                    report_to,
+                })
+            },
+        )
     }
 
     /// Erases one turn that `request` covers. The newest goes first, since prompts hold those.
@@ -64,6 +75,11 @@ impl Forgetting<'_> {
                            SELECT turn FROM entries WHERE requester = r.person AND id <= r.through
                            ORDER BY id DESC LIMIT 1))";
         Ok(if self.db.run(sql, [request.id])? > 0 { Remaining::More } else { Remaining::Nothing })
+    }
+
+    /// Records that only a reader of the database keeps `request` from being finished.
+    pub fn hold_up(&self, request: &ForgetRequest) -> Result<()> {
+        self.db.run("UPDATE erasures SET held_up = 1 WHERE id = ?", [request.id]).map(drop)
     }
 
     /// Records that nothing of `request` is left on the disk.

@@ -61,6 +61,7 @@ pub use claims::Claim;
 pub use database::{AFTER_FAILURE, Db, Store, Wake};
 pub use entries::Speakers;
 pub use error::StoreError;
+pub use forgetting::ForgetRequest;
 pub use long_work::{Journal, Remaining};
 pub use notes::{Full, MemoryVersion};
 pub use pins::Pin;

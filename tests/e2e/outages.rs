@@ -67,7 +67,7 @@ async fn forget_answers_only_once_a_backup_has_let_go(w: World) {
     let backup = w.install.database();
     backup.execute_batch("BEGIN; SELECT count(*) FROM entries;").unwrap();
     w.send_command(ANN, HALL, "/forget").await;
-    w.say(BOB).answered().await;
+    w.shown("A copy stays on the disk").await;
     w.restart().await;
     w.say(BOB).answered().await;
     assert!(w.posts_with("I have erased").is_empty());

@@ -56,6 +56,8 @@ CREATE TABLE erasures (
     person TEXT NOT NULL,
     through INTEGER NOT NULL,
     count INTEGER NOT NULL,
+    -- Whether a reader of the database has kept it from being finished for some time.
+    held_up INTEGER NOT NULL DEFAULT 0,
     -- Where to say that it is done.
     address TEXT,
     reply_to INTEGER
