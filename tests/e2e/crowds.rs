@@ -34,13 +34,14 @@ async fn a_look_up_that_fails_holds_up_only_its_chat_and_survives_a_crash(w: Wor
     w.fail(Op::Lookup, Fault::RetryAfter(3));
     let waiting = [ANN; 3].map(|it| w.say(it).replying_to(&first.post).send());
     w.say(ADMIN).at(ADMIN.dm()).answered().await;
+    assert!(count(&w, "arrivals") > 0);
     w.restart().await;
     let mut answers = Vec::new();
     for question in &waiting {
         answers.push(w.answer(question).await.id);
     }
     assert!(answers.is_sorted(), "{answers:?}");
-    assert_eq!(count(&w, "arrivals"), 0);
+    w.until("the work to end", || w.install.is_idle().then_some(())).await;
 }
 
 async fn a_tool_that_hangs_gives_up_its_slot(w: World) {
@@ -96,10 +97,11 @@ async fn the_model_waits_for_a_chat_that_is_behind_and_a_card_does_not(w: World)
     w.fail(Op::Send, Fault::RetryAfter(6));
     let crowd = newcomers(&w, 12);
     w.until("five answers", || (count(&w, "outbox") == 5).then_some(())).await;
+    w.say(BOB).at(YARD).heard().await;
+    assert!(w.requests(&crowd[5]).is_empty());
     w.send_command(ADMIN, HALL, "/run home__unlock_door front").await;
     let card = w.shown("Approval needed").await;
     assert!(card.id < w.answer(&crowd[1]).await.id);
-    assert!(w.requests(&crowd[11]).is_empty() || w.posts().len() > 7);
     w.answer(&crowd[11]).await;
 }
 
