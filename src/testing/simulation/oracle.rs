@@ -133,9 +133,13 @@ impl Oracle {
         // Where the rules have since stopped asking, a card keeps the approvers that it had.
         let relaxed = self.rules().allow(Voice::Person(card.call.requester), card.call);
         let policies = &self.policies[if relaxed { 0 } else { self.policies.len() - 1 }..];
-        let policies: Vec<_> = policies.iter().map(|it| it.with(&self.rules().holders)).collect();
+        let holders = self.rules().holders.clone();
         let card = &mut self.cards[index];
-        let enough = |people: &[usize]| policies.iter().any(|it| it.are_met_by(people, card.call));
+        let enough = |people: &[usize]| {
+            policies
+                .iter()
+                .any(|it| !it.deny(card.call) && it.were_met_by(people, card.call, &holders))
+        };
         if card.state == State::Closed || (and_grant && !enough(&[person])) {
             return;
         }

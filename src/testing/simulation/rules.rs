@@ -130,11 +130,6 @@ impl Rules {
         if rng.bool() { Self { list: self.list.clone(), ..other } } else { other }
     }
 
-    /// The same rules with other people in the roles.
-    pub fn with(&self, holders: &Holders) -> Self {
-        Self { holders: holders.clone(), ..self.clone() }
-    }
-
     pub fn is(&self, person: usize, role: &str) -> bool {
         self.holders.hold(Voice::Person(person), role)
     }
@@ -174,17 +169,21 @@ impl Rules {
 
     /// Whether presses by `people`, who are distinct, are enough for a call that is on a card.
     pub fn are_met_by(&self, people: &[usize], call: Call) -> bool {
+        self.were_met_by(people, call, &self.holders) && !self.deny(call)
+    }
+
+    /// As `are_met_by`, for a card that these rules made and that people who hold roles as
+    /// `holders` says have pressed since.
+    pub fn were_met_by(&self, people: &[usize], call: Call, holders: &Holders) -> bool {
         let asking = self.that("ask", Voice::Person(call.requester), call);
         let is_met = |rule: &&Rule| {
-            let counts = |it: usize| {
-                rule.names(&self.holders, it) && (rule.self_approve || it != call.requester)
-            };
+            let counts =
+                |it: usize| rule.names(holders, it) && (rule.self_approve || it != call.requester);
             people.iter().filter(|&&it| counts(it)).count() >= rule.quorum
         };
-        let enough = match asking.is_empty() {
+        match asking.is_empty() {
             true => people.contains(&call.requester),
             false => asking.iter().all(is_met),
-        };
-        enough && !self.deny(call)
+        }
     }
 }
