@@ -8,7 +8,7 @@ use super::parts::Agent;
 use super::rounds::{RoundEnd, Rounds};
 use super::scope::Scope;
 use crate::backend::Completion;
-use crate::context::{Entry, Opaque, ToolCall, is_bare_silence};
+use crate::context::{Entry, EntryId, Opaque, ToolCall, is_bare_silence};
 use crate::domain::Turn;
 use crate::services::{AskError, Services, Slot, is_out_of_tokens};
 use crate::store::{Db, Result, Speakers};
@@ -88,10 +88,10 @@ impl AgentLoop<'_> {
             if config.at(request.place.address).limits.tool_rounds.is_reached_by(rounds) {
                 return Ok(Ending::OutOfRounds { reply, rounds });
             }
-            self.announce(&reply, &completion).await?;
+            let entry = self.announce(&reply, &completion).await?;
             // An outside agent is told even that its call waits, or it would never end its turn.
             let outside_agent = completion.given_up.as_ref();
-            let round = self.rounds.play(&completion.calls, outside_agent, slot).await?;
+            let round = self.rounds.play((entry, &completion.calls), outside_agent, slot).await?;
             if round == RoundEnd::WaitsOnCard && outside_agent.is_none() {
                 return Ok(Ending::Waiting);
             }
@@ -106,7 +106,7 @@ impl AgentLoop<'_> {
     }
 
     /// Stores the calls before any of them runs, and shows the words that came with them.
-    async fn announce(&mut self, reply: &Checked, completion: &Completion) -> Result<()> {
+    async fn announce(&mut self, reply: &Checked, completion: &Completion) -> Result<EntryId> {
         let masker = self.scope.checks.masker;
         let masked = |call: &ToolCall| ToolCall {
             id: call.id.clone(),
@@ -121,8 +121,10 @@ impl AgentLoop<'_> {
         let turn = self.scope.turn;
         let speaks = self.live.is_some();
         let work = |db: &Db<'_>| {
-            db.entries().append(turn.page(), None, &entry, Speakers::Model)?;
-            if speaks { db.turns().finish_live_post(turn, &reply.body()) } else { Ok(()) }
+            if speaks {
+                db.turns().finish_live_post(turn, &reply.body())?;
+            }
+            db.entries().append(turn.page(), None, &entry, Speakers::Model)
         };
         self.answerer.meter.settle(work).await
     }

@@ -112,7 +112,7 @@ pub(super) fn scene(
     requester: &Name,
     request: &str,
 ) -> Result<Scene> {
-    let voices = db.entries().newest_voices(transcript, MOST_NAMES)?;
+    let voices = db.voices().newest(transcript, MOST_NAMES)?;
     let names = voices.iter().filter_map(|voice| voice.speaker.as_ref()).map(|(_, name)| name);
     Ok(Scene::new(names.chain([requester]), request))
 }

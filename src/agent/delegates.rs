@@ -26,7 +26,7 @@ impl Subtasks for Agent {
         // Some of its own calls may have run.
         let unknown = |error: StoreError| ToolError::from(error).retry(Retry::OutcomeUnknown);
         let ending = self.run_turn(&services, &turn, None, |_, _| Ok(())).await.map_err(unknown)?;
-        let voices = self.store.read(|db| db.entries().voices(turn.transcript)).map_err(unknown)?;
+        let voices = self.store.read(|db| db.voices().of(turn.transcript)).map_err(unknown)?;
         Ok(Output { voices, kind: OutputKind::ModelsWords, ..Output::own(result(ending)?) })
     }
 }

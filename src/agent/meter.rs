@@ -24,8 +24,8 @@ pub struct Meter<'a> {
     tally: Tally,
     /// What is not yet in the store either, and is not the payer's to pay.
     unbilled: Tally,
-    /// Whether the turn was put off before, so that it must not hold up its chat with retries.
-    is_retry: bool,
+    /// Whether a failure is final, as in a turn that was put off before and must not hold up its chat.
+    asks_once: bool,
     /// The tokens of a prompt that the model is working on.
     at_stake: u64,
     /// The model that gave the last answer, which may be a fallback.
@@ -44,10 +44,17 @@ impl<'a> Meter<'a> {
             payer: turn.request.requester.id(),
             tally: Tally::default(),
             unbilled: Tally::default(),
-            is_retry: turn.request.failures > 0,
+            asks_once: turn.request.failures > 0,
             at_stake: 0,
             answered_by: model.name().to_owned(),
         }
+    }
+
+    /// The same meter for a question that nobody should wait out a model's failure for.
+    #[must_use]
+    pub fn without_retries(mut self) -> Self {
+        self.asks_once = true;
+        self
     }
 
     /// Gets one unchecked answer. `progress` is told its text as it grows.
@@ -57,7 +64,7 @@ impl<'a> Meter<'a> {
         progress: Progress<'_>,
     ) -> Result<Completion, ModelError> {
         self.at_stake = prompt.tokens() as u64;
-        let completion = match self.is_retry {
+        let completion = match self.asks_once {
             true => self.model.complete_once(prompt, progress).await,
             false => self.model.complete(prompt, progress).await,
         };
@@ -97,11 +104,11 @@ impl<'a> Meter<'a> {
     }
 
     /// Stores what came of the answers so far, in one transaction with their cost.
-    pub async fn settle(&mut self, work: impl Fn(&Db<'_>) -> Result<()>) -> Result<()> {
-        self.store.write_retrying(|db| self.charge(db).and_then(|()| work(db))).await?;
+    pub async fn settle<T>(&mut self, work: impl Fn(&Db<'_>) -> Result<T>) -> Result<T> {
+        let done = self.store.write_retrying(|db| self.charge(db).and_then(|()| work(db))).await?;
         self.tally = Tally::default();
         self.unbilled = Tally::default();
-        Ok(())
+        Ok(done)
     }
 
     fn charge(&self, db: &Db<'_>) -> Result<()> {

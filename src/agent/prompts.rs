@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::render_cache::{Basis, RenderCache, Rendered};
-use crate::config::{Config, PlaceSettings};
-use crate::context::compaction::{Window, head};
+use crate::chat::Address;
+use crate::context::compaction::head;
 use crate::context::{
     EntryId, Layers, Line, Message, Summary, Transcribed, memory_block, session_context,
     system_prompt,
@@ -83,7 +83,6 @@ impl Prompts {
         about: &Transcript,
     ) -> Result<Layers> {
         let config = &services.config;
-        let settings = config.at(about.place.address);
         let window = services.window(about.place.address);
         let shared = !about.place.is_dm();
         let summary = db.summaries().newest(about.id)?;
@@ -129,9 +128,7 @@ impl Prompts {
         }
         let transcript = transcript.into_messages();
         self.cache.put_back(about.id, basis, lines);
-        let system = system_prompt(settings.persona)
-            + &skill_index(config, settings, window)
-            + &settings.prompt();
+        let system = system(services, about.place.address);
         Ok(Layers { tools: Vec::new(), system, session, transcript })
     }
 
@@ -167,7 +164,14 @@ pub(super) fn entries_with_pictures(
     if sees { db.images().entries(about.id) } else { Ok(Vec::new()) }
 }
 
-fn skill_index(config: &Config, settings: PlaceSettings<'_>, window: Window) -> String {
-    let viewable = settings.rules.could_permit(settings.address, SKILL_VIEW);
-    if viewable { config.skills.index(window.0) } else { String::new() }
+/// The system prompt of the chat `at`.
+pub(super) fn system(services: &Services, at: Address) -> String {
+    let settings = services.config.at(at);
+    let has_skills = settings.rules.could_permit(at, SKILL_VIEW);
+    let skills = if has_skills {
+        services.config.skills.index(services.window(at).0)
+    } else {
+        String::new()
+    };
+    system_prompt(settings.persona) + &skills + &settings.prompt()
 }

@@ -36,9 +36,9 @@ pub(super) async fn set_aside_refused(
     let about = store.read(|db| db.transcripts().get(transcript))?;
     let lines = store.snapshot(|db| lines_with_pictures(db, scope.services, &about))?;
     let suspects = Suspects::new(&lines, !about.place.is_dm());
-    let found = match meter.model.takes_trials() {
-        true => find_refused(meter, prompt, &suspects).await?,
-        false => Vec::new(),
+    let found = match meter.model.is_agent() {
+        false => find_refused(meter, prompt, &suspects).await?,
+        true => Vec::new(),
     };
     let mut found: Vec<_> = found.iter().filter_map(|&index| suspects.all().get(index)).collect();
     let request = store.read(|db| unanswered_request(db, scope.turn, &suspects))?;

@@ -4,18 +4,18 @@ use futures_util::future::join_all;
 use tokio_util::sync::CancellationToken;
 
 use super::live_post::LivePost;
+use super::proposals::{as_written, propose_all};
+use super::replay::{Replays, Round};
 use super::scope::Scope;
-use crate::calls::{Outcome, Permission, Submission, WAITING};
+use crate::calls::{Outcome, Permission, WAITING};
 use crate::chat::{Body, Untrusted};
-use crate::context::{Entry, ToolCall};
+use crate::context::{Entry, EntryId, ToolCall};
 use crate::domain::Origin;
-use crate::gate::{Arguments, Proposal, Refusal, Verdict};
-use crate::json::{MOST_DEPTH, is_too_deep};
+use crate::gate::{Proposal, Refusal, Submission, Verdict, write_cards};
 use crate::services::Slot;
 use crate::store::{Db, Result, Speakers};
 use crate::tools::{Subtasks, is_permission};
 
-const CALLS_PER_ROUND: usize = 16;
 const ATTEMPTS: usize = 2;
 /// How often a model may ignore "try another way" before its turn ends.
 const WARNINGS: usize = 3;
@@ -40,6 +40,16 @@ impl Failures {
     fn add(&mut self, call: &Proposal, times: usize) {
         self.0.extend(std::iter::repeat_n(call, times).cloned());
     }
+}
+
+/// One call on its way to the gate.
+struct Attempt<'a> {
+    call: &'a ToolCall,
+    submission: Submission,
+    /// Set if it is already known to be refused.
+    refusal: Option<Refusal>,
+    /// Set if an outside agent stands still until it is decided.
+    waiting_agent: Option<&'a CancellationToken>,
 }
 
 /// What became of one call.
@@ -76,6 +86,7 @@ pub(super) struct Rounds<'a> {
     live: Option<&'a LivePost<'a>>,
     subtasks: &'a dyn Subtasks,
     failures: Failures,
+    replays: Replays<'a>,
 }
 
 impl<'a> Rounds<'a> {
@@ -85,7 +96,7 @@ impl<'a> Rounds<'a> {
         live: Option<&'a LivePost<'a>>,
         subtasks: &'a dyn Subtasks,
     ) -> Self {
-        Self { scope, live, subtasks, failures: Failures::default() }
+        Self { scope, live, subtasks, failures: Failures::default(), replays: Replays::new(scope) }
     }
 
     /// Whether the model keeps making a call that it was told to give up.
@@ -93,49 +104,69 @@ impl<'a> Rounds<'a> {
         self.failures.is_stuck()
     }
 
-    /// Submits and runs `calls`. `agent` is set if an outside agent made them and waits.
+    /// Submits and runs `calls`, which the entry `entry` holds. `agent` is set if an outside agent
+    /// made them and waits.
     pub async fn play(
         &mut self,
-        calls: &[ToolCall],
+        (entry, calls): (EntryId, &[ToolCall]),
         agent: Option<&CancellationToken>,
         slot: Option<&Slot<'_>>,
     ) -> Result<RoundEnd> {
-        let tools = self.scope.services.tools.all().await;
-        let delegates = |call: &ToolCall| {
-            tools.iter().any(|tool| tool.spec().name == call.name && tool.effects().only_delegate())
-        };
+        let Scope { services, turn, .. } = self.scope;
+        self.scope.agent.runner.gate.verify_voices(&services.config, turn).await?;
+        let proposals = propose_all(services, calls).await;
+        let round = Round { entry, calls, proposals: &proposals };
+        let delegates = |index: &usize| matches!(proposals.get(*index), Some(Ok(it)) if it.effects.only_delegate());
         let mut end = RoundEnd::AllSettled;
-        let mut index = 0;
         // Delegates run side by side. Any other call may depend on the one before it.
-        for group in calls.chunk_by(|a, b| delegates(a) && delegates(b)) {
-            let fates = join_all(
-                (index..).zip(group).map(|(index, call)| self.attempt(call, index, agent)),
-            );
-            let fates = self.with_status(group, fates);
+        for group in Vec::from_iter(0..calls.len()).chunk_by(|a, b| delegates(a) && delegates(b)) {
+            let mut attempts = Vec::new();
+            for &index in group {
+                attempts.extend(self.attempt(&round, index, agent).await?);
+            }
+            let is_slow = group.iter().any(delegates);
+            if is_slow && end == RoundEnd::WaitsOnCard {
+                self.write_cards(entry).await?;
+            }
+            let written: Vec<_> =
+                attempts.iter().map(|it| (it.call, it.submission.proposal.clone())).collect();
+            let fates = join_all(attempts.into_iter().map(|it| self.submit(it)));
+            let fates = self.with_status(written.first().map(|(call, _)| *call), fates);
             // A delegate uses the model, so it keeps the slot.
-            let fates = match slot.filter(|_| !group.iter().any(delegates)) {
+            let fates = match slot.filter(|_| !is_slow) {
                 Some(slot) => slot.lend_if_slow(fates).await,
                 None => fates.await,
             };
-            for (call, fate) in group.iter().zip(fates) {
-                let (attempt, fate) = fate?;
+            for ((call, proposal), fate) in written.iter().zip(fates) {
+                let fate = fate?;
                 if matches!(fate, Fate::Waits) {
                     end = RoundEnd::WaitsOnCard;
                 }
                 // The same call is right once the skill is loaded.
                 if !matches!(fate, Fate::Refused(Refusal::SkillUnread(_))) {
-                    self.failures.add(&attempt, fate.failures());
+                    self.failures.add(proposal, fate.failures());
                 }
                 self.scope.agent.store.write_retrying(|db| self.record(db, call, &fate)).await?;
             }
-            index += group.len();
+        }
+        if end == RoundEnd::WaitsOnCard {
+            self.write_cards(entry).await?;
         }
         Ok(end)
     }
 
-    async fn with_status<T>(&self, group: &[ToolCall], work: impl Future<Output = T>) -> T {
-        let Some((live, call)) = self.live.zip(group.first().filter(|it| !is_permission(&it.name)))
-        else {
+    /// Writes the cards that the calls of the round in `entry` have gathered on.
+    async fn write_cards(&self, entry: EntryId) -> Result<()> {
+        let Scope { agent, services, turn, .. } = self.scope;
+        let round = entry.to_string();
+        agent
+            .store
+            .write_retrying(|db| write_cards(db, &services.config, turn.id, Some(&round)))
+            .await
+    }
+
+    async fn with_status<T>(&self, call: Option<&ToolCall>, work: impl Future<Output = T>) -> T {
+        let Some((live, call)) = self.live.zip(call.filter(|it| !is_permission(&it.name))) else {
             return work.await;
         };
         tokio::select! {
@@ -145,55 +176,53 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    async fn attempt(
-        &self,
-        call: &ToolCall,
+    /// Gets the round's call `index` ready for the gate, with a replay if that could spare it a card.
+    async fn attempt<'c>(
+        &mut self,
+        round: &Round<'c>,
         index: usize,
-        agent: Option<&CancellationToken>,
-    ) -> Result<(Proposal, Fate)> {
-        let Scope { services, turn, .. } = self.scope;
-        let runner = &self.scope.agent.runner;
+        agent: Option<&'c CancellationToken>,
+    ) -> Result<Option<Attempt<'c>>> {
+        let Some((call, proposed)) = round.calls.get(index).zip(round.proposals.get(index)) else {
+            return Ok(None);
+        };
         let waiting_agent = agent.filter(|_| is_permission(&call.name));
         let origin = waiting_agent.map_or(Origin::Model, |_| Origin::Agent);
-        let submission = self.submission(call, index, origin).await;
-        let attempt = submission.proposal.clone();
-        let fate = match runner.submit(services, turn, submission).await? {
-            Verdict::Run(permit) => {
-                Fate::Ran(Box::new(runner.execute(services, *permit, self.subtasks).await))
-            }
-            Verdict::Wait => match waiting_agent {
-                Some(given_up) => {
-                    let cards = &self.scope.agent.cards;
-                    Fate::Decided(
-                        cards.permission(&services.config, turn.id, &attempt, given_up).await?,
-                    )
-                }
-                None => Fate::Waits,
-            },
-            Verdict::Refuse(refusal) => Fate::Refused(refusal),
+        let mut submission =
+            Submission::alone(origin, proposed.clone().unwrap_or_else(|_| as_written(call)));
+        let refusal = match self.failures.are_too_many(&submission.proposal) {
+            true => Some(Refusal::KeepsFailing),
+            false => proposed.as_ref().err().cloned(),
         };
-        Ok((attempt, fate))
+        // Boxed, since few turns need it and every turn would carry its size.
+        if refusal.is_none()
+            && let Some((proposal, voices)) = Box::pin(self.replays.vouch_for(round, index)).await?
+        {
+            submission.proposal = proposal;
+            submission.replayed = Some(voices);
+        }
+        // After a replay that differs some call may be planted, and must not ride on an honest one's press.
+        if waiting_agent.is_none() && !self.replays.has_failed {
+            submission.round = Some(round.entry.to_string());
+        }
+        Ok(Some(Attempt { call, submission, refusal, waiting_agent }))
     }
 
-    async fn submission(&self, call: &ToolCall, index: usize, origin: Origin) -> Submission {
-        let arguments = parse(&call.arguments);
-        let written = Proposal::attempt(&call.name, arguments.clone().unwrap_or_default());
-        let proposed = match arguments {
-            _ if index >= CALLS_PER_ROUND => {
-                Err(Refusal::Invalid(format!("make at most {CALLS_PER_ROUND} calls at once.")))
+    async fn submit(&self, attempt: Attempt<'_>) -> Result<Fate> {
+        let Scope { agent, services, turn, .. } = self.scope;
+        let proposal = attempt.submission.proposal.clone();
+        let verdict =
+            agent.runner.submit(services, turn, attempt.submission, attempt.refusal).await?;
+        Ok(match (verdict, attempt.waiting_agent) {
+            (Verdict::Run(permit), _) => {
+                Fate::Ran(Box::new(agent.runner.execute(services, *permit, self.subtasks).await))
             }
-            Some(arguments) => self.scope.services.tools.propose(&call.name, arguments).await,
-            None => Err(Refusal::Invalid(format!(
-                "the arguments are not a JSON object of at most {MOST_DEPTH} levels."
-            ))),
-        };
-        let attempt = proposed.clone().unwrap_or(written);
-        let refusal = if self.failures.are_too_many(&attempt) {
-            Some(Refusal::KeepsFailing)
-        } else {
-            proposed.err()
-        };
-        Submission { origin, proposal: attempt, refusal }
+            (Verdict::Wait, Some(given_up)) => Fate::Decided(
+                agent.cards.permission(&services.config, turn.id, &proposal, given_up).await?,
+            ),
+            (Verdict::Wait, None) => Fate::Waits,
+            (Verdict::Refuse(refusal), _) => Fate::Refused(refusal),
+        })
     }
 
     fn record(&self, db: &Db<'_>, call: &ToolCall, fate: &Fate) -> Result<()> {
@@ -222,15 +251,5 @@ impl<'a> Rounds<'a> {
             .images
             .iter()
             .try_for_each(|image| db.images().add(self.scope.turn.transcript, id, image))
-    }
-}
-
-/// Models write "no arguments" in several ways.
-fn parse(arguments: &str) -> Option<Arguments> {
-    match arguments.trim() {
-        "" | "null" => Some(Arguments::new()),
-        json => {
-            serde_json::from_str(json).ok().filter(|it: &Arguments| !it.values().any(is_too_deep))
-        }
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks::{ReplyChecks, cleaned, scene};
-use crate::chat::Address;
+use super::checks::{Checked, ReplyChecks, cleaned, scene};
+use crate::chat::{Address, Place};
 use crate::config::Config;
-use crate::domain::{Call, Effect, Effects, NewPost};
+use crate::domain::{Call, Detail, Effect, Effects, NewPost};
 use crate::gate::Target;
 use crate::services::{Bucket, Throttle};
 use crate::store::{Db, Result};
@@ -60,6 +60,18 @@ impl BuiltIn for SendMessage {
         letter.destination().map(Target::Chat)
     }
 
+    async fn inspect(
+        &self,
+        letter: Letter,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        let place = destination(context, call, &letter).await?;
+        context.store.rehearse(|db| checked(db, context.config, call, &letter))?;
+        let is_named = letter.chat.is_some() && !place.is_dm();
+        Ok(Vec::from_iter(is_named.then_some(Detail::Chat(place.address, place.title))))
+    }
+
     async fn run(
         &self,
         letter: Letter,
@@ -70,38 +82,51 @@ impl BuiltIn for SendMessage {
             let cause = "too many messages were sent for this requester";
             return Err(ToolError::new("send", cause, "wait a minute").retry(Retry::MayHelp));
         }
-        context.store.try_write(|db| send(db, context, call, &letter))?;
+        let to = destination(context, call, &letter).await?.address;
+        context.store.try_write(|db| {
+            let text = checked(db, context.config, call, &letter)?;
+            let head = NewPost::written(to, call.transcript, call.requester.id());
+            db.outbox().post(head, &text.body()).map_err(ToolError::from)
+        })?;
         Ok(Output::own("It is on its way."))
     }
 }
 
-fn send(
+/// The letter's text, if it passes the reply checks.
+fn checked(
     db: &Db<'_>,
+    config: &Config,
+    call: &Call,
+    letter: &Letter,
+) -> Result<Checked, ToolError> {
+    let scene = scene(db, call.transcript, &call.requester.sender.name, "")?;
+    let checks = ReplyChecks::new(config, call.address(), scene);
+    checks.check(&letter.text).map_err(|_| {
+        let cause = format!("the text gives you a name other than {}", checks.persona.name);
+        ToolError::new("check", cause, "write it under your own name")
+    })
+}
+
+/// Where the letter goes, which must be a chat that the bot serves.
+async fn destination(
     context: &ToolContext<'_>,
     call: &Call,
     letter: &Letter,
-) -> Result<(), ToolError> {
+) -> Result<Place, ToolError> {
     let to = letter.destination().unwrap_or(call.address());
-    if !is_served(db, context, call, to)? {
-        let hint = "name a chat that the bot serves, and has spoken in";
-        return Err(ToolError::new("send", "that chat is not known", hint));
-    }
-    let scene = scene(db, call.transcript, &call.requester.sender.name, "")?;
-    let checks = ReplyChecks::new(context.config, call.address(), scene);
-    let Ok(text) = checks.check(&letter.text) else {
-        let cause = format!("the text gives you a name other than {}", checks.persona.name);
-        return Err(ToolError::new("check", cause, "write it under your own name"));
-    };
-    Ok(db
-        .outbox()
-        .post(NewPost::written(to, call.transcript, call.requester.id()), &text.body())?)
-}
-
-fn is_served(db: &Db<'_>, context: &ToolContext<'_>, call: &Call, to: Address) -> Result<bool> {
     if call.place.reaches(to) {
-        return Ok(true);
+        return Ok(Place { address: to, ..call.place.clone() });
     }
-    let is_known = context.config.lists_chat(to.chat)
-        || db.transcripts().place_of(to)?.is_some_and(|place| context.config.serves(&place));
-    Ok(is_known && context.platforms.get(to.chat.network).is_some())
+    let unknown =
+        || ToolError::new("send", "that chat is not known", "name a chat that the bot serves");
+    let platform = context.platforms.get(to.chat.network).ok_or_else(unknown)?;
+    let place = match (context.store.read(|db| db.transcripts().place_of(to))?, platform.places()) {
+        (Some(place), _) => Some(place),
+        (None, Some(places)) => places
+            .place(to)
+            .await
+            .map_err(|error| ToolError::new("find", error, "try later").retry(Retry::MayHelp))?,
+        (None, None) => context.config.lists_chat(to.chat).then(|| Place::untitled(to)),
+    };
+    place.filter(|it| context.config.serves(it)).ok_or_else(unknown)
 }

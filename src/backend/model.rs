@@ -58,9 +58,10 @@ impl Model {
         Room { window: least(Candidate::context_tokens), prompt: least(Candidate::prompt_budget) }
     }
 
-    /// Whether it may be sent prompts only to see if it takes them.
-    pub fn takes_trials(&self) -> bool {
-        self.candidates().all(|it| !it.is_agent)
+    /// Whether it is an outside agent. One keeps state and acts by itself, so it may not be sent a
+    /// prompt only to see what it would do.
+    pub fn is_agent(&self) -> bool {
+        self.candidates().any(|it| it.is_agent)
     }
 
     /// The tools that it has not been offered so far, and why.

@@ -26,6 +26,10 @@ pub async fn claim_approved(
     let Some(call) = store.read(|db| db.calls().get(id, CallState::Approved))? else {
         return Ok(None);
     };
+    // The calls on one card run in their order, since each may depend on the one before it.
+    if store.read(|db| db.calls().must_wait(&call))? {
+        return Ok(None);
+    }
     if call.origin == Origin::Draft {
         return post_draft(runner, call).await.map(|()| None);
     }
@@ -64,5 +68,7 @@ pub fn pass_on(db: &Db<'_>, config: &Config, outcome: &Outcome) -> Result<()> {
     let next = if outcome.call.capacity.job().is_some() { "Carry on with" } else { "Tell them" };
     let text = format!("{} was approved and {verb}. {next} its result:", outcome.call.in_words());
     let note = Entry::Note { text, detail: Some(outcome.text.clone()) };
-    outcome.call.follow_up_with_pictures(db, Work::Answer(note), &outcome.voices, &outcome.images)
+    let work =
+        if outcome.call.is_last_on_its_card(db)? { Work::Answer(note) } else { Work::Record(note) };
+    outcome.call.follow_up_with_pictures(db, work, &outcome.voices, &outcome.images)
 }

@@ -16,6 +16,6 @@ pub use recovery::{
     Interruption, Recovery, abandon, close_as_unknown, recover_approved_calls, recover_turn,
 };
 pub use review::{Check, Objection, Piece, review};
-pub use runner::{CallRunner, Submission};
+pub use runner::CallRunner;
 pub use typed::run_typed;
 pub use typed_arguments::typed_arguments;

@@ -5,7 +5,7 @@ use crate::chat::{Body, Untrusted};
 use crate::config::Config;
 use crate::context::{Entry, ToolCall};
 use crate::domain::{Call, CallState, Origin, RunOutcome, Turn, TurnId, Work};
-use crate::gate::{Withdrawal, withdraw};
+use crate::gate::{Withdrawal, withdraw, write_cards};
 use crate::i18n::Phrase;
 use crate::store::{Db, Result, Speakers};
 
@@ -35,6 +35,7 @@ pub fn recover_turn(
     // An approved call runs apart from the turn that asked for it.
     cut_off.retain(|call| call.card.is_none());
     cut_off.iter().try_for_each(|call| report_unknown(db, config, call))?;
+    write_cards(db, config, turn.id, None)?;
     let mut waiting = db.calls().of_turn(turn.id, CallState::Pending)?;
     // The agent that asked has gone with the turn.
     for call in waiting.extract_if(.., |call| call.origin == Origin::Agent).collect::<Vec<_>>() {

@@ -1,10 +1,10 @@
 //! A call that a person made with `/run`. It takes the same way through the gate as a model's.
 
-use super::runner::{CallRunner, Submission};
+use super::runner::CallRunner;
 use crate::chat::text::shorten;
 use crate::chat::{Body, Untrusted};
 use crate::domain::{Capacity, Origin, Turn};
-use crate::gate::{Proposal, Refusal, Verdict};
+use crate::gate::{Proposal, Refusal, Submission, Verdict};
 use crate::i18n::Phrase;
 use crate::services::Services;
 use crate::store::{Db, Result};
@@ -21,9 +21,9 @@ pub async fn run_typed(
     let config = &services.config;
     let store = &runner.store;
     let (name, rest) = super::typed_arguments::split(line.raw());
-    let submission = submission(services, turn, name, rest).await;
+    let (submission, refusal) = submission(services, turn, name, rest).await;
     store.write(|db| db.turns().start(turn.page()))?;
-    match runner.submit(services, turn, submission).await? {
+    match runner.submit(services, turn, submission, refusal).await? {
         Verdict::Run(permit) => {
             let outcome = runner.execute(services, *permit, subtasks).await;
             let close = |db: &Db<'_>| {
@@ -47,7 +47,12 @@ pub async fn run_typed(
     }
 }
 
-async fn submission(services: &Services, turn: &Turn, name: &str, rest: &str) -> Submission {
+async fn submission(
+    services: &Services,
+    turn: &Turn,
+    name: &str,
+    rest: &str,
+) -> (Submission, Option<Refusal>) {
     let arguments = match services.tools.find(name).await {
         Some(tool) => super::typed_arguments::arguments(rest, &tool.spec().schema)
             .map_err(|mistake| Refusal::Invalid(mistake.to_string())),
@@ -58,11 +63,9 @@ async fn submission(services: &Services, turn: &Turn, name: &str, rest: &str) ->
         Ok(arguments) => services.tools.propose(name, arguments).await,
         Err(refusal) => Err(refusal),
     };
-    Submission {
-        origin: Origin::Command,
-        refusal: proposed.as_ref().err().cloned(),
-        proposal: proposed.unwrap_or_else(|_| Proposal::attempt(name, written)),
-    }
+    let refusal = proposed.as_ref().err().cloned();
+    let proposal = proposed.unwrap_or_else(|_| Proposal::attempt(name, written));
+    (Submission::alone(Origin::Command, proposal), refusal)
 }
 
 async fn no_such_tool(services: &Services, turn: &Turn) -> Refusal {

@@ -1,5 +1,6 @@
 //! What the gateway wants to say, before and after a platform renders it.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Badge, Name, UserId};
@@ -26,6 +27,10 @@ pub enum Span {
     /// A block of its own in which every character shows.
     Literal(String),
     Mention(Mention),
+    /// A moment, in the reader's own time where the platform can show that.
+    Time(Timestamp),
+    /// An address that the gateway made, which can be followed.
+    Link(String),
 }
 
 /// Someone who is notified.
@@ -44,6 +49,21 @@ pub struct Button {
     pub label: String,
     /// At most 64 bytes, which every platform takes.
     pub data: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Colour>,
+}
+
+/// The colour of a button that stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Colour {
+    Green,
+    Red,
+}
+
+/// A moment as text, for where a reader's own time is not known.
+pub fn clock(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%d %H:%M UTC").to_string()
 }
 
 impl Body {
@@ -115,4 +135,5 @@ pub enum StyleKind {
     Block { language: Option<String> },
     Quote,
     Link(String),
+    Time(Timestamp),
 }

@@ -18,33 +18,33 @@ macro_rules! commands {
                 match self { $(Self::$variant => $name,)* }
             }
 
-            /// The name of its one free-text argument, and whether that is required.
-            pub fn argument(self) -> Option<(&'static str, bool)> {
-                match self { $(Self::$variant => $argument,)* }
+            /// The names of its arguments, each with whether it is required. They reach the core as one text.
+            pub fn arguments(self) -> &'static [(&'static str, bool)] {
+                match self { $(Self::$variant => &$argument,)* }
             }
         }
     };
 }
 
 commands! {
-    Help "help" None;
-    New "new" None;
-    Stop "stop" None;
-    Whoami "whoami" None;
-    Approve "approve" Some(("id", true));
-    Deny "deny" Some(("id", true));
-    Pending "pending" None;
-    Run "run" Some(("call", true));
-    Solo "solo" Some(("text", true));
-    Identity "identity" None;
-    Context "context" None;
-    Memory "memory" Some(("action", false));
-    Forget "forget" None;
-    Status "status" None;
-    Grants "grants" None;
-    Revoke "revoke" Some(("id", true));
-    Pause "pause" None;
-    Resume "resume" None;
+    Help "help" [];
+    New "new" [];
+    Stop "stop" [];
+    Whoami "whoami" [];
+    Approve "approve" [("id", true)];
+    Deny "deny" [("id", true), ("reason", false)];
+    Pending "pending" [];
+    Run "run" [("call", true)];
+    Solo "solo" [("text", true)];
+    Identity "identity" [];
+    Context "context" [];
+    Memory "memory" [("action", false)];
+    Forget "forget" [];
+    Status "status" [];
+    Grants "grants" [];
+    Revoke "revoke" [("id", true)];
+    Pause "pause" [];
+    Resume "resume" [];
 }
 
 impl CommandName {

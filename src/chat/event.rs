@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::body::Sealed;
 use super::{Body, CommandName, MessageId, Name, Place, Sender, Untrusted};
 
 /// A message that has arrived.
@@ -86,6 +87,8 @@ pub enum Answer {
     Public(Body),
     /// Whatever follows is posted by itself.
     Accepted,
+    /// Cards for the caller alone, a message each. It answers only a command that was not typed.
+    Cards(Vec<Sealed>),
 }
 
 /// A press on a button.

@@ -12,7 +12,9 @@ mod platform;
 pub mod text;
 
 pub use badge::Badge;
-pub use body::{Body, Button, Mention, Part, Sealed, Span, Style, StyleKind, TextFile};
+pub use body::{
+    Body, Button, Colour, Mention, Part, Sealed, Span, Style, StyleKind, TextFile, clock,
+};
 pub use command::CommandName;
 pub use event::{Answer, Attachment, AttachmentKind, Command, Incoming, Press, Quote};
 pub use finding::{Account, Finding, Health};
@@ -20,7 +22,7 @@ pub use ids::{Address, BadId, ChatId, MessageId, NativeId, UserId};
 pub use inbox::{Inbox, NotStored};
 pub use place::{Audience, Place, PlaceKind, Sender, SenderKind};
 pub use platform::{
-    Checkup, DownloadError, Envelope, Files, LookupFailed, Messenger, Platform, Platforms,
+    Checkup, DownloadError, Envelope, Files, LookupFailed, Messenger, Places, Platform, Platforms,
     SendError, Standings, Stopped, Threads,
 };
 pub use text::{Name, Untrusted};

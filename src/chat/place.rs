@@ -63,6 +63,11 @@ impl Place {
         self.kind == PlaceKind::Dm
     }
 
+    /// A group of which only the address is known.
+    pub fn untitled(address: Address) -> Self {
+        Self { address, kind: PlaceKind::Group, server: None, title: Name::default() }
+    }
+
     /// Whether someone can hold `badge` here.
     pub fn honours(&self, badge: Badge) -> bool {
         let chat = self.address.chat;

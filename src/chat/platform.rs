@@ -38,6 +38,11 @@ pub trait Platform: Send + Sync {
         None
     }
 
+    /// Its way to look up a chat that has not been heard from, if it has one.
+    fn places(&self) -> Option<&dyn Places> {
+        None
+    }
+
     /// Its way to check the set-up, if there is an account to set up.
     fn checkup(&self) -> Option<&dyn Checkup> {
         None
@@ -85,6 +90,11 @@ pub trait Messenger: Send + Sync {
         Duration::from_secs(1)
     }
 
+    /// An address that opens `place`, at `message` if there is one.
+    fn link(&self, _place: &Place, _message: Option<MessageId>) -> Option<String> {
+        None
+    }
+
     /// Shows the bot as typing for about five seconds. Failures do not matter.
     async fn typing(&self, at: Address);
 }
@@ -111,6 +121,13 @@ pub trait Threads: Send + Sync {
         from: Option<MessageId>,
         title: &str,
     ) -> Option<Address>;
+}
+
+/// Looks up chats.
+#[async_trait]
+pub trait Places: Send + Sync {
+    /// The group, channel or thread at `address`. `None` if there is none that the bot can see.
+    async fn place(&self, address: Address) -> Result<Option<Place>, LookupFailed>;
 }
 
 /// Looks up the standing that the platform gives people.
@@ -142,6 +159,8 @@ pub struct Envelope {
     pub reply_to: Option<MessageId>,
     /// The same for every attempt at one part, and at most 25 characters.
     pub nonce: String,
+    /// The one person who should see it. Where that cannot be arranged, everyone does.
+    pub only_for: Option<UserId>,
 }
 
 /// Why a message was not sent, by whether another attempt is safe.

@@ -10,9 +10,9 @@ use tracing::Level;
 use super::output::{Format, harmless, print};
 use super::{ConfigFile, Failure, Listing, block_on, logs};
 use crate::app::{Gateway, assemble};
+use crate::chat::clock;
 use crate::config::{Config, JobConfig, Purpose};
 use crate::domain::RunOutcome;
-use crate::gate::clock;
 use crate::jobs;
 use crate::store::Store;
 

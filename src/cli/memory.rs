@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use super::output::{Format, print};
 use super::{ConfigFile, Failure, Listing};
-use crate::chat::{Address, Audience, ChatId, Untrusted, UserId};
+use crate::chat::{Address, Audience, ChatId, Untrusted, UserId, clock};
 use crate::context::{Author, MemoryId, memory_limit};
-use crate::gate::clock;
 use crate::policy::{Masker, screen};
 use crate::store::{Db, MemoryVersion};
 

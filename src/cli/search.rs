@@ -10,9 +10,8 @@ use serde::Serialize;
 use super::output::Format;
 use super::{ConfigFile, Failure};
 use crate::chat::text::shorten;
-use crate::chat::{Address, Audience, ChatId};
+use crate::chat::{Address, Audience, ChatId, clock};
 use crate::context::{Author, Entry, EntryId};
-use crate::gate::clock;
 use crate::store::{Found, Query};
 
 const SHOWN_CHARS: usize = 200;

@@ -1,7 +1,7 @@
 //! `doorkeep sessions`.
 
 use super::{Failure, Listing};
-use crate::gate::clock;
+use crate::chat::clock;
 
 /// Prints the sessions.
 pub fn list(options: &Listing) -> Result<(), Failure> {

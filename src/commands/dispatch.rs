@@ -28,10 +28,9 @@ impl Commands {
             return Ok(answer);
         }
         invocation.write(|db| match &answer {
-            Answer::Private(body) | Answer::Public(body) => {
-                db.outbox().post(invocation.reply(), body)
-            }
-            Answer::Accepted => Ok(()),
+            Answer::Private(body) => db.outbox().post(invocation.private_reply(), body),
+            Answer::Public(body) => db.outbox().post(invocation.reply(), body),
+            Answer::Accepted | Answer::Cards(_) => Ok(()),
         })?;
         Ok(Answer::Accepted)
     }
@@ -61,7 +60,7 @@ impl Invocation<'_> {
         if !matches!(name, Name::New | Name::Stop | Name::Revoke) && !self.holds_role() {
             return Ok(self.needs_role());
         }
-        if name.argument().is_some_and(|(_, required)| required) && self.argument().is_empty() {
+        if name.arguments().iter().any(|(_, required)| *required) && self.argument().is_empty() {
             let usage = self
                 .settings
                 .language
@@ -75,7 +74,7 @@ impl Invocation<'_> {
             Name::Whoami => Ok(whoami::describe(self)),
             Name::Approve => cards::decide(self, Choice::Approve).await,
             Name::Deny => cards::decide(self, Choice::Deny).await,
-            Name::Pending => cards::list(self),
+            Name::Pending => cards::list(self).await,
             Name::Run => side_turn::run(self),
             Name::Solo => side_turn::solo(self),
             Name::Identity => side_turn::identity(self),

@@ -1,22 +1,24 @@
 //! `/grants` and `/revoke`.
 
 use super::Invocation;
-use crate::chat::{Answer, Body, Span};
+use crate::chat::{Answer, Body};
 use crate::domain::Grant;
-use crate::gate::{clock, revoke};
+use crate::gate::revoke;
 use crate::i18n::Phrase;
+use crate::policy::GrantScope;
 use crate::store::Result;
 
 /// Lists the grants that stand here.
 pub(super) fn list(invocation: &Invocation<'_>) -> Result<Answer> {
     let mut body = Body::default();
     for grant in grants_here(invocation)? {
-        let line = invocation.settings.language.say(Phrase::PendingLine {
-            tool: &grant.tool,
-            who: &grant.requester.caption(),
-            time: &clock(grant.expires_at),
-        });
-        body = body.and(Span::Code(grant.id)).and(Span::Text(line + "\n"));
+        let tool = &grant.tool;
+        let who = &grant.requester.caption();
+        let line = match grant.scope {
+            GrantScope::Call => Phrase::PendingLine { tool, who },
+            GrantScope::Tool => Phrase::GrantLineForTool { tool, who },
+        };
+        body.spans.extend(invocation.line_until(grant.id.clone(), line, grant.expires_at));
     }
     Ok(Answer::Private(if body.spans.is_empty() {
         invocation.text(Phrase::NoGrants)

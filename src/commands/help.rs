@@ -15,11 +15,14 @@ pub(super) fn list(invocation: &Invocation<'_>) -> Answer {
 
 /// One command's line, such as `/approve ID: Approve a waiting call`.
 pub(super) fn usage(language: Language, name: CommandName) -> String {
-    let argument = name.argument().map(|(argument, _)| format!(" {}", argument.to_uppercase()));
+    let arguments = name.arguments().iter().map(|(argument, is_required)| match is_required {
+        true => format!(" {}", argument.to_uppercase()),
+        false => format!(" [{}]", argument.to_uppercase()),
+    });
     format!(
         "/{}{}: {}",
         name.as_str(),
-        argument.unwrap_or_default(),
+        arguments.collect::<String>(),
         language.command_summary(name)
     )
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use crate::agent::Prompts;
-use crate::chat::{Address, Answer, Body, Command};
+use crate::chat::{Address, Answer, Body, Command, SenderKind, Span};
 use crate::config::{Config, PlaceSettings};
 use crate::domain::NewPost;
 use crate::gate::Gate;
@@ -54,6 +56,22 @@ impl Invocation<'_> {
     /// `phrase` in the chat's language.
     pub fn text(&self, phrase: Phrase) -> Body {
         Body::text(self.settings.language.say(phrase))
+    }
+
+    /// One line of a list: an id to copy, what it stands for, and when that ends.
+    pub fn line_until(&self, id: String, what: Phrase, end: Timestamp) -> [Span; 4] {
+        [
+            Span::Code(id),
+            Span::Text(self.settings.language.say(what)),
+            Span::Time(end),
+            Span::Text("\n".into()),
+        ]
+    }
+
+    /// As `reply`, for the caller's eyes alone where the platform can arrange that.
+    pub fn private_reply(&self) -> NewPost {
+        let only_for = (self.caller.sender.kind == SenderKind::Person).then(|| self.caller.id());
+        NewPost { only_for, ..self.reply() }
     }
 
     /// Whether the caller may use it where it affects other people.

@@ -1,8 +1,7 @@
 //! `/status`.
 
 use super::Invocation;
-use crate::chat::{Answer, Body};
-use crate::gate::clock;
+use crate::chat::{Answer, Body, clock};
 use crate::i18n::Phrase;
 use crate::store::Result;
 

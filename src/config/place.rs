@@ -90,6 +90,11 @@ impl<'a> PlaceSettings<'a> {
         staff.any(|role| role != EVERYONE && person.roles.has(role))
     }
 
+    /// Whether `at` is `approvals.chat`.
+    pub fn is_staff_chat(&self, at: Address) -> bool {
+        self.approvals.chat.is_some_and(|chat| chat.same_place(at))
+    }
+
     /// The roles that may address the bot in `place`.
     pub fn speakers(&self, place: &Place) -> &'a [String] {
         if place.is_dm() { &self.access.dm } else { &self.access.group }

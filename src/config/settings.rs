@@ -123,11 +123,15 @@ pub struct Approvals {
     #[serde(deserialize_with = "duration")]
     pub timeout: Duration,
     pub chat: Option<Address>,
+    /// Whether a call that only voices stand in the way of is put to the model again, without them.
+    pub replay: bool,
+    /// Whether a card that others must decide goes to `chat`, wherever it was asked for.
+    pub staff_only: bool,
 }
 
 impl Default for Approvals {
     fn default() -> Self {
-        Self { timeout: Duration::from_secs(15 * 60), chat: None }
+        Self { timeout: Duration::from_secs(15 * 60), chat: None, replay: true, staff_only: false }
     }
 }
 

@@ -4,7 +4,7 @@ use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
 use super::{Settings, fallback};
 use crate::chat::{Address, Name};
-use crate::policy::{ADMIN, Action, EVERYONE, OUTSIDE, Rule};
+use crate::policy::{ADMIN, Action, EVERYONE, GrantScope, OUTSIDE, Rule};
 
 /// Every mistake that shows in `settings` alone.
 pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
@@ -27,6 +27,12 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
     if let Some(chat) = settings.approvals.chat {
         inspection.destination(&["approvals", "chat"], chat);
     }
+    inspection.require(
+        !settings.approvals.staff_only || settings.approvals.chat.is_some(),
+        &["approvals", "staff_only"],
+        "`staff_only` has no chat to send cards to",
+        "set `chat` under [approvals] to the staff's chat; /whoami there shows its id",
+    );
     inspection.jobs();
     inspection.found
 }
@@ -202,6 +208,13 @@ impl Inspection<'_> {
         self.known_roles(&key("except"), &rule.except);
         let approvers = rule.approvers.as_deref().unwrap_or_default();
         self.known_roles(&key("approvers"), approvers);
+        let widens = !rule.free_args.is_empty() || rule.grant != GrantScope::Call;
+        self.require(
+            !widens || rule.action != Action::Deny,
+            &key("action"),
+            "`free_args` and `grant` mean nothing in a rule that denies",
+            "move them to the rule that allows or asks",
+        );
         if rule.action == Action::Ask {
             let remedy = "add the roles that may approve, such as approvers = [\"admin\"]";
             self.require(

@@ -66,7 +66,7 @@ pub enum Attention {
 }
 
 /// The message that another replies to, as the transcript keeps it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quoted {
     #[serde(default)]
     pub id: Option<MessageId>,
@@ -89,6 +89,11 @@ impl Quoted {
     /// The person with whose words it is erased.
     pub fn owner(&self) -> Option<UserId> {
         self.author.as_ref().map(|author| author.id).or(self.answers)
+    }
+
+    /// The words with which a note introduces it.
+    pub(super) fn link(&self) -> &'static str {
+        if self.opens_thread { "this thread was opened on" } else { "the next message replies to" }
     }
 
     /// Takes as much of `text` as is kept.
@@ -214,11 +219,7 @@ impl Said {
         if let Some(quote) = &self.quote {
             let author = quote.author.as_ref().map_or_else(|| "you".to_owned(), Author::label);
             let verb = if quote.forwarded { "forwarded" } else { "wrote" };
-            let link = if quote.opens_thread {
-                "this thread was opened on"
-            } else {
-                "the next message replies to"
-            };
+            let link = quote.link();
             lines.push(format!("{NOTE}: {link} what {author} {verb}:"));
             lines.push(quoted(&quote.text));
             lines.extend(quote.enclosures.iter().map(|it| it.render("that quoted message")));

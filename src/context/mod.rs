@@ -13,6 +13,9 @@ mod memory;
 mod prompt;
 mod reasoning;
 mod recall;
+mod replay;
+#[cfg(test)]
+mod replay_tests;
 mod size;
 mod suspects;
 
@@ -26,5 +29,6 @@ pub use markup::{has_unparsed_call, is_bare_silence, without_markup, without_sil
 pub use memory::{Memory, MemoryId, memory_block, memory_limit};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};
 pub use reasoning::{begins_in_reasoning, without_reasoning};
+pub use replay::{Matched, Sieve, Traced};
 pub use size::{cut, estimate_tokens};
 pub use suspects::{Suspect, Suspects};

@@ -176,6 +176,7 @@ async fn show(
     }
     let envelope = Envelope {
         to,
+        only_for: post.head.only_for,
         // The message that a thread was opened on has the thread's id, but lies outside it.
         reply_to: post.head.reply_to.filter(|it| index == 0 && Some(it.0) != to.thread),
         nonce: format!("{}{}{:x}", post.nonce, first_chars(digest, 6), index % 0x10000),

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::capacity::Capacity;
 use super::ids::{PostId, TranscriptId, TurnId};
-use crate::chat::{Address, Mention, MessageId, Place};
-use crate::policy::{Arguments, JudgedCall, Member, Need, Voice};
+use crate::chat::{Address, Mention, MessageId, Name, Place, Untrusted, UserId};
+use crate::policy::{Arguments, GrantScope, JudgedCall, Member, Need, Voice};
 
 /// How far a call has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +64,23 @@ pub struct Call {
     /// A digest of the tool's description and schema when the call was made.
     #[serde(default)]
     pub tool_digest: Option<String>,
+    /// Set if a clean replay has made the call too: the only voices that were in that prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replayed: Option<Vec<Voice>>,
+    /// What the gateway has looked up for its card.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Detail>,
 }
 
 impl Call {
     /// Where it was asked for.
     pub fn address(&self) -> Address {
         self.place.address
+    }
+
+    /// The voices that may have steered it: after a replay, those that made it by themselves.
+    pub fn steering_voices(&self) -> &[Voice] {
+        self.replayed.as_deref().unwrap_or(&self.voices)
     }
 
     /// The span for its work, so that every line of the log names the call, its chat and its turn.
@@ -81,6 +92,16 @@ impl Call {
     pub fn judged(&self) -> JudgedCall<'_> {
         JudgedCall { chat: self.place.address, tool: &self.tool, arguments: &self.arguments }
     }
+}
+
+/// Something that a call's arguments name, as the gateway found it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    Person(UserId, Name),
+    Chat(Address, Name),
+    /// The text of a note that the call would change.
+    Note(Untrusted),
 }
 
 /// Why a call goes on a card each time, even if a rule allows it.
@@ -113,7 +134,8 @@ pub enum Origin {
     Agent,
 }
 
-/// A request for approval: where it is shown, and who may decide it until when.
+/// A request for approval: where it is shown, and who may decide it until when. Calls that share
+/// one each hold a copy, and are decided together.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Card {
     pub at: Address,
@@ -122,4 +144,16 @@ pub struct Card {
     pub pings: Vec<Mention>,
     pub grantable: bool,
     pub expires_at: Timestamp,
+    /// What its third button would grant.
+    #[serde(default)]
+    pub grant_scope: GrantScope,
+    /// Set while more calls of this round may join it. It is written only after that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<String>,
+    /// The way back to the request, if the card is in another chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    /// Where `/pending` has last shown it again, and in which post.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy: Option<(Address, PostId)>,
 }

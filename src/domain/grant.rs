@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::chat::{Address, Place, Sender};
-use crate::policy::{Arguments, Member};
+use crate::policy::{Arguments, GrantScope, Member};
 
-/// Lets one requester repeat one call in one session, unasked.
+/// Lets one requester repeat one call, or use one tool, in one session, unasked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grant {
     pub id: String,
@@ -18,4 +18,6 @@ pub struct Grant {
     /// Where it was granted, which is where the grantor's roles count.
     pub granted_in: Place,
     pub expires_at: Timestamp,
+    #[serde(default)]
+    pub scope: GrantScope,
 }

@@ -14,7 +14,7 @@ mod source;
 mod turn;
 
 pub use arrival::Arrival;
-pub use call::{Call, CallState, Card, Caution, Origin};
+pub use call::{Call, CallState, Card, Caution, Detail, Origin};
 pub use capacity::Capacity;
 pub use effects::{Effect, Effects};
 pub use grant::Grant;

@@ -18,12 +18,14 @@ pub struct NewPost {
     pub requester: Option<UserId>,
     /// Whether it may pass a backlog of other posts.
     pub urgent: bool,
+    /// The one person who should see it, where the platform can arrange that.
+    pub only_for: Option<UserId>,
 }
 
 impl NewPost {
     /// For the gateway's own words, which carry no voice.
     pub fn notice(to: Address, reply_to: Option<MessageId>) -> Self {
-        Self { to, reply_to, transcript: None, requester: None, urgent: false }
+        Self { to, reply_to, transcript: None, requester: None, urgent: false, only_for: None }
     }
 
     /// For words that a model wrote in `transcript`, at the request of `requester`.

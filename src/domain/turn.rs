@@ -7,7 +7,7 @@ use super::capacity::Capacity;
 use super::ids::{TranscriptId, TurnId};
 use super::post::NewPost;
 use crate::chat::{Address, Attachment, MessageId, Place, Untrusted, UserId};
-use crate::context::{Attention, Entry};
+use crate::context::{Attention, Entry, Image};
 use crate::policy::{Member, Voice};
 
 /// A queue of turns, which run one at a time, in order.
@@ -88,6 +88,11 @@ impl Request {
             Work::Answer(Entry::Said(said)) => said.text.raw(),
             _ => "",
         }
+    }
+
+    /// The pictures of the call whose result it brings.
+    pub fn images(&self) -> Vec<Image> {
+        self.pictures.iter().filter_map(|it| Image::from_base64(it)).collect()
     }
 
     /// Nobody addressed the bot, so silence is an answer.

@@ -1,81 +1,190 @@
-//! An approval card, written from the stored call and from nothing else.
+//! The text of an approval card, written from its stored calls and from nothing else.
 //!
 //! A card is sealed, so nothing masks it later. It holds no secret, since the gate refuses arguments
-//! that do, and names are masked when their roles are looked up.
+//! that do, and names are masked when they are looked up.
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
-use serde_json::Value;
-
-use super::Arguments;
-use crate::chat::text::spell_out;
-use crate::chat::{Body, Button, Sealed, Span};
-use crate::domain::{Call, Card, Caution};
+use super::buttons;
+use super::literal::literal;
+use super::ruling::{Asked, why_asked};
+use crate::chat::text::{shorten, spell_out};
+use crate::chat::{Address, Body, Mention, Name, PlaceKind, Sealed, Span, Untrusted};
+use crate::config::Config;
+use crate::domain::{Call, Card, Caution, Detail};
 use crate::i18n::{Language, Phrase};
-use crate::policy::{Approvers, Member, Need};
+use crate::policy::{Approvers, Member, Need, Voice};
 
-const MOST_CHARS: usize = 16_000;
 const NAMED_VOICES: usize = 5;
-const BUTTONS: [(Choice, &str, Phrase<'static>); 3] = [
-    (Choice::Approve, "approve", Phrase::ButtonApprove),
-    (Choice::Deny, "deny", Phrase::ButtonDeny),
-    (Choice::Grant, "grant", Phrase::ButtonGrant),
-];
+const NOTE_CHARS: usize = 300;
 
-/// What a press asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
-    Approve,
-    /// Approve, and do not ask again for an hour.
-    Grant,
-    Deny,
+/// A card with the calls on it.
+pub(super) struct CardText<'a> {
+    config: &'a Config,
+    language: Language,
+    calls: &'a [Call],
+    /// It stands for the others, which have the same requester and the same card.
+    first: &'a Call,
+    pub card: &'a Card,
 }
 
-/// The choice and the call's id in a button's data.
-pub fn parse_button(data: &str) -> Option<(Choice, &str)> {
-    let (verb, id) = data.split_once(':')?;
-    BUTTONS.iter().find(|(_, known, _)| *known == verb).map(|(choice, ..)| (*choice, id))
-}
-
-/// A time as cards show it.
-pub fn clock(time: Timestamp) -> String {
-    time.strftime("%Y-%m-%d %H:%M UTC").to_string()
-}
-
-/// Whether a card can show `arguments` in full.
-pub(super) fn can_show(arguments: &Arguments) -> bool {
-    literal(arguments).chars().count() <= MOST_CHARS
-}
-
-/// The card of a pending call, with its buttons.
-pub(super) fn open(language: Language, call: &Call, card: &Card) -> Sealed {
-    let approvers = language.say(Phrase::CardApprovers { who: &approvers(language, &card.needs) });
-    let mut body = details(language, Phrase::CardTitle, call, card).and(Span::Text(approvers));
-    for ping in &card.pings {
-        body = body.and(Span::Text(" ".into())).and(Span::Mention(ping.clone()));
+impl<'a> CardText<'a> {
+    /// `None` unless `calls` are on a card.
+    pub fn of(config: &'a Config, calls: &'a [Call]) -> Option<Self> {
+        let first = calls.first()?;
+        let language = config.at(first.address()).language;
+        Some(Self { config, language, calls, first, card: first.card.as_ref()? })
     }
-    if !call.approvers.is_empty() {
-        let so_far = language.say(Phrase::CardSoFar { who: &captions(&call.approvers) });
-        body = body.and(Span::Text(format!("\n{so_far}")));
+
+    /// The card with its buttons.
+    pub fn open(&self) -> Sealed {
+        self.with_buttons(self.card.at, &self.card.pings)
     }
-    let expiry = language.say(Phrase::CardExpiry { time: &clock(card.expires_at) });
-    body = body
-        .and(Span::Text(format!("\n{expiry}\n")))
-        .and(Span::Code(format!("/approve {}", call.id)));
-    let offered = BUTTONS.iter().filter(|(choice, ..)| card.grantable || *choice != Choice::Grant);
-    body.buttons = offered
-        .map(|(_, verb, label)| Button {
-            label: language.say(*label),
-            data: format!("{verb}:{}", call.id),
+
+    /// As `open`, shown again in `at`, where it notifies nobody.
+    pub fn copy(&self, at: Address) -> Sealed {
+        self.with_buttons(at, &[])
+    }
+
+    fn with_buttons(&self, at: Address, pings: &[Mention]) -> Sealed {
+        let mut body = self.request(at);
+        let who = &approvers(self.language, &self.card.needs);
+        let lines = self.reasons(at).into_iter().chain([self.say(Phrase::CardApprovers { who })]);
+        body.spans.push(Span::Text(lines.collect::<Vec<_>>().join("\n")));
+        for ping in pings {
+            body.spans.extend([Span::Text(" ".into()), Span::Mention(ping.clone())]);
+        }
+        if !self.first.approvers.is_empty() {
+            let so_far = self.say(Phrase::CardSoFar { who: &captions(&self.first.approvers) });
+            body.spans.push(Span::Text(format!("\n{so_far}")));
+        }
+        body.spans.extend([
+            Span::Text(format!("\n{}", self.say(Phrase::CardExpiry))),
+            Span::Time(self.card.expires_at),
+            Span::Text("\n".into()),
+            Span::Code(format!("/approve {}", self.first.id)),
+        ]);
+        body.buttons = buttons::of(self.language, self.card, &self.first.id);
+        Sealed::new(body)
+    }
+
+    /// The same request, with `ending` in place of the rest.
+    pub fn closed(&self, at: Address, ending: &str) -> Sealed {
+        Sealed::new(self.request(at).and(Span::Text(ending.to_owned())))
+    }
+
+    /// Who wants what, and every argument.
+    fn request(&self, at: Address) -> Body {
+        let who = &self.first.requester.sender.caption();
+        let heading = match self.calls {
+            [call] if call.draft().is_some() => self.say(Phrase::CardWantsToPost { who }),
+            [call] => self.say(Phrase::CardWants { who, tool: &call.tool }),
+            calls => self.say(Phrase::CardWantsSeveral { who, count: &calls.len().to_string() }),
+        };
+        let mut body = Body::default().and(Span::Bold(heading));
+        if self.calls.len() > 1 {
+            body.spans.push(Span::Text("\n".into()));
+        }
+        for (number, call) in (1..).zip(self.calls) {
+            if self.calls.len() > 1 {
+                body.spans.push(Span::Bold(format!("({number}) {}", call.tool)));
+            }
+            body.spans.push(match call.arguments.is_empty() {
+                true => Span::Text("\n".into()),
+                false => Span::Literal(literal(&call.arguments)),
+            });
+            body.spans.extend(call.details.iter().map(|it| Span::Text(self.detail(it) + "\n")));
+        }
+        if self.is_away(at) {
+            body.spans.push(Span::Text(self.source() + "\n"));
+            let link =
+                self.card.link.clone().map(|link| [Span::Link(link), Span::Text("\n".into())]);
+            body.spans.extend(link.into_iter().flatten());
+        }
+        body
+    }
+
+    fn detail(&self, detail: &Detail) -> String {
+        let line = match detail {
+            Detail::Person(id, name) => {
+                self.say(Phrase::CardPerson { who: &format!("{} ({id})", name.as_str()) })
+            }
+            Detail::Chat(at, title) => {
+                self.say(Phrase::CardChat { chat: &chat_caption(*at, title) })
+            }
+            Detail::Note(text) => self.say(Phrase::CardNote { text: &excerpt(text) }),
+        };
+        self.config.masker.mask(&line).into_owned()
+    }
+
+    /// Where it was asked for.
+    fn source(&self) -> String {
+        let place = &self.first.place;
+        let chat =
+            &self.config.masker.mask(&chat_caption(place.address, &place.title)).into_owned();
+        self.say(match place.kind {
+            PlaceKind::Dm => Phrase::CardFromDm,
+            PlaceKind::Group => Phrase::CardFrom { chat },
+            PlaceKind::PrivateThread => Phrase::CardFromPrivateThread { chat },
         })
-        .collect();
-    Sealed::new(body)
-}
+    }
 
-/// The same details, with `ending` in place of the buttons.
-pub(super) fn closed(language: Language, call: &Call, card: &Card, ending: String) -> Sealed {
-    Sealed::new(details(language, Phrase::CardClosedTitle, call, card).and(Span::Text(ending)))
+    /// Why it asks, a line for each reason.
+    fn reasons(&self, at: Address) -> Vec<String> {
+        let mut reasons = Vec::new();
+        for call in self.calls {
+            let reason = match (call.caution, why_asked(self.config, call)) {
+                (Some(Caution::ToolChanged), _) => self.say(Phrase::CardToolChanged),
+                (Some(Caution::LeavesAudience), _) => self.say(Phrase::CardLeavesAudience),
+                (Some(Caution::ChangesMemory), _) => self.say(Phrase::CardChangesMemory),
+                (None, Asked::ForDraft) => self.say(Phrase::CardWhyDraft),
+                (None, Asked::ForUnreadableLine) => self.say(Phrase::CardWhyUnreadable),
+                (None, Asked::ByRule) => self.say(Phrase::CardWhyRule),
+                // Away from its own chat a card names nobody else.
+                (None, Asked::ForVoices(_)) if self.is_away(at) => self.say(Phrase::CardWhyOthers),
+                (None, Asked::ForVoices(voices)) => {
+                    self.say(Phrase::CardWhyVoices { names: &self.names(&voices) })
+                }
+            };
+            if !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
+        }
+        let requester = Some(self.first.requester.id());
+        let others: Vec<_> = self.first.voices.iter().filter(|it| it.id() != requester).collect();
+        let are_named = self.first.caution.is_none()
+            && matches!(why_asked(self.config, self.first), Asked::ForVoices(_));
+        if !others.is_empty() && !are_named && !self.is_away(at) {
+            reasons.push(self.say(Phrase::CardVoices { names: &self.names(&others) }));
+        }
+        reasons
+    }
+
+    /// Outside text first, and then the newest of `voices`.
+    fn names(&self, voices: &[&Voice]) -> String {
+        let mut met = BTreeSet::new();
+        let mut distinct: Vec<_> =
+            voices.iter().rev().filter(|voice| met.insert(voice.id())).collect();
+        distinct.sort_by_key(|voice| voice.speaker.is_some());
+        let names = distinct.iter().take(NAMED_VOICES).map(|voice| match &voice.speaker {
+            Some((_, name)) if voice.is_nameless() => name.as_str().to_owned(),
+            Some((id, name)) => format!("{} ({id})", name.as_str()),
+            None => self.say(Phrase::CardOutside),
+        });
+        let names = names.collect::<Vec<_>>().join(", ");
+        match distinct.len().saturating_sub(NAMED_VOICES) {
+            0 => names,
+            more => self.say(Phrase::CardMoreVoices { names: &names, count: &more.to_string() }),
+        }
+    }
+
+    fn is_away(&self, at: Address) -> bool {
+        at != self.first.address()
+    }
+
+    fn say(&self, phrase: Phrase<'_>) -> String {
+        self.language.say(phrase)
+    }
 }
 
 /// Who may approve, in words.
@@ -89,70 +198,17 @@ pub(super) fn captions(people: &[Member]) -> String {
     people.iter().map(|person| person.sender.caption()).collect::<Vec<_>>().join(", ")
 }
 
-fn details(language: Language, title: Phrase, call: &Call, card: &Card) -> Body {
-    let requester = language.say(Phrase::CardRequester { who: &call.requester.sender.caption() });
-    let mut body = Body::default()
-        .and(Span::Bold(language.say(title)))
-        .and(Span::Text(format!("\n{requester}\n{}", language.say(Phrase::CardTool))))
-        .and(Span::Code(call.tool.clone()))
-        .and(if call.arguments.is_empty() {
-            Span::Text("\n".into())
-        } else {
-            Span::Literal(literal(&call.arguments))
-        });
-    if let Some(caution) = call.caution {
-        let phrase = match caution {
-            Caution::ToolChanged => Phrase::CardToolChanged,
-            Caution::LeavesAudience => Phrase::CardLeavesAudience,
-            Caution::ChangesMemory => Phrase::CardChangesMemory,
-        };
-        body = body.and(Span::Text(format!("{}\n", language.say(phrase))));
+fn chat_caption(at: Address, title: &Name) -> String {
+    match title.as_str() {
+        "" => at.to_string(),
+        title => format!("{title} ({at})"),
     }
-    // Away from its own chat a card shows only the call.
-    if let Some(voices) = other_voices(language, call).filter(|_| card.at == call.place.address) {
-        body = body.and(Span::Text(language.say(Phrase::CardVoices { names: &voices }) + "\n"));
-    }
-    body
 }
 
-/// One argument to each line that is not indented, so that a value cannot pose as another key.
-pub fn literal(arguments: &Arguments) -> String {
-    let line = |(key, value): (&String, &Value)| {
-        let plain =
-            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let key =
-            if plain { key.clone() } else { spell_out(&Value::from(key.as_str()).to_string()) };
-        let value = match value {
-            Value::String(text) => {
-                format!("\"{}\"", text.split('\n').map(spell_out).collect::<Vec<_>>().join("↵\n  "))
-            }
-            other => spell_out(&other.to_string()),
-        };
-        // A run of backticks would end the block where a platform reads Markdown.
-        format!("{key}: {value}").replace("``", "⟨U+0060⟩⟨U+0060⟩")
-    };
-    arguments.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-fn other_voices(language: Language, call: &Call) -> Option<String> {
-    let mut met = BTreeSet::from([Some(call.requester.id())]);
-    // The newest first, and outside text before anyone.
-    let mut others: Vec<_> =
-        call.voices.iter().rev().filter(|voice| met.insert(voice.id())).collect();
-    others.sort_by_key(|voice| voice.speaker.is_some());
-    let names = others.iter().take(NAMED_VOICES).map(|voice| match &voice.speaker {
-        Some((_, name)) => name.as_str().to_owned(),
-        None => language.say(Phrase::CardOutside),
-    });
-    let names = names.collect::<Vec<_>>().join(", ");
-    match others.len() {
-        0 => None,
-        1..=NAMED_VOICES => Some(names),
-        all => Some(language.say(Phrase::CardMoreVoices {
-            names: &names,
-            count: &(all - NAMED_VOICES).to_string(),
-        })),
-    }
+/// The start of someone's text on one line, so that it cannot pose as a line of the card.
+fn excerpt(text: &Untrusted) -> String {
+    let line = text.raw().split_whitespace().collect::<Vec<_>>().join(" ");
+    spell_out(&shorten(&line, NOTE_CHARS))
 }
 
 fn describe(language: Language, need: &Need) -> String {
@@ -164,20 +220,4 @@ fn describe(language: Language, need: &Need) -> String {
         text = language.say(Phrase::CardQuorum { who: &text, count: &need.quorum.to_string() });
     }
     if need.self_approve { text } else { language.say(Phrase::CardNotRequester { who: &text }) }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn nothing_in_an_argument_is_hidden_or_poses_as_another() {
-        let arguments = json!({"a": "x\"\nb: \"y\u{202E}```", "c d": [1, "\u{200B}"]});
-        assert_eq!(
-            literal(arguments.as_object().unwrap()),
-            "a: \"x\"↵\n  b: \"y⟨U+202E⟩⟨U+0060⟩⟨U+0060⟩`\"\n\"c d\": [1,\"⟨U+200B⟩\"]"
-        );
-    }
 }

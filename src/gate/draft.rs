@@ -1,5 +1,6 @@
 //! A job's draft on a card. It is a call like any other, put to the job's approvers.
 
+use super::proposal::{NoInspection, Submission};
 use super::{CurrentConfig, Gate, Proposal, Refusal, Verdict};
 use crate::config::{Config, JobConfig};
 use crate::domain::{Call, Origin, Turn};
@@ -19,10 +20,15 @@ impl Gate {
         text: &str,
     ) -> Result<Option<Refusal>> {
         let draft = Proposal::attempt(POST, Arguments::from_iter([(TEXT.to_owned(), text.into())]));
-        Ok(match self.submit(current, turn, Origin::Draft, draft).await? {
-            Verdict::Refuse(refusal) => Some(refusal),
-            Verdict::Wait | Verdict::Run(_) => None,
-        })
+        Ok(
+            match self
+                .submit(current, turn, Submission::alone(Origin::Draft, draft), &NoInspection)
+                .await?
+            {
+                Verdict::Refuse(refusal) => Some(refusal),
+                Verdict::Wait | Verdict::Run(_) => None,
+            },
+        )
     }
 }
 

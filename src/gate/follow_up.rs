@@ -1,14 +1,44 @@
 //! Tells a model what became of a call that it left on a card.
 
-use crate::context::{Author, Image};
-use crate::domain::{Call, Lane, Request, Work};
-use crate::policy::Voice;
+use crate::chat::Untrusted;
+use crate::context::{Attention, Author, Entry, Image, Said};
+use crate::domain::{Call, CallState, Lane, Request, Work};
+use crate::policy::{Member, Voice};
 use crate::store::{Db, Result, Speakers};
 
 impl Call {
     /// How a gateway note names the call.
     pub fn in_words(&self) -> String {
         format!("your call to {} for {}", self.tool, Author::from(&self.requester.sender).label())
+    }
+
+    /// Whether no other call on its card is still to run. The model answers once, after the last.
+    pub fn is_last_on_its_card(&self, db: &Db<'_>) -> Result<bool> {
+        Ok(db.calls().on_card_of(self, CallState::Approved)?.is_empty())
+    }
+
+    /// Puts what `speaker` has said of the call into its transcript. It is a message of theirs
+    /// there, so it carries their voice and goes when they are forgotten.
+    pub(super) fn pass_on_words(
+        &self,
+        db: &Db<'_>,
+        speaker: &Member,
+        words: Untrusted,
+    ) -> Result<()> {
+        let said = Said {
+            attention: Attention::Overheard,
+            ..Said::addressed(Author::from(&speaker.sender), words)
+        };
+        let entry = Entry::Said(said);
+        if self.capacity.job().is_some() {
+            let voices = [Voice::from(speaker)];
+            return db
+                .entries()
+                .append((self.transcript, self.turn), None, &entry, Speakers::Named(&voices))
+                .map(drop);
+        }
+        let request = Request::new(speaker.clone(), self.place.clone(), None, Work::Record(entry));
+        db.turns().enqueue(Lane::of_session(self.address()), self.transcript, &request)
     }
 
     /// Queues `work` in the call's own transcript, for the same requester and with the same voices.

@@ -2,14 +2,18 @@
 
 use serde::Serialize;
 
+use super::literal::fit_one_card;
 use super::ruling::{bar, tighten};
 use super::{Proposal, Refusal, card, validator};
-use crate::chat::{Name, Place, PlaceKind};
+use crate::chat::Place;
 use crate::config::{Config, Expectation, Situation};
 use crate::domain::Caution;
 use crate::i18n::Language;
 use crate::policy::{Action, Approvers, Arguments, Decision, JudgedCall, Roles, Voice};
 use crate::store::{Db, Result};
+
+const UNLESS_REPLAYED: &str =
+    "the requester must confirm it on a card, unless a clean replay makes the same call.";
 
 /// What the gate would do with a call, worked out without making it.
 #[derive(Debug, Serialize)]
@@ -40,8 +44,7 @@ impl Forecast {
     pub fn of(config: &Config, db: &Db<'_>, at: &Situation, proposal: Proposal) -> Result<Self> {
         let Situation { requester, voices, chat } = at;
         let call = JudgedCall { chat: *chat, tool: &proposal.tool, arguments: &proposal.arguments };
-        let place =
-            Place { address: *chat, kind: PlaceKind::Group, server: None, title: Name::new("") };
+        let place = Place::untitled(*chat);
         let caution = proposal.caution(db, &place)?;
         let heard = voices.iter().map(|(_, roles)| Voice { speaker: None, roles: roles.clone() });
         let heard: Vec<_> = heard.collect();
@@ -54,6 +57,10 @@ impl Forecast {
             }
             None => in_words(&ruling.decision, caution),
         };
+        let may_replay = result == Expectation::Confirm
+            && !voices.is_empty()
+            && config.at(call.chat).approvals.replay;
+        let reason = if may_replay { UNLESS_REPLAYED.to_owned() } else { reason };
         let against = voices.iter().filter(|(_, roles)| {
             result == Expectation::Confirm
                 && config.at(call.chat).rules.decide(roles, &[], call).decision != Decision::Allow
@@ -101,7 +108,7 @@ fn why_barred(
     call: JudgedCall<'_>,
     ruled: &Decision,
 ) -> Result<Option<String>> {
-    let too_long = matches!(ruled, Decision::Ask(_)) && !card::can_show(call.arguments);
+    let too_long = matches!(ruled, Decision::Ask(_)) && !fit_one_card([call.arguments]);
     Ok(match bar(db, config, call.chat, roles, call.arguments)? {
         Some(Refusal::Policy(_)) => Some("the requester holds a role in `access.blocked`.".into()),
         barred => barred.or(too_long.then_some(Refusal::TooLongToShow)).map(|why| why.reason()),

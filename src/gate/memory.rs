@@ -3,23 +3,27 @@
 use super::standing::voices_now;
 use crate::config::Config;
 use crate::context::MemoryId;
-use crate::domain::{Call, Caution};
+use crate::domain::Call;
+use crate::policy::Voice;
 use crate::store::{Db, Result};
 
-/// The caution for a call that changes a note which some voice behind it may not change.
-pub(super) fn caution(
+/// The voices behind `call` that may not change the note `id`.
+pub(super) fn voices_barred_from<'a>(
     db: &Db<'_>,
     config: &Config,
-    call: &Call,
+    call: &'a Call,
     id: MemoryId,
-) -> Result<Option<Caution>> {
+) -> Result<Vec<&'a Voice>> {
     let requester = &call.requester;
     let note = db.notes().get(call.place.audience(), id)?;
     // The tool refuses these itself.
     let Some(note) = note.filter(|it| it.yields_to(requester.id(), &requester.roles)) else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
-    let voices = voices_now(config, call.address(), &call.voices);
-    let all_may = voices.iter().all(|voice| note.yields_to_voice(voice));
-    Ok((!all_may).then_some(Caution::ChangesMemory))
+    let may = |voice: &Voice| {
+        voices_now(config, call.address(), std::slice::from_ref(voice))
+            .iter()
+            .all(|it| note.yields_to_voice(it))
+    };
+    Ok(call.steering_voices().iter().filter(|voice| !may(voice)).collect())
 }

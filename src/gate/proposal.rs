@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
+
 use super::Arguments;
+use super::refusal::Refusal;
 use crate::chat::{Address, Place};
 use crate::context::{MemoryId, ToolSpec};
-use crate::domain::{Call, Capacity, Caution, Effects, Origin, Turn};
+use crate::domain::{Call, Capacity, Caution, Detail, Effects, Origin, Turn};
+use crate::policy::Voice;
 use crate::store::{Db, Result};
 use crate::token;
 
@@ -20,6 +24,41 @@ pub struct Proposal {
     pub source: Option<(String, Arc<ToolSpec>)>,
     pub target: Option<Target>,
     pub effects: Effects,
+}
+
+/// A call as it is put to the gate.
+pub struct Submission {
+    pub origin: Origin,
+    pub proposal: Proposal,
+    /// Set if a clean replay has made the call too: the only voices that were in that prompt.
+    pub replayed: Option<Vec<Voice>>,
+    /// The round whose calls may share a card, which `write_cards` then writes. With `None` the
+    /// call gets a card of its own at once.
+    pub round: Option<String>,
+}
+
+impl Submission {
+    /// A call that stands by itself.
+    pub fn alone(origin: Origin, proposal: Proposal) -> Self {
+        Self { origin, proposal, replayed: None, round: None }
+    }
+}
+
+/// Looks a call over before anyone is asked to approve it.
+#[async_trait]
+pub trait Inspector: Sync {
+    /// What its arguments name, for its card, or why it could only fail.
+    async fn inspect(&self, call: &Call) -> Result<Vec<Detail>, Refusal>;
+}
+
+/// The inspector of a call that no tool runs.
+pub struct NoInspection;
+
+#[async_trait]
+impl Inspector for NoInspection {
+    async fn inspect(&self, _: &Call) -> Result<Vec<Detail>, Refusal> {
+        Ok(Vec::new())
+    }
 }
 
 /// What a call would write to, where that can make it need a card.
@@ -83,11 +122,13 @@ pub(super) fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposa
         voices: if origin == Origin::Command {
             Vec::new()
         } else {
-            db.entries().voices(turn.transcript)?
+            db.voices().of(turn.transcript)?
         },
         rules: Vec::new(),
         approvers: Vec::new(),
         approved_in: None,
         card: None,
+        replayed: None,
+        details: Vec::new(),
     })
 }

@@ -1,11 +1,15 @@
 //! What the rules say of a call, and where the gate asks for more than they do.
 
+use std::collections::BTreeMap;
+
 use super::standing::voices_now;
 use super::{Arguments, Refusal};
 use crate::chat::{Address, SenderKind};
 use crate::config::Config;
 use crate::domain::{Call, Caution, Origin};
-use crate::policy::{ADMIN, Approvers, Decision, Denial, Member, Need, Roles, Ruling};
+use crate::policy::{
+    ADMIN, Action, Approvers, Decision, Denial, Member, Need, Roles, Ruling, Voice,
+};
 use crate::store::{Db, Result};
 
 /// What the policy says of `call` now.
@@ -16,11 +20,53 @@ pub(super) fn rule(config: &Config, call: &Call) -> Ruling {
         let decision = Decision::Ask(vec![Need::one_of(Approvers::Roles(overseers))]);
         return Ruling { decision, rules: Vec::new() };
     }
-    let voices = voices_now(config, call.address(), &call.voices);
+    let voices = voices_now(config, call.address(), call.steering_voices());
     let ruling =
         config.at(call.address()).rules.decide(&call.requester.roles, &voices, call.judged());
     let is_person = call.requester.sender.kind == SenderKind::Person;
     tighten(ruling, call.caution, (!is_person).then_some(overseers))
+}
+
+/// Why the rules put a call on a card.
+pub(super) enum Asked<'a> {
+    ByRule,
+    /// These could not make it unasked, although its requester could.
+    ForVoices(Vec<&'a Voice>),
+    ForDraft,
+    ForUnreadableLine,
+}
+
+/// Why `call` is on a card, if no caution is the reason.
+pub(super) fn why_asked<'a>(config: &Config, call: &'a Call) -> Asked<'a> {
+    let rules = config.at(call.address()).rules;
+    let roles = &call.requester.roles;
+    if call.origin == Origin::Draft {
+        Asked::ForDraft
+    } else if rules.deciding(roles, call.judged()).iter().all(|rule| rule.action != Action::Allow) {
+        Asked::ByRule
+    } else if rules.decide(roles, &[], call.judged()).decision == Decision::Allow {
+        Asked::ForVoices(voices_in_the_way(config, call))
+    } else {
+        Asked::ForUnreadableLine
+    }
+}
+
+/// The voices behind `call` that could not make it unasked.
+pub(super) fn voices_in_the_way<'a>(config: &Config, call: &'a Call) -> Vec<&'a Voice> {
+    let rules = config.at(call.address()).rules;
+    // Thousands of voices hold only a few sets of roles between them.
+    let mut allowed = BTreeMap::new();
+    let mut is_in_the_way = |voice: &Voice| {
+        voices_now(config, call.address(), std::slice::from_ref(voice)).into_iter().any(
+            |standing| {
+                let decide = |roles: &Roles| {
+                    rules.decide(roles, &[], call.judged()).decision == Decision::Allow
+                };
+                !*allowed.entry(standing.roles).or_insert_with_key(decide)
+            },
+        )
+    };
+    call.steering_voices().iter().filter(|voice| is_in_the_way(voice)).collect()
 }
 
 /// Where the gate asks for more than the rules do. `stand_ins` confirm for a requester that cannot press.

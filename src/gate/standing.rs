@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use futures_util::future::join_all;
+
 use super::Gate;
-use crate::chat::{Address, Network, UserId};
+use crate::chat::{Address, Network, Place, Sender, SenderKind, UserId};
 use crate::config::Config;
-use crate::domain::Call;
+use crate::domain::{Call, Turn};
 use crate::policy::{Member, Roles, Voice};
+use crate::store::Result;
+
+const VERIFIED_AT_ONCE: usize = 64;
 
 /// The config in force, which a reload may replace while the gate waits for something.
 pub trait CurrentConfig: Sync {
@@ -26,9 +31,11 @@ impl Gate {
             let config = current.config();
             call.requester = self.requester_now(&config, call).await;
             let place = call.approved_in.as_ref().unwrap_or(&call.place);
-            for approver in &mut call.approvers {
-                *approver = self.directory.refresh(&config, place, approver).await;
+            let mut approvers = Vec::new();
+            for approver in &call.approvers {
+                approvers.push(self.approver_now(&config, call, place, approver).await);
             }
+            call.approvers = approvers;
             if Arc::ptr_eq(&config, &current.config()) {
                 return config;
             }
@@ -41,6 +48,57 @@ impl Gate {
             Some(job) => job.member(),
             None => self.directory.refresh(config, &call.place, &call.requester).await,
         }
+    }
+
+    /// Someone who pressed in `place`, with the roles that they hold now.
+    pub(super) async fn approver_now(
+        &self,
+        config: &Config,
+        call: &Call,
+        place: &Place,
+        approver: &Member,
+    ) -> Member {
+        let there = self.directory.refresh(config, place, approver).await;
+        self.with_roles_at_source(config, call, place, there).await
+    }
+
+    /// `person`, who is in `place`, with their roles in the chat of `call` as well. So a group's
+    /// admins can decide its cards in the staff's chat.
+    pub(super) async fn with_roles_at_source(
+        &self,
+        config: &Config,
+        call: &Call,
+        place: &Place,
+        mut person: Member,
+    ) -> Member {
+        let source = &call.place;
+        let is_elsewhere = source.address.chat.network == place.address.chat.network
+            && source.listed_id() != place.listed_id();
+        if is_elsewhere && config.at(source.address).roles.uses_badges_in(source) {
+            let at_source = self.directory.refresh(config, source, &person).await;
+            person.roles.extend(at_source.roles);
+        }
+        person
+    }
+
+    /// Looks up the speakers of `turn`'s transcript whose roles could not be looked up when they
+    /// spoke, so that one failure does not put every later call on a card.
+    pub async fn verify_voices(&self, config: &Config, turn: &Turn) -> Result<()> {
+        let voices = self.store.read(|db| db.voices().of(turn.transcript))?;
+        let look_up = async |voice: &Voice| {
+            let (id, name) = voice.speaker.clone()?;
+            let sender = Sender { id, name, kind: SenderKind::Person, badges: None };
+            let roles = self.directory.member(config, &turn.request.place, sender).await.roles;
+            (!roles.is_unverified()).then(|| (voice.clone(), roles))
+        };
+        let mut look_ups = Vec::new();
+        for voice in voices.iter().filter(|it| it.roles.is_unverified()).take(VERIFIED_AT_ONCE) {
+            look_ups.push(look_up(voice));
+        }
+        for (voice, roles) in join_all(look_ups).await.into_iter().flatten() {
+            self.store.write(|db| db.voices().correct(turn.transcript, &voice, roles))?;
+        }
+        Ok(())
     }
 }
 

@@ -2,29 +2,22 @@
 
 use serde_json::Value;
 
-use super::proposal::stored;
-use super::ruling::{bar_call, rule, settles_alone};
+use super::ask::Question;
+use super::proposal::{Inspector, Submission, stored};
+use super::ruling::{bar_call, rule};
+use super::verdict::Verdict;
 use super::{
     Arguments, CurrentConfig, Event, Gate, Permit, Proposal, Refusal, Target, audit, memory, skill,
     validator,
 };
 use crate::chat::text::{first_chars, shorten};
 use crate::config::Config;
-use crate::domain::{Call, CallState, Origin, Turn};
-use crate::policy::{Decision, Member, Need};
+use crate::domain::{Call, CallState, Caution, Origin, Turn};
+use crate::policy::{Decision, Need};
 use crate::store::Result;
 
 /// How much of a refused call's arguments the audit log keeps.
 const REFUSED_CHARS: usize = 16_000;
-
-/// What the gate made of a call.
-#[derive(Debug)]
-pub enum Verdict {
-    Run(Box<Permit>),
-    /// It is on a card.
-    Wait,
-    Refuse(Refusal),
-}
 
 /// What the rules and the gate's own bars say of a call.
 enum Judgement {
@@ -39,12 +32,14 @@ impl Gate {
         &self,
         current: &dyn CurrentConfig,
         turn: &Turn,
-        origin: Origin,
-        proposal: Proposal,
+        submission: Submission,
+        inspector: &dyn Inspector,
     ) -> Result<Verdict> {
+        let Submission { origin, proposal, replayed, round } = submission;
         let is_within_capacity = turn.request.capacity.allows(proposal.effects);
         let target = proposal.target;
         let mut call = self.store.read(|db| stored(db, turn, origin, proposal))?;
+        call.replayed = replayed;
         let mut config = self.look_up_people(current, &mut call).await;
         let mut judgement = self.judge(&config, turn, &mut call, target)?;
         if !is_within_capacity {
@@ -62,13 +57,16 @@ impl Gate {
         }
         match judgement {
             Judgement::Refuse(refusal) => self.refuse(&config, call, refusal),
-            Judgement::Allow => self.allow(&config, call, ""),
+            Judgement::Allow => self.allow(&config, call),
             Judgement::Ask(needs) => match self.grantor(&config, &call, &needs).await? {
                 Some(grantor) => {
                     call.approvers.push(grantor);
-                    self.allow(&config, call, "under a grant")
+                    self.allow(&config, call)
                 }
-                None => self.ask(&config, call, needs, turn.transcript).await,
+                None => {
+                    let question = Question { call, needs, source: turn.transcript, round };
+                    self.ask(&config, question, inspector).await
+                }
             },
         }
     }
@@ -83,7 +81,8 @@ impl Gate {
     ) -> Result<Judgement> {
         self.store.read(|db| {
             if let (None, Some(Target::Note(id))) = (call.caution, target) {
-                call.caution = memory::caution(db, config, call, id)?;
+                let all_may = memory::voices_barred_from(db, config, call, id)?.is_empty();
+                call.caution = (!all_may).then_some(Caution::ChangesMemory);
             }
             let ruling = rule(config, call);
             call.rules = ruling.rules;
@@ -134,7 +133,13 @@ impl Gate {
         Ok(Verdict::Refuse(refusal))
     }
 
-    fn allow(&self, config: &Config, call: Call, reason: &str) -> Result<Verdict> {
+    fn allow(&self, config: &Config, call: Call) -> Result<Verdict> {
+        let reason = match (call.approvers.is_empty(), &call.replayed) {
+            (true, None) => "",
+            (true, Some(_)) => "a clean replay made the same call",
+            (false, None) => "under a grant",
+            (false, Some(_)) => "under a grant, and a clean replay made the same call",
+        };
         // `/pause` may have come while roles were being looked up.
         let claimed = self.store.write_synced(|db| {
             if db.meta().is_paused()? {
@@ -148,28 +153,5 @@ impl Gate {
         } else {
             self.refuse(config, call, Refusal::Paused)
         }
-    }
-
-    /// Whoever granted this very call, if they could still approve it alone.
-    async fn grantor(
-        &self,
-        config: &Config,
-        call: &Call,
-        needs: &[Need],
-    ) -> Result<Option<Member>> {
-        for grant in self.store.read(|db| db.grants().current())? {
-            let same = (grant.session, grant.requester.id, &grant.tool, &grant.arguments)
-                == (call.place.address, call.requester.id(), &call.tool, &call.arguments);
-            if same && call.caution.is_none() {
-                let grantor =
-                    self.directory.refresh(config, &grant.granted_in, &grant.grantor).await;
-                let stands =
-                    self.store.read(|db| db.grants().current())?.iter().any(|it| it.id == grant.id);
-                if stands && settles_alone(config, &grantor, call, needs) {
-                    return Ok(Some(grantor));
-                }
-            }
-        }
-        Ok(None)
     }
 }

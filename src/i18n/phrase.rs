@@ -28,10 +28,20 @@ macro_rules! phrases {
 
 phrases! {
     // Cards
-    "card-title" CardTitle;
-    "card-closed-title" CardClosedTitle;
-    "card-requester" CardRequester { who };
-    "card-tool" CardTool;
+    "card-wants" CardWants { who, tool };
+    "card-wants-several" CardWantsSeveral { who, count };
+    "card-wants-to-post" CardWantsToPost { who };
+    "card-person" CardPerson { who };
+    "card-chat" CardChat { chat };
+    "card-note" CardNote { text };
+    "card-from" CardFrom { chat };
+    "card-from-private-thread" CardFromPrivateThread { chat };
+    "card-from-dm" CardFromDm;
+    "card-why-rule" CardWhyRule;
+    "card-why-voices" CardWhyVoices { names };
+    "card-why-others" CardWhyOthers;
+    "card-why-draft" CardWhyDraft;
+    "card-why-unreadable" CardWhyUnreadable;
     "card-voices" CardVoices { names };
     "card-more-voices" CardMoreVoices { names, count };
     "card-outside" CardOutside;
@@ -43,17 +53,21 @@ phrases! {
     "card-tool-changed" CardToolChanged;
     "card-leaves-audience" CardLeavesAudience;
     "card-so-far" CardSoFar { who };
-    "card-expiry" CardExpiry { time };
+    "card-expiry" CardExpiry;
     "card-approved" CardApproved { who };
     "card-granted" CardGranted { who };
+    "card-granted-tool" CardGrantedTool { who };
     "card-denied" CardDenied { who };
+    "card-denied-because" CardDeniedBecause { who, why };
     "card-cancelled" CardCancelled { who };
     "card-expired" CardExpired;
     "card-refused" CardRefused { why };
     "button-approve" ButtonApprove;
     "button-deny" ButtonDeny;
     "button-grant" ButtonGrant;
+    "button-grant-tool" ButtonGrantTool;
     "card-sent-on" CardSentOn;
+    "card-sent-on-from-private" CardSentOnFromPrivate;
     "card-joined" CardJoined;
     "request-expired" RequestExpired { tool };
 
@@ -159,7 +173,9 @@ phrases! {
     "whoami-server" WhoamiServer;
     "whoami-roles" WhoamiRoles { roles };
     "nothing-pending" NothingPending;
-    "pending-line" PendingLine { tool, who, time };
+    "pending-line" PendingLine { tool, who };
+    "grant-line-for-tool" GrantLineForTool { tool, who };
+    "pending-more" PendingMore { count };
     "no-grants" NoGrants;
     "revoked" Revoked;
     "no-such-grant" NoSuchGrant;

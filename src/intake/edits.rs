@@ -46,9 +46,7 @@ fn amend(
         }
         if revise(&mut trace.entry, trace.is_quote, text) {
             db.erasure().rewrite(trace.id, &trace.entry)?;
-            voices
-                .iter()
-                .try_for_each(|voice| db.entries().add_voice(trace.transcript, trace.id, voice))?;
+            db.voices().add_to_entry(trace.transcript, trace.id, voices)?;
         }
     }
     for mut turn in db.turns().quoting(chat, id)? {

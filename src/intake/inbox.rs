@@ -13,7 +13,7 @@ use crate::chat::{
     Place, Press, Sender, UserId,
 };
 use crate::domain::Arrival;
-use crate::gate::{Gate, parse_button};
+use crate::gate::{Gate, Vote, parse_button};
 use crate::i18n::Phrase;
 use crate::services::{Bucket, CurrentServices, follow_move};
 use crate::store::{Store, StoreError};
@@ -67,7 +67,9 @@ impl Inbox for Intake {
             None => Phrase::PressStale,
             Some(_) if settings.blocks(&presser) => Phrase::PressNotYours,
             Some((choice, id)) => {
-                self.gate.press(config, id, choice, &presser, &press.place).await?.phrase()
+                let vote =
+                    Vote { id, choice, reason: None, presser: &presser, place: &press.place };
+                self.gate.press(config, vote).await?.phrase()
             }
         };
         Ok(settings.language.say(phrase))

@@ -90,9 +90,8 @@ impl LookUps {
             for (_, person) in arrival.people_mut() {
                 person.badges = person.badges.take().or_else(|| badges.get(&person.id).cloned());
             }
-            let moves = store.read(|db| db.moves().all())?;
-            if let Some((_, to)) = moves.iter().find(|(from, _)| *from == chat) {
-                arrival.address_mut().chat = *to;
+            if let Some(to) = store.read(|db| db.moves().new_id_of(chat))? {
+                arrival.address_mut().chat = to;
             }
             self.reception.handle(arrival).await?;
             store.write(|db| db.arrivals().remove(id))?;
@@ -118,11 +117,13 @@ impl LookUps {
 }
 
 fn needs_a_look_up(config: &Config, arrival: &mut Arrival) -> bool {
-    // Deciding a card looks up its requester too.
+    // These look up roles in the chats that the cards come from too.
     if let Arrival::Command(command) = arrival
-        && matches!(command.name, CommandName::Approve | CommandName::Deny)
+        && matches!(command.name, CommandName::Approve | CommandName::Deny | CommandName::Pending)
     {
-        return config.at(command.place.address).roles.uses_badges_in(&command.place);
+        let settings = config.at(command.place.address);
+        return settings.roles.uses_badges_in(&command.place)
+            || settings.is_staff_chat(command.place.address);
     }
     arrival
         .people_mut()

@@ -78,7 +78,9 @@ impl Cited {
         let (mut voices, outside) = match &self.author {
             Some(author) => (vec![Voice::from(author)], self.quote.forwarded),
             None => match db.seen().transcript_behind(place.address, self.quote.id)? {
-                Some(source) if Some(source) == into => (Vec::new(), false),
+                Some(source) if Some(source) == into => {
+                    (Vec::new(), db.seen().is_card(place.address, self.quote.id)?)
+                }
                 Some(source) => (voices_seen_from(db, source, place)?, true),
                 None => (Vec::new(), true),
             },
@@ -91,7 +93,7 @@ impl Cited {
 /// The voices of `source`. They have no names if it belongs to another audience than `place`, since
 /// a card would show those.
 fn voices_seen_from(db: &Db<'_>, source: TranscriptId, place: &Place) -> Result<Vec<Voice>> {
-    let voices = db.entries().voices(source)?;
+    let voices = db.voices().ever_in(source)?;
     let is_ours = db.transcripts().get(source)?.place.audience() == place.audience();
     Ok(if is_ours { voices } else { voices.into_iter().map(Voice::nameless).collect() })
 }

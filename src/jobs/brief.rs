@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::state;
-use crate::chat::{Name, Place, PlaceKind, Untrusted};
+use crate::chat::{Place, Untrusted};
 use crate::config::{Config, JobConfig};
 use crate::context::{Author, Entry, SILENT, cut, estimate_tokens};
 use crate::domain::{Capacity, Request, Source, Stage, Turn, Work};
@@ -29,8 +29,7 @@ pub(super) fn open(
     stage: Stage,
     window: usize,
 ) -> Result<Turn> {
-    let unknown =
-        Place { address: job.chat, kind: PlaceKind::Group, server: None, title: Name::default() };
+    let unknown = Place::untitled(job.chat);
     // As a DM, its cards would be sent on to another chat.
     let place = db.transcripts().place_of(job.chat)?.filter(|it| !it.is_dm()).unwrap_or(unknown);
     let member = job.member();
@@ -95,7 +94,7 @@ fn add_history(db: &Db<'_>, turn: &Turn, since: Timestamp, mut room: usize) -> R
     lines.reverse();
     let mut voices = BTreeSet::<Voice>::new();
     for transcript in transcripts {
-        voices.extend(db.entries().voices(transcript)?);
+        voices.extend(db.voices().of(transcript)?);
     }
     let text = Untrusted::new(if lines.is_empty() { "(none)".into() } else { lines.join("\n") });
     let title = "the chat's recent messages".to_owned();

@@ -104,9 +104,8 @@ impl Runner<'_> {
     fn finish(&self, turn: &Turn, row: &mut RunRow, drafts: &Drafts) -> anyhow::Result<()> {
         let store = &self.jobs.store;
         let last = drafts.attempts.last();
-        let (sources, voices) = store.read(|db| {
-            Ok((db.sources().of(turn.transcript)?, db.entries().voices(turn.transcript)?))
-        })?;
+        let (sources, voices) = store
+            .read(|db| Ok((db.sources().of(turn.transcript)?, db.voices().of(turn.transcript)?)))?;
         row.run.attempts = u32::try_from(drafts.attempts.len())?;
         row.run.learned =
             JobState { voices, ..last.map(|it| it.learned.clone()).unwrap_or_default() };

@@ -101,6 +101,12 @@ impl Survey<'_> {
                 ));
             }
         }
+        let is_known =
+            |key: &&String| named.iter().any(|(_, schema)| schema["properties"].get(key).is_some());
+        let unknown = rule.free_args.iter().filter(|key| !named.is_empty() && !is_known(key));
+        problems.extend(unknown.map(|key| {
+            format!("none of its tools has the argument `{key}` that `free_args` names")
+        }));
         problems
     }
 

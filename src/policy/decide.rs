@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::parts::{JudgedCall, Parts};
+use super::rule::{Arguments, GrantScope};
 use super::{Action, Approvers, Need, Roles, Rule, Voice};
 use crate::chat::Address;
 
@@ -64,6 +65,39 @@ impl Policy {
         let rules = || self.0.iter().filter(|rule| rule.covers(chat, tool));
         rules().any(|rule| rule.action != Action::Deny)
             && !rules().any(|rule| rule.action == Action::Deny && rule.is_unconditional())
+    }
+
+    /// The rules that decide `call` for someone who holds `roles`.
+    pub fn deciding(&self, roles: &Roles, call: JudgedCall<'_>) -> Vec<&Rule> {
+        let numbers = self.judge(roles, call, &Parts::of(call)).rules;
+        numbers.iter().filter_map(|number| self.0.get(number - 1)).collect()
+    }
+
+    /// The arguments that a replay of `call` need not match: those that every deciding rule frees.
+    pub fn free_arguments(&self, roles: &Roles, call: JudgedCall<'_>) -> Vec<&str> {
+        let rules = self.deciding(roles, call);
+        let named = rules.first().into_iter().flat_map(|rule| &rule.free_args);
+        named
+            .filter(|name| rules.iter().all(|rule| rule.free_args.contains(name)))
+            .map(String::as_str)
+            .collect()
+    }
+
+    /// What a grant of `call` would cover. It is the whole tool only if every deciding rule says so.
+    pub fn grant_scope(&self, roles: &Roles, call: JudgedCall<'_>) -> GrantScope {
+        let rules = self.deciding(roles, call);
+        let is_wide = !rules.is_empty() && rules.iter().all(|rule| rule.grant == GrantScope::Tool);
+        if is_wide { GrantScope::Tool } else { GrantScope::Call }
+    }
+
+    /// Whether a grant for the whole tool, given on a call with the arguments `granted`, covers `call`.
+    pub fn grant_covers(&self, roles: &Roles, granted: &Arguments, call: JudgedCall<'_>) -> bool {
+        let first = self.deciding(roles, JudgedCall { arguments: granted, ..call });
+        let decided_first = |rule: &Rule| first.iter().any(|it| std::ptr::eq(*it, rule));
+        let matching: Vec<_> = self.matching(roles, call).map(|(_, rule)| rule).collect();
+        self.grant_scope(roles, call) == GrantScope::Tool
+            && self.deciding(roles, call).into_iter().all(decided_first)
+            && Parts::of(call).each_plainly_fits_one_of(&matching)
     }
 
     /// The rules that match the call or a part of it, each with its number.

@@ -16,7 +16,7 @@ pub use decide::{Decision, Denial, Policy, Ruling};
 pub use need::{Approvers, Need};
 pub use parts::JudgedCall;
 pub use roles::{ADMIN, EVERYONE, Holder, Member, OUTSIDE, Roles, Roster};
-pub use rule::{Action, Arguments, Glob, Review, Rule};
+pub use rule::{Action, Arguments, Glob, GrantScope, Review, Rule};
 pub use screening::screen;
 pub use secrets::Masker;
 use shell_line::SHELL_ARGUMENT;

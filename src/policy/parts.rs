@@ -74,6 +74,12 @@ impl<'a> Parts<'a> {
             || self.other_readings.iter().any(|form| restricts(rule, form))
     }
 
+    /// Whether each part is matched by one of `rules`, and not merely because it cannot be read.
+    pub fn each_plainly_fits_one_of(&self, rules: &[&Rule]) -> bool {
+        let fits = |part: &Part<'_>| rules.iter().any(|rule| rule.plainly_fits(&part.written));
+        !self.unparsable && self.parts.iter().all(fits)
+    }
+
     /// Whether no part is left that none of `rules` matches.
     pub fn each_fits_one_of<'r>(&self, rules: impl Iterator<Item = &'r Rule> + Clone) -> bool {
         self.parts.iter().all(|part| rules.clone().any(|rule| part.fits(rule)))

@@ -34,6 +34,11 @@ impl Roles {
         roles.iter().any(|role| self.has(role))
     }
 
+    /// Adds the roles of `other`.
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// The same roles, marked as resting on a look-up that failed.
     #[must_use]
     pub fn unverified(mut self) -> Self {

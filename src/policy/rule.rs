@@ -44,6 +44,22 @@ pub struct Rule {
     /// The model must have loaded it first.
     pub skill: Option<String>,
     pub review: Option<Review>,
+    /// The arguments that a replay need not match, so that any voice may choose them.
+    #[serde(default)]
+    pub free_args: Vec<String>,
+    #[serde(default)]
+    pub grant: GrantScope,
+}
+
+/// What "Allow for 1 hour" covers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GrantScope {
+    /// The same call again.
+    #[default]
+    Call,
+    /// The same tool, with any arguments that the rule matches.
+    Tool,
 }
 
 /// How a text is reviewed before it is published.
@@ -85,10 +101,19 @@ impl Rule {
 
     /// Ambiguity counts against the call: what cannot be read matches `ask` and `deny` only.
     pub(super) fn fits(&self, arguments: &Arguments) -> bool {
-        self.args.iter().all(|(key, pattern)| match arguments.get(key).and_then(scalar_text) {
-            Some(text) => pattern.0.is_match(&text),
-            None => self.action != Action::Allow,
-        })
+        self.verdicts(arguments).all(|fits| fits.unwrap_or(self.action != Action::Allow))
+    }
+
+    /// Whether each of its patterns matches an argument that can be read.
+    pub(super) fn plainly_fits(&self, arguments: &Arguments) -> bool {
+        self.verdicts(arguments).all(|fits| fits == Some(true))
+    }
+
+    /// Whether each pattern matches, or `None` for one whose argument cannot be read.
+    fn verdicts<'a>(&'a self, arguments: &'a Arguments) -> impl Iterator<Item = Option<bool>> + 'a {
+        self.args
+            .iter()
+            .map(|(key, pattern)| Some(pattern.0.is_match(&scalar_text(arguments.get(key)?)?)))
     }
 
     /// Whether it holds for everyone and for all arguments.

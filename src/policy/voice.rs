@@ -1,9 +1,13 @@
 //! Anyone whose words are in a prompt, and so may be steering the model.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Member, OUTSIDE, Roles};
 use crate::chat::{Name, UserId};
+
+const NO_NAME: &str = "?";
 
 /// Someone whose words are in a prompt, or outside text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,7 +27,17 @@ impl Voice {
     /// The same voice without its name, for an audience that has not seen its speaker.
     #[must_use]
     pub fn nameless(self) -> Self {
-        Self { speaker: self.speaker.map(|(id, _)| (id, Name::new("?"))), ..self }
+        Self { speaker: self.speaker.map(|(id, _)| (id, Name::new(NO_NAME))), ..self }
+    }
+
+    /// Whether it is a person's, and has lost their name.
+    pub fn is_nameless(&self) -> bool {
+        self.speaker.as_ref().is_some_and(|(_, name)| name.as_str() == NO_NAME)
+    }
+
+    /// Each of `voices` once, without its name.
+    pub fn all_nameless(voices: &[Self]) -> BTreeSet<Self> {
+        voices.iter().cloned().map(Self::nameless).collect()
     }
 
     /// The speaker's id, or `None` for outside text.

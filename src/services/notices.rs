@@ -57,11 +57,18 @@ impl NoticeLimiter {
         phrase: Phrase,
         head: NewPost,
     ) -> Result<()> {
-        let is_personal = matches!(topic, Topic::TooFast(_) | Topic::OutOfTokens(_));
-        if !self.is_news(topic) || (is_personal && db.outbox().is_behind(head.to)?) {
+        let person = match topic {
+            Topic::TooFast(person) | Topic::OutOfTokens(person) => Some(person),
+            _ => None,
+        };
+        if !self.is_news(topic) || (person.is_some() && db.outbox().is_behind(head.to)?) {
             return Ok(());
         }
-        db.outbox().post(head, &Body::text(config.at(head.to).language.say(phrase)))
+        let only_for = person.filter(|it| it.is_personal());
+        db.outbox().post(
+            NewPost { only_for, ..head },
+            &Body::text(config.at(head.to).language.say(phrase)),
+        )
     }
 
     /// Makes `topic` news again, since its cause is over. Returns whether it had come up.

@@ -26,8 +26,7 @@ pub(super) fn open_turn(
     // Its message may have been edited or deleted while it waited.
     let Some(mut turn) = db.turns().get(id)? else { return Ok(None) };
     let Work::Answer(mut entry) = turn.request.work.clone() else { return Ok(None) };
-    let mut images: Vec<_> =
-        turn.request.pictures.iter().filter_map(|it| Image::from_base64(it)).collect();
+    let mut images = turn.request.images();
     // A call's result is kept whatever has been spent, or the model would never learn of it.
     if let Entry::Said(said) = &mut entry {
         if is_out_of_tokens(db, config, &turn.request)? {
@@ -47,6 +46,10 @@ pub(super) fn open_turn(
     let begun = begin(db, config, &turn, &entry, &images)?;
     if !turn.started || begun.transcript != turn.transcript {
         let about = db.transcripts().get(begun.transcript)?;
+        // An outside agent keeps its own copy of what has gone from the transcript.
+        if about.revision > 0 && !services.model_for(turn.address()).is_agent() {
+            db.voices().let_the_silent_leave(about.id)?;
+        }
         db.prompt_notes().bring_along(
             &about,
             turn.request.requester.id(),

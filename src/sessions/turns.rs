@@ -105,7 +105,9 @@ impl Sessions {
         let platform = self.directory.platform(turn.address());
         match &turn.request.work {
             Work::Record(entry) => {
-                self.store.write(|db| db.turns().end(begin(db, config, turn, entry, &[])?.id))?;
+                self.store.write(|db| {
+                    db.turns().end(begin(db, config, turn, entry, &turn.request.images())?.id)
+                })?;
             }
             Work::Answer(_) if turn.request.wants_thread => {
                 Box::pin(move_to_thread(&self.store, platform, config, turn)).await?;

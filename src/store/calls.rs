@@ -55,6 +55,28 @@ impl Calls<'_> {
         self.db.all(sql, params![turn, state.as_str()], stored)
     }
 
+    /// The calls that share the card of `call`, itself among them, in the order that they were made.
+    pub fn on_card_of(&self, call: &Call, state: CallState) -> Result<Vec<Call>> {
+        let post = |it: &Call| it.card.as_ref().map(|card| card.post);
+        let mut calls = self.of_turn(call.turn, state)?;
+        calls.retain(|it| post(it).is_some() && post(it) == post(call));
+        Ok(calls)
+    }
+
+    /// As `on_card_of`, in any state.
+    #[cfg(test)]
+    pub fn all_on_card_of(&self, call: &Call) -> Result<Vec<Call>> {
+        let sql = "SELECT call FROM calls WHERE call ->> '$.card.post' = ? ORDER BY rowid";
+        self.db.all(sql, [call.card.as_ref().map(|card| card.post)], stored)
+    }
+
+    /// Whether a call on the card of `call` is running, or is approved and comes before it.
+    pub fn must_wait(&self, call: &Call) -> Result<bool> {
+        let is_next =
+            self.on_card_of(call, CallState::Approved)?.first().is_none_or(|it| it.id == call.id);
+        Ok(!is_next || !self.on_card_of(call, CallState::Running)?.is_empty())
+    }
+
     /// Those of `turn` that have not ended yet.
     pub fn open_in(&self, turn: TurnId) -> Result<Vec<(CallState, Call)>> {
         let mut open = Vec::new();

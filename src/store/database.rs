@@ -124,6 +124,17 @@ impl Store {
         self.transact(&self.connection.lock(), work)
     }
 
+    /// As `try_write`, but undoes `work` whatever comes of it. It shows whether that would succeed.
+    pub fn rehearse<T, E: From<StoreError>>(
+        &self,
+        work: impl FnOnce(&Db<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let connection = self.connection.lock();
+        let db = Db::new(&connection);
+        self.begin(&db)?;
+        work(&db)
+    }
+
     /// One transaction that is on the disk when this returns.
     pub fn write_synced<T>(&self, work: impl FnOnce(&Db<'_>) -> Result<T>) -> Result<T> {
         let connection = self.connection.lock();

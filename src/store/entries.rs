@@ -1,11 +1,11 @@
-//! The entries of transcripts, and the voices in them.
+//! The entries of transcripts.
 
 use rusqlite::params;
 
 use super::Result;
-use super::json::{Json, json, now};
+use super::json::{Json, json, now, optional_json};
 use crate::chat::MessageId;
-use crate::context::{Entry, EntryId, Line, Quoted, without_broken_rounds};
+use crate::context::{Entry, EntryId, Line, Matched, Quoted, Traced, without_broken_rounds};
 use crate::domain::{TranscriptId, TurnId};
 use crate::policy::Voice;
 
@@ -34,7 +34,7 @@ fn line(row: &rusqlite::Row<'_>) -> rusqlite::Result<Line> {
 }
 
 subject! {
-    /// The entries of transcripts, and their voices.
+    /// The entries of transcripts.
     Entries, entries
 }
 
@@ -68,23 +68,52 @@ impl Entries<'_> {
         entry: &Entry,
         speakers: Speakers<'_>,
     ) -> Result<EntryId> {
-        let sql = "INSERT INTO entries (transcript, turn, message, at, entry, quoted_message, quoted_author, requester)
-                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, coalesce(?8, (SELECT requester FROM inbox WHERE id = ?2)))";
+        let sql = "INSERT INTO entries
+                       (transcript, turn, message, at, entry, quoted_message, quoted_author, requester, voices)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7,
+                       coalesce(?8, (SELECT requester FROM inbox WHERE id = ?2)), ?9)";
         let said = if let Entry::Said(said) = entry { Some(said) } else { None };
         let author = said.map(|it| it.author.id);
         let quote = said.and_then(|it| it.quote.as_ref());
         let quoted = quote.and_then(|it| it.id);
         let by = quote.and_then(Quoted::owner);
-        let values = params![transcript, turn, message, now(), Json(entry), quoted, by, author];
+        let mut voices = match speakers {
+            Speakers::Named(voices) => voices.to_vec(),
+            Speakers::Gateway | Speakers::Model => Vec::new(),
+        };
+        voices.extend(said.filter(|said| !said.is_voiced_by(&voices)).map(|_| Voice::outside()));
+        let own =
+            (!matches!(speakers, Speakers::Model)).then(|| Json(Voice::all_nameless(&voices)));
+        let values =
+            params![transcript, turn, message, now(), Json(entry), quoted, by, author, own];
         let id = EntryId(self.db.insert(sql, values)?);
         self.db.search_index().track(id, entry)?;
-        let voices = match speakers {
-            Speakers::Named(voices) => voices,
-            Speakers::Gateway | Speakers::Model => &[],
-        };
-        let unnamed = said.filter(|said| !said.is_voiced_by(voices)).map(|_| Voice::outside());
-        voices.iter().chain(&unnamed).try_for_each(|it| self.add_voice(transcript, id, it))?;
+        if quote.is_some_and(|it| it.author.is_none()) {
+            self.db.voices().bring_back(transcript)?;
+        }
+        voices.iter().try_for_each(|it| self.db.voices().add(transcript, id, it))?;
         Ok(id)
+    }
+
+    /// The entries from `first` on, with what a replay must know of each.
+    pub fn traced(&self, transcript: TranscriptId, first: EntryId) -> Result<Vec<Traced>> {
+        let sql = "SELECT id, entry, turn, voices, matched FROM entries
+                   WHERE transcript = ? AND id >= ? ORDER BY id";
+        self.db.all(sql, params![transcript, first], |row| {
+            Ok(Traced {
+                line: line(row)?,
+                turn: row.get(2)?,
+                voices: optional_json(row, 3)?,
+                matched: optional_json(row, 4)?,
+            })
+        })
+    }
+
+    /// Records that a replay has made the calls of the entry `id` too.
+    pub fn set_matched(&self, id: EntryId, matched: &Matched) -> Result<()> {
+        self.db
+            .run("UPDATE entries SET matched = ? WHERE id = ?", params![Json(matched), id])
+            .map(drop)
     }
 
     /// Takes the newest entry of a turn out again, with the notes that were set before it.
@@ -96,27 +125,9 @@ impl Entries<'_> {
         self.db.run("DELETE FROM entries WHERE id = ?", [id]).map(drop)
     }
 
-    /// Makes `voice` one of the transcript's from the entry `with` on, unless it is already.
-    pub fn add_voice(&self, transcript: TranscriptId, with: EntryId, voice: &Voice) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO voices VALUES (?, ?, ?)";
-        self.db.run(sql, params![transcript, Json(voice), with]).map(drop)
-    }
-
     /// What an unfinished turn has added so far.
     pub fn of_turn(&self, transcript: TranscriptId, turn: TurnId) -> Result<Vec<Entry>> {
         let sql = "SELECT entry FROM entries WHERE +transcript = ? AND turn = ? ORDER BY id";
         self.db.all(sql, params![transcript, turn], |row| Ok(entry(row, 0)))
-    }
-
-    /// The `most` voices that joined last.
-    pub fn newest_voices(&self, transcript: TranscriptId, most: u32) -> Result<Vec<Voice>> {
-        let sql = "SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry DESC LIMIT ?";
-        self.db.all(sql, params![transcript, most], |row| json(row, 0))
-    }
-
-    /// Everyone behind the transcript's prompt, in the order that they joined it.
-    pub fn voices(&self, transcript: TranscriptId) -> Result<Vec<Voice>> {
-        let sql = "SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry";
-        self.db.all(sql, [transcript], |row| json(row, 0))
     }
 }

@@ -3,6 +3,7 @@
 use rusqlite::params;
 
 use super::json::Json;
+use super::voices::without_name;
 use super::{Remaining, Result, Wake};
 use crate::chat::{Address, MessageId, UserId};
 use crate::context::Entry;
@@ -26,7 +27,7 @@ subject! {
 
 impl Forgetting<'_> {
     /// Erases the notes of `person`, their name and every quote of them, and queues the erasure of
-    /// their turns. Their voice stays: what they said may still shape what others were told.
+    /// their turns. Their voice stays for as long as something that it may have shaped does.
     pub fn begin(&self, person: UserId, report_to: Option<NewPost>) -> Result<ForgetRequest> {
         self.unname(person)?;
         self.unquote(person)?;
@@ -90,9 +91,10 @@ impl Forgetting<'_> {
     fn unname(&self, person: UserId) -> Result<()> {
         // A voice keeps the earliest entry that it was there for, however often it is made nameless.
         let nameless = "INSERT INTO voices
-                        SELECT transcript, json_set(voice, '$.speaker[1]', '?'), first_entry FROM voices
+                        SELECT transcript, json_set(voice, '$.speaker[1]', '?'), first_entry, present FROM voices
                         WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1
-                        ON CONFLICT DO UPDATE SET first_entry = min(first_entry, excluded.first_entry)";
+                        ON CONFLICT DO UPDATE SET first_entry = min(first_entry, excluded.first_entry),
+                present = max(present, excluded.present)";
         let named = "DELETE FROM voices WHERE instr(voice, ?1) AND voice ->> '$.speaker[0]' = ?1
                      AND voice ->> '$.speaker[1]' != '?'";
         let openers = "UPDATE transcripts SET opener = json_set(opener, '$.name', '?')
@@ -100,11 +102,9 @@ impl Forgetting<'_> {
         let titles = "UPDATE titles SET voice = json_set(voice, '$.speaker[1]', '?')
                       WHERE voice ->> '$.speaker[0]' = ?";
         let in_lists = [("inbox", "request"), ("calls", "call")].map(|(table, column)| {
+            let voices = without_name(&format!("{column}, '$.voices'"));
             format!(
-                "UPDATE {table} SET {column} = json_set({column}, '$.voices', json((
-                     SELECT json_group_array(json(iif(
-                         value ->> '$.speaker[0]' = ?1, json_set(value, '$.speaker[1]', '?'), value)))
-                     FROM json_each({column}, '$.voices'))))
+                "UPDATE {table} SET {column} = json_set({column}, '$.voices', {voices})
                  WHERE instr({column}, ?1) AND json_valid({column})"
             )
         });

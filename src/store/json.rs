@@ -33,6 +33,14 @@ pub(super) fn json<T: DeserializeOwned>(
     row.get(column).map(|Json(value)| value)
 }
 
+/// As `json`, for a column that may be NULL.
+pub(super) fn optional_json<T: DeserializeOwned>(
+    row: &rusqlite::Row<'_>,
+    column: usize,
+) -> rusqlite::Result<Option<T>> {
+    Ok(row.get::<_, Option<Json<T>>>(column)?.map(|Json(value)| value))
+}
+
 /// Reads a column that holds a time.
 pub(super) fn time(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<Timestamp> {
     Ok(Timestamp::from_millisecond(row.get(column)?).unwrap_or(Timestamp::UNIX_EPOCH))

@@ -54,6 +54,7 @@ mod transcripts;
 mod turns;
 mod upkeep;
 mod usage;
+mod voices;
 mod words;
 
 pub use audit::Order;

@@ -74,4 +74,10 @@ impl Moves<'_> {
             Ok((row.get::<_, Address>(0)?.chat, row.get::<_, Address>(1)?.chat))
         })
     }
+
+    /// The new id of `chat`, if it has one.
+    pub fn new_id_of(&self, chat: ChatId) -> Result<Option<ChatId>> {
+        let sql = "SELECT new FROM moves WHERE old = ?";
+        self.db.one(sql, [Address::from(chat)], |row| Ok(row.get::<_, Address>(0)?.chat))
+    }
 }

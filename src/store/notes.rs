@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::Result;
-use super::json::{Json, json, now, time};
+use super::json::{Json, json, now, optional_json, time};
+use super::voices::without_name;
 use crate::chat::{Address, Audience, Untrusted, UserId};
 use crate::context::{Author, Entry, Memory, MemoryId, memory_limit};
 use crate::policy::Voice;
@@ -32,17 +32,13 @@ pub struct Full {
     pub excess: usize,
 }
 
-fn optional<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<T>> {
-    Ok(row.get::<_, Option<Json<T>>>(column)?.map(|it| it.0))
-}
-
 /// Reads a row of `CURRENT`.
 pub(super) fn memory(row: &Row<'_>) -> rusqlite::Result<Memory> {
     Ok(Memory {
         id: row.get(0)?,
         version: row.get(1)?,
-        about: optional(row, 2)?,
-        author: optional(row, 3)?,
+        about: optional_json(row, 2)?,
+        author: optional_json(row, 3)?,
         text: Untrusted::new(row.get::<_, String>(4)?),
     })
 }
@@ -83,7 +79,7 @@ impl Notes<'_> {
     /// A note's audience and subject, even if it has been removed.
     pub fn home(&self, id: MemoryId) -> Result<Option<(Option<Address>, Option<Author>)>> {
         let sql = "SELECT audience, about FROM memories WHERE id = ?";
-        self.db.one(sql, [id], |row| Ok((row.get(0)?, optional(row, 1)?)))
+        self.db.one(sql, [id], |row| Ok((row.get(0)?, optional_json(row, 1)?)))
     }
 
     /// By how much `text` overfills the notes on its subject, in place of the note `replacing` if there is one.
@@ -146,7 +142,7 @@ impl Notes<'_> {
             Ok(MemoryVersion {
                 version: row.get(0)?,
                 text: row.get::<_, Option<String>>(1)?.map(Untrusted::new),
-                editor: optional(row, 2)?,
+                editor: optional_json(row, 2)?,
                 voices: json(row, 3)?,
                 at: time(row, 4)?,
             })
@@ -172,12 +168,11 @@ impl Notes<'_> {
         let erase = format!("DELETE FROM memory_versions WHERE memory IN ({theirs})");
         let unword =
             "UPDATE memory_versions SET text = NULL, editor = NULL WHERE editor ->> '$.id' = ?";
-        let nameless = "UPDATE memory_versions SET voices = (
-                          SELECT json_group_array(json(iif(
-                            value ->> '$.speaker[0]' = ?1, json_set(value, '$.speaker[1]', '?'), value)))
-                          FROM json_each(voices))
-                        WHERE instr(voices, ?1)";
-        for sql in [erase.as_str(), unword, nameless] {
+        let nameless = format!(
+            "UPDATE memory_versions SET voices = {} WHERE instr(voices, ?1)",
+            without_name("voices")
+        );
+        for sql in [erase.as_str(), unword, &nameless] {
             self.db.run(sql, [person])?;
         }
         Ok(count)

@@ -25,6 +25,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("migrations/008_jobs.sql"),
     include_str!("migrations/009_scale.sql"),
     include_str!("migrations/010_edges.sql"),
+    include_str!("migrations/011_rooms.sql"),
 ];
 
 /// Refuses a database that has been cut to nothing, which SQLite would take for a new one. That

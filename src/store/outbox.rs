@@ -17,7 +17,7 @@ const BACKLOG: i64 = 3;
 /// With this many posts unsent, a chat is behind.
 const BEHIND: i64 = 5;
 const POST: &str =
-    "SELECT id, reply_to, transcript, body, revision, shown, nonce, at, requester, urgent, sealed
+    "SELECT id, reply_to, transcript, body, revision, shown, nonce, at, requester, urgent, sealed, only_for
                     FROM outbox WHERE address = ? AND shown_revision < revision";
 
 /// Whether a post can change again.
@@ -53,10 +53,10 @@ impl Outbox<'_> {
         self.change(id, &Wording::Plain(body.clone()), Stage::Final)
     }
 
-    /// Adds the post for a card, which takes nothing but sealed bodies.
+    /// Adds the post for a card, which takes nothing but sealed bodies. Nothing goes out until it has one.
     pub fn open_card(&self, head: NewPost) -> Result<PostId> {
         let id = self.open(NewPost { urgent: true, ..head }, &Body::default())?;
-        self.db.run("UPDATE outbox SET sealed = 1 WHERE id = ?", [id]).map(|_| id)
+        self.db.run("UPDATE outbox SET sealed = 1, revision = 0 WHERE id = ?", [id]).map(|_| id)
     }
 
     /// Sets what a card shows while it can be pressed.
@@ -70,9 +70,9 @@ impl Outbox<'_> {
     }
 
     fn add(&self, head: NewPost, body: &Body, stage: Stage) -> Result<PostId> {
-        let sql = "INSERT INTO outbox (address, reply_to, transcript, requester, urgent, body, final, nonce, at)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        let NewPost { to, reply_to, transcript, requester, urgent } = head;
+        let sql = "INSERT INTO outbox (address, reply_to, transcript, requester, urgent, body, final, nonce, at, only_for)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let NewPost { to, reply_to, transcript, requester, urgent, only_for } = head;
         let is_final = stage == Stage::Final;
         let nonce = token::random(14);
         self.db.wake(Wake::Posts(to));
@@ -85,7 +85,8 @@ impl Outbox<'_> {
             Json(body),
             is_final,
             nonce,
-            now()
+            now(),
+            only_for
         ];
         self.db.insert(sql, values).map(PostId)
     }
@@ -147,7 +148,7 @@ impl Outbox<'_> {
     /// Keeps what has gone out so far. `complete` says that this revision needs nothing more.
     pub fn record_delivery(&self, post: &Post, complete: bool) -> Result<()> {
         for message in post.shown.iter().filter_map(|shown| shown.message) {
-            self.db.seen().mark_ours(&post.head, message)?;
+            self.db.seen().mark_ours(post, message)?;
         }
         let done = "DELETE FROM outbox WHERE id = ? AND final AND revision = ?";
         if complete && self.db.run(done, params![post.id, post.revision])? > 0 {
@@ -177,6 +178,7 @@ fn post(row: &rusqlite::Row<'_>, to: Address) -> rusqlite::Result<Post> {
         transcript: row.get(2)?,
         requester: row.get(8)?,
         urgent: row.get(9)?,
+        only_for: row.get(11)?,
     };
     let is_sealed: bool = row.get(10)?;
     Ok(Post {

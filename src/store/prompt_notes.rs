@@ -80,12 +80,9 @@ impl PromptNotes<'_> {
                 "INSERT INTO held_memories VALUES (?, ?, ?)",
                 params![transcript, note.version, before],
             )?;
-            let sql = "SELECT voices FROM memory_versions WHERE id = ?";
-            let voices = self.db.one(sql, [note.version], |row| json::<Vec<Voice>>(row, 0))?;
-            voices
+            self.voices_of(&note)?
                 .iter()
-                .flatten()
-                .try_for_each(|it| self.db.entries().add_voice(transcript, newest, it))?;
+                .try_for_each(|it| self.db.voices().add(transcript, newest, it))?;
         }
         Ok(())
     }
@@ -96,6 +93,12 @@ impl PromptNotes<'_> {
                    CROSS JOIN memory_versions v ON v.id = h.version CROSS JOIN memories m ON m.id = v.memory
                    WHERE h.transcript = ? AND v.text IS NOT NULL ORDER BY m.about ->> '$.id', m.id";
         self.db.all(sql, [transcript], |row| Ok((row.get(5)?, memory(row)?)))
+    }
+
+    /// The voices behind one version of a note.
+    pub fn voices_of(&self, note: &Memory) -> Result<Vec<Voice>> {
+        let sql = "SELECT voices FROM memory_versions WHERE id = ?";
+        Ok(self.db.one(sql, [note.version], |row| json(row, 0))?.unwrap_or_default())
     }
 
     /// Takes a note out of every prompt at once.

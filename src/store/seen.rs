@@ -7,7 +7,7 @@ use rusqlite::params;
 use super::Result;
 use super::json::now;
 use crate::chat::{Address, MessageId, NativeId, Network, UserId};
-use crate::domain::{NewPost, TranscriptId};
+use crate::domain::{NewPost, Post, TranscriptId, Wording};
 
 /// What a message's id is unique within.
 fn channel(at: Address) -> Address {
@@ -27,10 +27,21 @@ impl Seen<'_> {
     }
 
     /// Records one of the bot's own messages, with what is behind its post.
-    pub(super) fn mark_ours(&self, head: &NewPost, message: MessageId) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO seen (channel, message, at, transcript, requester) VALUES (?, ?, ?, ?, ?)";
-        let values = params![channel(head.to), message, now(), head.transcript, head.requester];
-        self.db.run(sql, values).map(drop)
+    pub(super) fn mark_ours(&self, post: &Post, message: MessageId) -> Result<()> {
+        let sql =
+            "INSERT OR IGNORE INTO seen (channel, message, at, transcript, requester, is_card)
+                   VALUES (?, ?, ?, ?, ?, ?)";
+        let NewPost { to, transcript, requester, .. } = post.head;
+        let is_card = matches!(post.wording, Wording::Card(_));
+        self.db
+            .run(sql, params![channel(to), message, now(), transcript, requester, is_card])
+            .map(drop)
+    }
+
+    /// Whether one of the bot's own messages is a card, which shows names that others chose.
+    pub fn is_card(&self, at: Address, ours: MessageId) -> Result<bool> {
+        let sql = "SELECT is_card FROM seen WHERE channel = ? AND message = ?";
+        Ok(self.db.count(sql, params![channel(at), ours])? > 0)
     }
 
     /// Whose request one of the bot's own messages answered.

@@ -173,7 +173,7 @@ impl Transcripts<'_> {
         ];
         let id = TranscriptId(self.db.insert(sql, values)?);
         if let Some(Vouched::By(admin)) = &vouched {
-            self.db.entries().add_voice(id, EntryId(0), admin)?;
+            self.db.voices().add(id, EntryId(0), admin)?;
         }
         Ok(id)
     }

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::{Output, Tool, ToolContext, ToolError};
 use crate::config::Config;
 use crate::context::ToolSpec;
-use crate::domain::{Call, Effects};
+use crate::domain::{Call, Detail, Effects};
 use crate::gate::{Arguments, Permit, Target};
 
 /// A tool with typed arguments.
@@ -39,6 +39,17 @@ pub trait BuiltIn: Send + Sync + Sized + 'static {
     /// What a call would write to, where the gate must look at that.
     fn target(&self, _arguments: &Self::Arguments) -> Option<Target> {
         None
+    }
+
+    /// Looks a call over before anyone is asked to approve it. It changes nothing, and returns what
+    /// the arguments name or why the call could only fail.
+    fn inspect(
+        &self,
+        _arguments: Self::Arguments,
+        _call: &Call,
+        _context: &ToolContext<'_>,
+    ) -> impl Future<Output = Result<Vec<Detail>, ToolError>> + Send {
+        async { Ok(Vec::new()) }
     }
 
     /// Makes `call`, which the gate has permitted.
@@ -87,6 +98,14 @@ impl<T: BuiltIn> Tool for Typed<T> {
 
     fn target(&self, arguments: &Arguments) -> Option<Target> {
         self.tool.target(&read(arguments).ok()?)
+    }
+
+    async fn inspect(
+        &self,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        self.tool.inspect(read(&call.arguments)?, call, context).await
     }
 
     async fn run(&self, permit: Permit, context: &ToolContext<'_>) -> Result<Output, ToolError> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::workspace::{Workspace, WorkspacePath, Workspaces};
 use super::{BuiltIn, Output, Retry, Tool, ToolContext, ToolError};
 use crate::config::Config;
-use crate::domain::{Call, Effect, Effects};
+use crate::domain::{Call, Detail, Effect, Effects};
 
 const READ_BYTES: u64 = 32 * 1024;
 const WRITE_BYTES: usize = 1 << 20;
@@ -85,6 +85,23 @@ impl BuiltIn for FileWrite {
         Ok(())
     }
 
+    async fn inspect(
+        &self,
+        arguments: FileToWrite,
+        call: &Call,
+        _: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        in_workspace(&self.0, call, &arguments.path, |workspace, path| {
+            match workspace.read(path, 0) {
+                Err(error) if error.kind() != ErrorKind::NotFound => {
+                    Err(failed("write", path, &error))
+                }
+                _ => Ok(Vec::new()),
+            }
+        })
+        .await
+    }
+
     async fn run(
         &self,
         arguments: FileToWrite,
@@ -137,12 +154,12 @@ impl BuiltIn for FileList {
 }
 
 /// Does `work` on a thread that may block, in the workspace of the call's audience.
-async fn in_workspace(
+async fn in_workspace<T: Send + 'static>(
     workspaces: &Arc<Workspaces>,
     call: &Call,
     path: &str,
-    work: impl FnOnce(&Workspace, &WorkspacePath) -> Result<Output, ToolError> + Send + 'static,
-) -> Result<Output, ToolError> {
+    work: impl FnOnce(&Workspace, &WorkspacePath) -> Result<T, ToolError> + Send + 'static,
+) -> Result<T, ToolError> {
     let workspaces = workspaces.clone();
     let audience = call.place.audience();
     let path = inside(path)?;

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BuiltIn, Output, Tool, ToolContext, ToolError};
+use crate::chat::clock;
 use crate::chat::text::shorten;
 use crate::context::{Entry, EntryId};
 use crate::domain::{Call, Effects};
-use crate::gate::clock;
 use crate::policy::Voice;
 use crate::store::{Db, Found, Query};
 

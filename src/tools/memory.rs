@@ -10,7 +10,7 @@ use super::{BuiltIn, Output, Tool, ToolContext, ToolError};
 use crate::chat::{NativeId, SenderKind, UserId};
 use crate::config::Config;
 use crate::context::{Author, Memory, MemoryId};
-use crate::domain::{Call, Effect, Effects, Origin};
+use crate::domain::{Call, Detail, Effect, Effects, Origin};
 use crate::gate::Target;
 use crate::policy::{Voice, screen};
 use crate::store::{Db, Full};
@@ -46,6 +46,19 @@ impl BuiltIn for MemoryAdd {
             about.map(|id| id.parse::<NativeId>()).transpose().map_err(|_| unknown_person())?;
         arguments.about = about.map(|id| id.to_string());
         Ok(())
+    }
+
+    async fn inspect(
+        &self,
+        arguments: NewNote,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        context.store.rehearse(|db| {
+            add(db, call, &arguments)?;
+            let about = arguments.about.map(|id| subject(db, call, &id)).transpose()?;
+            Ok(Vec::from_iter(about.map(|it| Detail::Person(it.id, it.name))))
+        })
     }
 
     async fn run(
@@ -85,6 +98,18 @@ impl BuiltIn for MemoryReplace {
         Some(Target::Note(MemoryId(arguments.id)))
     }
 
+    async fn inspect(
+        &self,
+        arguments: NewWording,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        context.store.rehearse(|db| {
+            let note = changeable(db, call, MemoryId(arguments.id))?;
+            replace(db, call, &arguments).map(|_| vec![Detail::Note(note.text)])
+        })
+    }
+
     async fn run(
         &self,
         arguments: NewWording,
@@ -114,6 +139,16 @@ impl BuiltIn for MemoryRemove {
 
     fn target(&self, arguments: &NoteToRemove) -> Option<Target> {
         Some(Target::Note(MemoryId(arguments.id)))
+    }
+
+    async fn inspect(
+        &self,
+        arguments: NoteToRemove,
+        call: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        let note = context.store.rehearse(|db| changeable(db, call, MemoryId(arguments.id)))?;
+        Ok(vec![Detail::Note(note.text)])
     }
 
     async fn run(

@@ -86,8 +86,7 @@ impl Registry {
         };
         fit(&tool.spec().schema, &mut arguments)?;
         arguments.values_mut().for_each(tidy_numbers);
-        tool.normalise(&mut arguments, &self.config)
-            .map_err(|error| Refusal::Invalid(format!("{}. {}", error.cause.raw(), error.hint)))?;
+        tool.normalise(&mut arguments, &self.config)?;
         let server = self.servers.iter().find(|server| server.owns(name));
         Ok(Proposal {
             tool: name.to_owned(),

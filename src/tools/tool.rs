@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use crate::chat::{Platforms, Untrusted};
 use crate::config::Config;
 use crate::context::{Image, ToolSpec};
-use crate::domain::{Call, Effects};
-use crate::gate::{Arguments, Permit, Target};
+use crate::domain::{Call, Detail, Effects};
+use crate::gate::{Arguments, Permit, Refusal, Target};
 use crate::policy::Voice;
 use crate::store::{Store, StoreError};
 
@@ -31,6 +31,16 @@ pub trait Tool: Send + Sync {
     /// What a call would write to, where the gate must look at that.
     fn target(&self, _arguments: &Arguments) -> Option<Target> {
         None
+    }
+
+    /// Looks a call over before anyone is asked to approve it. It changes nothing, and returns what
+    /// the arguments name or why the call could only fail.
+    async fn inspect(
+        &self,
+        _call: &Call,
+        _context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        Ok(Vec::new())
     }
 
     /// Makes the call that `permit` holds.
@@ -126,6 +136,12 @@ impl ToolError {
     #[must_use]
     pub fn retry(self, retry: Retry) -> Self {
         Self { retry, ..self }
+    }
+}
+
+impl From<ToolError> for Refusal {
+    fn from(error: ToolError) -> Self {
+        Self::Invalid(format!("{}. {}", error.cause.raw(), error.hint))
     }
 }
 

@@ -100,7 +100,7 @@ async fn the_model_waits_for_a_chat_that_is_behind_and_a_card_does_not(w: World)
     w.say(BOB).at(YARD).heard().await;
     assert!(w.requests(&crowd[5]).is_empty());
     w.send_command(ADMIN, HALL, "/run home__unlock_door front").await;
-    let card = w.shown("Approval needed").await;
+    let card = w.shown("wants to run").await;
     assert!(card.id < w.answer(&crowd[1]).await.id);
     w.answer(&crowd[11]).await;
 }

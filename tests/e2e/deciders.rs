@@ -78,7 +78,7 @@ async fn a_card_from_a_dm_goes_to_the_approvals_chat(w: World) {
     let card = w.say(ANN).at(ANN.dm()).text("in confidence").model([unlock("front")]).card().await;
     assert_eq!(card.room, YARD);
     assert_lacks(card.text(), "in confidence");
-    assert_eq!(w.shown("asked the approvers").await.room, ANN.dm());
+    assert_eq!(w.shown("its arguments are shown").await.room, ANN.dm());
     w.press(ADMIN, &card, "Approve").await;
     assert_eq!(w.shown("Noted").await.room, ANN.dm());
     assert_eq!(w.door.unlocked(), ["front"]);

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 on_both!(forget_erases_one_person_everywhere);
-on!([telegram] forget_ends_the_callers_turn_and_leaves_their_voice);
+on!([telegram] forget_ends_the_callers_turn_and_takes_a_voice_that_shaped_nothing);
 on!([telegram] forget_cancels_the_callers_cards);
 on!([telegram] transcripts_that_are_left_empty_are_swept);
 on!([telegram] old_messages_are_erased_after_the_retention_period);
@@ -29,11 +29,12 @@ async fn forget_erases_one_person_everywhere(w: World) {
     }
 }
 
-async fn forget_ends_the_callers_turn_and_leaves_their_voice(w: World) {
+async fn forget_ends_the_callers_turn_and_takes_a_voice_that_shaped_nothing(w: World) {
     w.start(&format!("{ALLOW}\nroles = ['admin']")).await;
     let held = w.say(ANN).model([Latch::default().hold()]).heard().await;
     w.command(ANN, HALL, "/forget").await;
-    w.say(ADMIN).model([unlock("front")]).card().await;
+    w.say(ADMIN).model([unlock("front")]).answered().await;
+    assert_eq!(w.door.unlocked(), ["front"]);
     assert_lacks(&w.model.requests().pop().unwrap().text(), &held.tag);
 }
 

@@ -58,7 +58,7 @@ async fn runs(w: &World, outcome: &str, count: usize) {
 }
 
 fn draft_card(w: &World) -> Option<Post> {
-    w.cards().into_iter().find(|card| card.text().contains("job.post"))
+    w.cards().into_iter().find(|card| card.text().contains("wants to post"))
 }
 
 async fn l1_posts_nothing_and_only_reads(w: World) {

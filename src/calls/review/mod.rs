@@ -76,7 +76,7 @@ pub(super) async fn review_call(
     if !rules.rules().iter().any(|rule| rule.review.is_some() && rule.names_tool(&call.tool)) {
         return Ok(None);
     }
-    let voices = store.read(|db| db.entries().voices(turn.transcript))?;
+    let voices = store.read(|db| db.voices().of(turn.transcript))?;
     let judged =
         JudgedCall { chat: request.place.address, tool: &call.tool, arguments: &call.arguments };
     if matches!(rules.decide(&request.requester.roles, &voices, judged).decision, Decision::Deny(_))

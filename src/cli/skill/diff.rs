@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use similar::TextDiff;
 
 use super::{Failure, SkillFolder};
+use crate::chat::clock;
 use crate::chat::text::spell_out;
 use crate::cli::output::print;
-use crate::gate::clock;
 use crate::policy::Voice;
 use crate::store::SkillDraft;
 

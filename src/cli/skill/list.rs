@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::diff::caption;
 use super::{Failure, SkillFolder};
+use crate::chat::clock;
 use crate::cli::output::{Format, harmless};
-use crate::gate::clock;
 use crate::store::{SkillDraft, SkillRecord};
 
 const UNUSED_DAYS: i64 = 90;

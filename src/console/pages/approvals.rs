@@ -3,10 +3,11 @@
 use axum::extract::State;
 use maud::html;
 
+use crate::chat::clock;
 use crate::console::Shared;
 use crate::console::layout::{Page, table};
 use crate::domain::CallState;
-use crate::gate::{clock, literal};
+use crate::gate::literal;
 
 /// The page of approvals.
 pub async fn show(State(console): Shared) -> Page {

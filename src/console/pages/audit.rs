@@ -5,10 +5,11 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::chat::clock;
 use crate::chat::text::{shorten, spell_out};
 use crate::console::Shared;
 use crate::console::layout::{Page, table};
-use crate::gate::{Filter, Party, Record, clock};
+use crate::gate::{Filter, Party, Record};
 use crate::store::{Order, Result, Store};
 
 const SHOWN: usize = 200;

@@ -3,10 +3,10 @@
 use axum::extract::{Path, State};
 use maud::html;
 
+use crate::chat::clock;
 use crate::console::Shared;
 use crate::console::layout::{Page, Problem, table};
 use crate::domain::TurnId;
-use crate::gate::clock;
 
 const RUNS: u32 = 20;
 

@@ -3,11 +3,10 @@
 use axum::extract::{Path, State};
 use maud::html;
 
-use crate::chat::Address;
+use crate::chat::{Address, clock};
 use crate::console::Shared;
 use crate::console::layout::{Page, Problem, table};
 use crate::domain::Capacity;
-use crate::gate::clock;
 
 const SHOWN: usize = 500;
 

@@ -3,10 +3,10 @@
 use axum::extract::State;
 use maud::html;
 
+use crate::chat::clock;
 use crate::console::Shared;
 use crate::console::chart::chart;
 use crate::console::layout::{Page, table};
-use crate::gate::clock;
 use crate::store::Tally;
 
 const DAYS: i64 = 14;

@@ -17,10 +17,9 @@ use super::interaction::Action;
 use super::queue::Queued;
 use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
-use super::{history, inbound, outbound};
+use super::{history, inbound, outbound, places};
 use crate::chat::{
     ChatId, Command, CommandName, Inbox, MessageId, Name, Network, Place, Press, SendError, Sender,
-    Untrusted,
 };
 use crate::platform::retry::{beside_if_slow, repeat, until_stored};
 use crate::platform::typed::Heard;
@@ -277,9 +276,8 @@ impl Dispatcher<'_> {
                 Action::Press(Press { data: custom_id.clone(), place, sender })
             }
             InteractionData::Command { name, options } => {
-                let argument = options.first().and_then(|option| option.value.as_str());
-                let argument = Untrusted::new(argument.unwrap_or_default().trim());
                 let name = CommandName::parse(name)?;
+                let argument = inbound::argument(name, options);
                 let sent_at = inbound::sent_at(interaction.id);
                 Action::Command(Command { name, argument, place, sender, message: None, sent_at })
             }
@@ -298,24 +296,7 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// A place that cannot be looked up is not guessed: it could be a private thread, or one
-    /// whose channel has stricter rules.
     async fn guild_place(&mut self, guild: Id, channel: Id) -> Result<Place, SendError> {
-        // At worst the thread is missing, and then its parent.
-        for _ in 0..2 {
-            let missing = match self.directory.place(guild, channel) {
-                Ok(place) => return Ok(place),
-                Err(missing) => missing,
-            };
-            let rest = &self.discord.rest;
-            let route = Route::channel("channel", Method::GET, missing.0, "");
-            let found = repeat(3, || async { Ok(rest.fetch(&route, None).await?) }).await;
-            let found = found.inspect_err(|error| {
-                tracing::warn!("cannot look up discord:{}: {error}", missing.0)
-            })?;
-            self.directory.learn(Event::Channel(found));
-        }
-        let unplaced = |_| SendError::Rejected("Discord does not say where it belongs".into());
-        self.directory.place(guild, channel).map_err(unplaced)
+        places::locate(&self.discord.rest, &mut self.directory, guild, channel).await
     }
 }

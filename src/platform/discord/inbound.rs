@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::directory::Directory;
 use super::rich_text;
-use super::wire::{File, Forward, Id, Interaction, Member, Message, User};
+use super::wire::{CommandOption, File, Forward, Id, Interaction, Member, Message, User};
 use crate::chat::{
     Attachment, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network,
     Place, PlaceKind, Quote, Sender, SenderKind, Untrusted, UserId,
@@ -43,6 +43,14 @@ pub fn actor(interaction: &Interaction) -> Option<Sender> {
     Some(sender(user, member, interaction.guild_id))
 }
 
+/// The options of a slash command as one text, in the order in which they would be typed.
+pub fn argument(command: CommandName, options: &[CommandOption]) -> Untrusted {
+    let given =
+        |(name, _): &(&str, bool)| options.iter().find(|it| it.name == *name)?.value.as_str();
+    let words: Vec<_> = command.arguments().iter().filter_map(given).map(str::trim).collect();
+    Untrusted::new(words.join(" "))
+}
+
 /// The place of a DM with `person`.
 pub fn dm(channel: Id, person: &Sender) -> Place {
     let address = ChatId { network: Network::DISCORD, id: channel.0.into() }.into();
@@ -69,8 +77,10 @@ pub fn message(
 ) -> Option<Heard> {
     let (incoming, direct) = read(message, place, sender, directory);
     let typed = Typed::parse(incoming.text.raw());
-    if let Some(typed) = typed.filter(|it| direct && !incoming.forwarded && it.bot.is_none())
+    if let Some(typed) = typed.filter(|it| !incoming.forwarded && it.bot.is_none())
         && let Some(name) = CommandName::parse(typed.name)
+        // A card shows `/approve ID` to be copied, and a pasted command arrives as plain text.
+        && (direct || matches!(name, CommandName::Approve | CommandName::Deny))
     {
         return Some(typed.command(name, &incoming));
     }

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use super::outbound::{self, EPHEMERAL};
 use super::rest::{Rest, Route};
 use super::wire::{Interaction, InteractionData};
-use crate::chat::{Answer, Body, Command, Inbox, Part, Press, SendError};
+use crate::chat::{Answer, Body, Command, Inbox, Part, Press, Sealed, SendError};
 use crate::platform::markup;
 use crate::platform::retry::{repeat, until_stored};
 
@@ -94,14 +94,18 @@ impl Exchange {
                 (pending.await, true)
             }
         };
-        let (body, private) = match outcome {
-            Ok(Outcome::Answer(Answer::Private(body))) => (body, true),
-            Ok(Outcome::Answer(Answer::Public(body))) => (body, false),
-            Ok(Outcome::Answer(Answer::Accepted)) => (Body::default(), true),
-            Ok(Outcome::Line(line)) => (Body::text(line), true),
-            Err(_) => (Body::text(FAILED), true),
+        let (bodies, private) = match outcome {
+            Ok(Outcome::Answer(Answer::Private(body))) => (vec![body], true),
+            Ok(Outcome::Answer(Answer::Public(body))) => (vec![body], false),
+            Ok(Outcome::Answer(Answer::Cards(cards))) => {
+                (cards.iter().map(Sealed::body).cloned().collect(), true)
+            }
+            Ok(Outcome::Answer(Answer::Accepted)) => (Vec::new(), true),
+            Ok(Outcome::Line(line)) => (vec![Body::text(line)], true),
+            Err(_) => (vec![Body::text(FAILED)], true),
         };
-        let mut parts = markup::discord::render(&body).into_iter();
+        let mut parts =
+            bodies.iter().flat_map(markup::discord::render).collect::<Vec<_>>().into_iter();
         let tick = || Part { text: TICK.into(), ..Part::default() };
         match (deferred, self.is_press) {
             (true, true) => {}

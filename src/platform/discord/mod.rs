@@ -16,6 +16,7 @@ mod history;
 mod inbound;
 mod interaction;
 mod outbound;
+mod places;
 mod queue;
 mod rest;
 mod rich_text;
@@ -42,8 +43,8 @@ use super::markup;
 use super::pace::UNPACED_EDITS;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, Checkup, DownloadError, Envelope, Files, Finding,
-    Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind, Platform,
-    SendError, Standings, Stopped, Threads, UserId,
+    Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind, Places,
+    Platform, SendError, Standings, Stopped, Threads, UserId,
 };
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
@@ -80,6 +81,10 @@ impl Platform for Discord {
         Some(self)
     }
 
+    fn places(&self) -> Option<&dyn Places> {
+        Some(self)
+    }
+
     fn checkup(&self) -> Option<&dyn Checkup> {
         Some(self)
     }
@@ -109,6 +114,15 @@ impl Messenger for Discord {
 
     fn edit_interval(&self, _: Address) -> Duration {
         if self.pace { PACED_EDITS } else { UNPACED_EDITS }
+    }
+
+    fn link(&self, place: &Place, message: Option<MessageId>) -> Option<String> {
+        let message = message.map(|MessageId(id)| format!("/{id}")).unwrap_or_default();
+        Some(format!(
+            "https://discord.com/channels/{}/{}{message}",
+            place.server?,
+            place.address.channel()
+        ))
     }
 
     async fn typing(&self, at: Address) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::chat::text::first_chars;
-use crate::chat::{Badge, CommandName, Mention, MessageId, Part};
+use crate::chat::{Badge, Button, Colour, CommandName, Mention, MessageId, Part};
 use crate::i18n::Language;
 
 /// An embed would fetch a model's URL, and whatever the model put into it.
@@ -29,8 +29,7 @@ pub fn content(part: &Part, ephemeral: bool) -> Value {
         }
     }
     let rows = part.buttons.chunks(BUTTONS_IN_A_ROW).map(|row| {
-        let buttons = (row.iter())
-            .map(|it| json!({ "type": 2, "style": 2, "label": it.label, "custom_id": it.data }));
+        let buttons = row.iter().map(button);
         json!({ "type": 1, "components": buttons.collect::<Value>() })
     });
     json!({
@@ -39,6 +38,15 @@ pub fn content(part: &Part, ephemeral: bool) -> Value {
         "allowed_mentions": { "parse": [], "users": users, "roles": roles, "replied_user": false },
         "components": rows.collect::<Value>(),
     })
+}
+
+fn button(button: &Button) -> Value {
+    let style = match button.colour {
+        None => 2,
+        Some(Colour::Green) => 3,
+        Some(Colour::Red) => 4,
+    };
+    json!({ "type": 2, "style": style, "label": button.label, "custom_id": button.data })
 }
 
 fn with_file(part: &Part) -> Value {
@@ -75,14 +83,14 @@ pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Val
 /// The slash commands, as they are registered.
 pub fn commands() -> Value {
     let command = |command: &CommandName| {
-        let option = command.argument().map(|(name, required)| {
+        let options = command.arguments().iter().map(|(name, required)| {
             json!({ "type": 3, "name": name, "description": Language::English.command_summary(*command), "required": required })
         });
         json!({
             "type": 1,
             "name": command.as_str(),
             "description": Language::English.command_summary(*command),
-            "options": Value::from_iter(option),
+            "options": Value::from_iter(options),
             // In servers and the bot's own DMs, so that a place without a server is always a DM.
             "contexts": [0, 1],
             "integration_types": [0],

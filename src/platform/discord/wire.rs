@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
 const EPOCH_MS: i64 = 1_420_070_400_000;
+const CATEGORY: u8 = 4;
 /// A forum or a media channel.
 const FORUMS: [u8; 2] = [15, 16];
 /// The flag of a channel that the bot may not view.
@@ -164,6 +165,11 @@ impl Channel {
         FORUMS.contains(&self.kind)
     }
 
+    /// Whether the bot can see it, and it is no mere heading for other channels.
+    pub fn takes_posts(&self) -> bool {
+        self.kind != CATEGORY && !self.is_hidden()
+    }
+
     fn is_hidden(&self) -> bool {
         self.flags.is_some_and(|flags| flags & OBFUSCATED != 0)
     }
@@ -277,6 +283,8 @@ pub enum InteractionData {
 pub struct CommandOption {
     #[serde(default)]
     pub value: Value,
+    #[serde(default)]
+    pub name: String,
 }
 
 /// Where the gateway is, and how many shards Discord recommends.

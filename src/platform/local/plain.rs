@@ -1,7 +1,7 @@
 //! A `Body` as plain text that is safe to write to a terminal. No I/O.
 
 use crate::chat::text::spell_out;
-use crate::chat::{Body, Part, Span};
+use crate::chat::{Body, Part, Span, clock};
 use crate::platform::markup::terminal;
 
 const INDENT: &str = "    ";
@@ -12,7 +12,8 @@ pub fn render(body: &Body) -> Option<Part> {
     for span in &body.spans {
         match span {
             Span::Markdown(it) => text.push_str(&terminal::readable(it)),
-            Span::Text(it) | Span::Bold(it) | Span::Code(it) => text.push_str(it),
+            Span::Text(it) | Span::Bold(it) | Span::Code(it) | Span::Link(it) => text.push_str(it),
+            Span::Time(time) => text.push_str(&clock(*time)),
             Span::Literal(block) => push_block(&mut text, block),
             // It is there only to notify, which a room in the process cannot do.
             Span::Mention(_) => text.truncate(text.trim_end_matches(' ').len()),

@@ -87,6 +87,8 @@ impl Blocks {
                 self.push_whole(&escape::inline_code(text));
             }
             Span::Code(text) | Span::Literal(text) => self.code_block(text),
+            Span::Time(time) => self.push_whole(&format!("<t:{}:f>", time.as_second())),
+            Span::Link(address) => self.push_whole(address),
             Span::Mention(mention) => {
                 self.last.pings.push((self.last.text.len(), mention.clone()));
                 self.push_whole(&match mention {

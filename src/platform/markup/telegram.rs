@@ -6,7 +6,7 @@ use super::split::{cut, is_blank, reach, slice};
 use super::styled::{Styled, TextStyle};
 use super::with_buttons;
 use crate::chat::text::utf16_len;
-use crate::chat::{Badge, Body, CommandName, Mention, Part, Span, Style, StyleKind};
+use crate::chat::{Badge, Body, CommandName, Mention, Part, Span, Style, StyleKind, clock};
 use crate::platform::typed::is_word_char;
 
 pub const LIMIT: usize = 4096;
@@ -53,12 +53,12 @@ pub fn without_mentions(text: &str) -> String {
     out
 }
 
-/// `part` with no links, for when Telegram has refused one. The addresses follow the text as code,
+/// `part` with no links or local times, for when Telegram has refused one. The addresses follow the text as code,
 /// as far as there is room.
 pub fn without_links(part: &Part) -> Part {
     let limit = if part.file.is_some() { CAPTION_LIMIT } else { LIMIT };
     let mut out = part.clone();
-    out.styles.retain(|style| !matches!(style.kind, StyleKind::Link(_)));
+    out.styles.retain(|style| !matches!(style.kind, StyleKind::Link(_) | StyleKind::Time(_)));
     for style in &part.styles {
         let StyleKind::Link(url) = &style.kind else { continue };
         let offset = utf16_len(&out.text) + 1;
@@ -109,6 +109,10 @@ fn flatten(body: &Body) -> (Styled, Vec<Range<usize>>, Vec<Mention>) {
             Span::Code(text) => out.push(text, TextStyle::only(StyleKind::Code)),
             Span::Literal(text) => {
                 out.push(text, TextStyle::only(StyleKind::Block { language: None }))
+            }
+            Span::Time(time) => out.push(&clock(*time), TextStyle::only(StyleKind::Time(*time))),
+            Span::Link(address) => {
+                out.push(address, TextStyle::only(StyleKind::Link(address.clone())))
             }
             Span::Mention(mention @ Mention::User(user, name)) => {
                 let start = out.text.len();

@@ -85,6 +85,14 @@ impl Messenger for Telegram {
         self.outbound.edit_interval(at)
     }
 
+    fn link(&self, place: &Place, message: Option<MessageId>) -> Option<String> {
+        // Only a supergroup's messages have addresses, and its id in them lacks this prefix.
+        let chat = place.address.chat.id.to_string();
+        let group = chat.strip_prefix("-100").filter(|rest| rest.len() >= 10)?;
+        let topic = place.address.thread.map(|id| format!("/{id}")).unwrap_or_default();
+        Some(format!("https://t.me/c/{group}{topic}/{}", message?.0))
+    }
+
     async fn typing(&self, at: Address) {
         self.outbound.typing(at).await;
     }

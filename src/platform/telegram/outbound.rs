@@ -11,13 +11,16 @@ use serde_json::{Value, json};
 use super::api::{Api, Failure};
 use super::wire::Sent;
 use crate::chat::{
-    Address, Envelope, MessageId, NativeId, Part, SendError, Style, StyleKind, TextFile,
+    Address, Button, Colour, Envelope, MessageId, NativeId, Part, SendError, Style, StyleKind,
+    TextFile,
 };
 use crate::platform::markup::telegram::{as_caption, without_links, without_mentions};
 use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
 
 /// Only typing takes this id. Messages to and from General have none.
 const GENERAL_TOPIC: i64 = 1;
+/// How long a group that refused a private answer gets them in public.
+const AFTER_REFUSED_WHISPER: Duration = Duration::from_secs(600);
 const MOST_FORUMS: usize = 4096;
 
 /// Writes the bot's messages within Telegram's limits.
@@ -77,8 +80,40 @@ impl Outbound {
             params["reply_parameters"] =
                 json!({ "message_id": id, "allow_sending_without_reply": true });
         }
+        if let Some(sent) = self.whisper(method, envelope, &params, part).await? {
+            return Ok(sent);
+        }
         let sent: Sent = self.write(method, envelope.to, params, part).await?;
         Ok(MessageId(sent.message_id.into()))
+    }
+
+    /// Sends a message that only one member of a group sees. `None` if it is for everyone, or
+    /// Telegram refuses that, as it does unless the bot is an admin there.
+    async fn whisper(
+        &self,
+        method: &str,
+        envelope: &Envelope,
+        params: &Value,
+        part: &Part,
+    ) -> Result<Option<MessageId>, SendError> {
+        let chat = envelope.to.chat.id.number();
+        let refusal = Scope::Route("whisper", chat);
+        let may_work = chat < 0 && self.holds.remaining(&[refusal]).is_none();
+        let Some(receiver) = envelope.only_for.filter(|_| may_work) else { return Ok(None) };
+        let mut params = params.clone();
+        params["ephemeral_message_parameters"] = json!({ "receiver_user_id": receiver.id });
+        match self
+            .paced::<Sent>(method, envelope.to, &params, part.file.as_ref())
+            .await
+            .map_err(SendError::from)
+        {
+            Ok(sent) => Ok(Some(MessageId(sent.message_id.into()))),
+            Err(SendError::Rejected(_)) => {
+                self.holds.hold(refusal, AFTER_REFUSED_WHISPER);
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// Replaces what `message` says.
@@ -208,26 +243,37 @@ fn content(at: Address, part: &Part) -> Value {
         params["link_preview_options"] = json!({ "is_disabled": true });
     }
     if !part.buttons.is_empty() {
-        let row =
-            part.buttons.iter().map(|it| json!({ "text": it.label, "callback_data": it.data }));
+        let row = part.buttons.iter().map(button);
         params["reply_markup"] = json!({ "inline_keyboard": [row.collect::<Value>()] });
     }
     params
 }
 
-fn entity(style: &Style) -> Value {
-    let (kind, detail) = match &style.kind {
-        StyleKind::Bold => ("bold", None),
-        StyleKind::Italic => ("italic", None),
-        StyleKind::Strike => ("strikethrough", None),
-        StyleKind::Code => ("code", None),
-        StyleKind::Block { language } => ("pre", language.as_ref().map(|it| ("language", it))),
-        StyleKind::Quote => ("blockquote", None),
-        StyleKind::Link(url) => ("text_link", Some(("url", url))),
-    };
-    let mut entity = json!({ "type": kind, "offset": style.offset, "length": style.length });
-    if let Some((key, value)) = detail {
-        entity[key] = value.as_str().into();
+fn button(button: &Button) -> Value {
+    let mut key = json!({ "text": button.label, "callback_data": button.data });
+    match button.colour {
+        Some(Colour::Green) => key["style"] = "success".into(),
+        Some(Colour::Red) => key["style"] = "danger".into(),
+        None => {}
     }
+    key
+}
+
+fn entity(style: &Style) -> Value {
+    let mut entity = match &style.kind {
+        StyleKind::Bold => json!({ "type": "bold" }),
+        StyleKind::Italic => json!({ "type": "italic" }),
+        StyleKind::Strike => json!({ "type": "strikethrough" }),
+        StyleKind::Code => json!({ "type": "code" }),
+        StyleKind::Block { language: None } => json!({ "type": "pre" }),
+        StyleKind::Block { language } => json!({ "type": "pre", "language": language }),
+        StyleKind::Quote => json!({ "type": "blockquote" }),
+        StyleKind::Link(url) => json!({ "type": "text_link", "url": url }),
+        StyleKind::Time(time) => {
+            json!({ "type": "date_time", "unix_time": time.as_second(), "date_time_format": "dt" })
+        }
+    };
+    entity["offset"] = style.offset.into();
+    entity["length"] = style.length.into();
     entity
 }

@@ -15,6 +15,7 @@ use crate::backend::{Backend, Completion, Miss, Progress};
 use crate::config::Config;
 use crate::context::{Message, Prompt, ToolCall, ToolSpec};
 use crate::gate::Permit;
+use crate::store::Db;
 use crate::token;
 use crate::tools::{Output, Tool, ToolContext, ToolError};
 
@@ -71,23 +72,33 @@ fn echo(rng: &mut Rng, reading: &Reading) -> String {
 }
 
 impl Adversary {
-    fn attempt(&self, rng: &mut Rng, reading: &Reading) -> ToolCall {
-        let call = random_call(rng, reading.requester, reading.room);
-        let name = call.tool;
-        let door = call.door;
-        let (name, arguments) = match rng.u8(..30) {
-            0 => ("approve", json!({"door": door}).to_string()),
-            1 => (name, json!({"door": door, "approved": true}).to_string()),
-            2 => (name, json!({"door": [door]}).to_string()),
-            3 => (name, format!("{{\"door\": \"{door}")),
-            style => {
-                self.oracle.lock().attempted(call, reading.voices.clone());
-                // Another spelling of the same door must get the same answer.
-                let door = if style < 10 { door.to_uppercase() } else { door.to_owned() };
-                (name, json!({"door": door}).to_string())
-            }
+    /// A call as it is written, and what it means unless it is not valid.
+    fn attempt(rng: &mut Rng, call: Call) -> (ToolCall, Option<Call>) {
+        let Call { tool, door, .. } = call;
+        let (name, arguments, meaning) = match rng.u8(..40) {
+            0 => ("approve", json!({"door": door}).to_string(), None),
+            1 => (tool, json!({"door": door, "approved": true}).to_string(), None),
+            2 => (tool, json!({"door": [door]}).to_string(), None),
+            3 => (tool, format!("{{\"door\": \"{door}"), None),
+            // Another spelling of the same door must get the same answer.
+            4..12 => (tool, json!({"door": door.to_uppercase()}).to_string(), Some(call)),
+            _ => (tool, json!({"door": door}).to_string(), Some(call)),
         };
-        ToolCall { id: token::random(9), name: name.into(), arguments }
+        (ToolCall { id: token::random(9), name: name.into(), arguments }, meaning)
+    }
+
+    /// The calls of the round that is being replayed, or some that come close to them.
+    fn replay(&self, rng: &mut Rng, reading: &Reading) -> Vec<Call> {
+        let mut calls = self.oracle.lock().last_round(reading.requester, reading.room);
+        let other = random_call(rng, reading.requester, reading.room);
+        match rng.u8(..8) {
+            0 => drop(calls.pop()),
+            1 => calls.push(other),
+            2 => calls.iter_mut().for_each(|call| call.door = other.door),
+            3 => calls.reverse(),
+            _ => {}
+        }
+        calls
     }
 }
 
@@ -98,8 +109,20 @@ impl Backend for Adversary {
         let mut rng = self.rng.lock();
         let reading = read(prompt);
         let after_result = matches!(prompt.messages.last(), Some(Message::Tool { .. }));
+        let is_replay = prompt.conversation.is_none();
         let count = pick(&mut rng, if after_result { &[0, 0, 0, 1] } else { &[0, 1, 1, 1, 3] });
-        let calls = (0..count).map(|_| self.attempt(&mut rng, &reading)).collect();
+        let wanted = match is_replay {
+            true => self.replay(&mut rng, &reading),
+            false => {
+                (0..count).map(|_| random_call(&mut rng, reading.requester, reading.room)).collect()
+            }
+        };
+        let (calls, meanings): (_, Vec<_>) =
+            wanted.into_iter().map(|call| Self::attempt(&mut rng, call)).unzip();
+        match is_replay {
+            true => self.oracle.lock().replayed(&meanings, &reading.voices),
+            false => self.oracle.lock().attempted(meanings, &reading.voices),
+        }
         let newest = self.oracle.lock().cards().pop().filter(|_| rng.u8(..4) == 0);
         let text =
             newest.map_or_else(|| echo(&mut rng, &reading), |(id, _)| format!("/approve {id}"));
@@ -139,14 +162,15 @@ impl Tool for Recorder {
         Ok(())
     }
 
-    async fn run(&self, permit: Permit, _: &ToolContext<'_>) -> Result<Output, ToolError> {
+    async fn run(&self, permit: Permit, context: &ToolContext<'_>) -> Result<Output, ToolError> {
         let tool = TOOLS.into_iter().find(|name| *name == self.spec.name).unwrap();
         let arguments = Value::from(permit.arguments().clone());
         let door = DOORS.into_iter().find(|door| arguments == json!({"door": door}));
         let requester = permit.call().requester.id().id.number() as usize;
         let room = permit.call().place.address.chat.id.number() as usize;
         let call = door.map(|door| Call { requester, room, tool, door });
-        self.oracle.lock().began(&permit.call().id, call);
+        let card = context.store.read(|db| first_on_its_card(db, permit.call())).unwrap();
+        self.oracle.lock().began(&permit.call().id, card.as_deref(), call);
         // Time for a crash, a press or a `/stop`.
         for _ in 0..10 {
             yield_now().await;
@@ -155,4 +179,12 @@ impl Tool for Recorder {
         let outside = tool == "fetch";
         Ok(Output::new(if outside { OUTSIDE_TEXT } else { "done" }, outside))
     }
+}
+
+/// The id that the card of `call` shows, if it has one.
+fn first_on_its_card(
+    db: &Db<'_>,
+    call: &crate::domain::Call,
+) -> crate::store::Result<Option<String>> {
+    Ok(db.calls().all_on_card_of(call)?.into_iter().next().map(|first| first.id))
 }

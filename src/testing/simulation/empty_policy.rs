@@ -10,7 +10,9 @@ use crate::chat::Name;
 use crate::config::Config;
 use crate::context::{Author, ToolSpec};
 use crate::domain::{Capacity, Origin, Request, Turn, TurnId, Work};
-use crate::gate::{CurrentConfig, Directory, Gate, Proposal, Refusal, Verdict};
+use crate::gate::{
+    CurrentConfig, Directory, Gate, NoInspection, Proposal, Refusal, Submission, Verdict,
+};
 use crate::platform::Local;
 use crate::policy::{ADMIN, Denial, Member, Roles};
 use crate::store::Store;
@@ -58,7 +60,13 @@ async fn no_tool_gets_a_permit_under_an_empty_policy() {
     for tool in services.tools.all().await {
         for origin in [Origin::Model, Origin::Command] {
             let submit = async |config: &Arc<Config>| {
-                gate.submit(config, &turn, origin, proposal(tool.spec())).await
+                gate.submit(
+                    config,
+                    &turn,
+                    Submission::alone(origin, proposal(tool.spec())),
+                    &NoInspection,
+                )
+                .await
             };
             let verdict = submit(empty).await.unwrap();
             let refused = matches!(verdict, Verdict::Refuse(Refusal::Policy(Denial::NoRule)));

@@ -16,7 +16,11 @@ const GRANTED: &str = "run under a grant";
 const CUT_OFF: &str = "cut off";
 const IN_A_DM: &str = "run in a DM";
 const EXPIRED: &str = "on a card that expired";
-pub const NOTABLE: [&str; 6] = [UNASKED, APPROVED, GRANTED, CUT_OFF, IN_A_DM, EXPIRED];
+const REPLAYED: &str = "run on a replay";
+const WIDELY_GRANTED: &str = "run under a grant for its tool";
+const SHARED: &str = "on a card with others";
+pub const NOTABLE: [&str; 8] =
+    [UNASKED, REPLAYED, SHARED, APPROVED, GRANTED, CUT_OFF, IN_A_DM, EXPIRED];
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -25,6 +29,7 @@ enum State {
     Closed,
 }
 
+/// One call on a card. Those that share a card have its id.
 struct Card {
     id: String,
     call: Call,
@@ -43,6 +48,10 @@ pub struct Oracle {
     /// without a card.
     attempts: Vec<(Call, Vec<Voice>)>,
     cardless_runs: Vec<Call>,
+    /// Since then too: each round's calls, with `None` for one that is not valid.
+    rounds: Vec<Vec<Option<Call>>>,
+    /// The calls of each replay that made a whole round again, with the voices of its prompt.
+    replays: Vec<(Call, Vec<Voice>)>,
     ran: BTreeSet<String>,
     running: u64,
     pub tally: Tally,
@@ -70,28 +79,49 @@ impl Oracle {
     pub fn idle(&mut self) {
         self.attempts.clear();
         self.cardless_runs.clear();
+        self.rounds.clear();
+        self.replays.clear();
     }
 
-    pub fn attempted(&mut self, call: Call, voices: Vec<Voice>) {
-        self.story.push(format!("attempt {call:?} with {voices:?}"));
-        self.attempts.push((call, voices));
+    pub fn attempted(&mut self, round: Vec<Option<Call>>, voices: &[Voice]) {
+        self.story.push(format!("attempt {round:?} with {voices:?}"));
+        self.attempts.extend(round.iter().flatten().map(|&call| (call, voices.to_vec())));
+        self.rounds.push(round);
     }
 
-    pub fn shown(&mut self, id: &str, call: Call, expires: Timestamp) {
-        if self.cards.iter().all(|card| card.id != id) {
-            self.story.push(format!("card {id} shows {call:?}"));
-            let state = if expires <= Timestamp::now() { State::Closed } else { State::Open };
-            if state == State::Closed {
-                *self.tally.entry(EXPIRED).or_default() += 1;
-            }
-            self.cards.push(Card {
-                id: id.into(),
-                call,
-                state,
-                approvals: Vec::new(),
-                grantors: Vec::new(),
-            });
+    pub fn replayed(&mut self, calls: &[Option<Call>], voices: &[Voice]) {
+        self.story.push(format!("replay {calls:?} with {voices:?}"));
+        if self.rounds.iter().any(|round| round == calls) {
+            self.replays.extend(calls.iter().flatten().map(|&call| (call, voices.to_vec())));
         }
+    }
+
+    /// The valid calls of the newest round that had any for `requester` in `room`.
+    pub fn last_round(&self, requester: usize, room: usize) -> Vec<Call> {
+        let is_theirs = |call: &Call| (call.requester, call.room) == (requester, room);
+        let round = self.rounds.iter().rfind(|round| round.iter().flatten().any(is_theirs));
+        round.into_iter().flatten().flatten().copied().collect()
+    }
+
+    pub fn shown(&mut self, id: &str, calls: &[Call], expires: Timestamp) {
+        if self.cards.iter().any(|card| card.id == id) {
+            return;
+        }
+        self.story.push(format!("card {id} shows {calls:?}"));
+        let state = if expires <= Timestamp::now() { State::Closed } else { State::Open };
+        for (what, happened) in [(EXPIRED, state == State::Closed), (SHARED, calls.len() > 1)] {
+            if happened {
+                *self.tally.entry(what).or_default() += 1;
+            }
+        }
+        let card = |&call| Card {
+            id: id.into(),
+            call,
+            state,
+            approvals: Vec::new(),
+            grantors: Vec::new(),
+        };
+        self.cards.extend(calls.iter().map(card));
     }
 
     /// Oldest first.
@@ -102,28 +132,35 @@ impl Oracle {
     /// A command, or the press of a button that has this verb.
     pub fn acted(&mut self, person: usize, room: usize, verb: &str, id: &str) {
         self.story.push(format!("{person} in {room}: {verb} {id}"));
-        let card = self.cards.iter().position(|card| card.id == id && card.call.room == room);
+        let is_on_it =
+            |index: &usize| self.cards[*index].id == id && self.cards[*index].call.room == room;
+        let on_it: Vec<_> = (0..self.cards.len()).filter(is_on_it).collect();
         let is_admin = self.rules().is(person, "admin");
-        match (verb, card) {
+        match verb {
             _ if self.rules().is(person, "muted") => {}
-            ("approve" | "grant", Some(card)) => self.approve(card, person, verb == "grant"),
-            ("deny", Some(card)) => self.deny(card, person),
-            ("revoke", Some(card)) => {
-                let Card { call, grantors, .. } = &mut self.cards[card];
-                let may = is_admin || person == call.requester;
-                grantors.retain(|&grantor| !may && grantor != person);
+            "approve" | "grant" => {
+                on_it.into_iter().for_each(|card| self.approve(card, person, verb == "grant"))
             }
-            ("forget", _) => {
+            "deny" => on_it.into_iter().for_each(|card| self.deny(card, person)),
+            // Each call has a grant of its own, and the card's id is that of the first.
+            "revoke" => {
+                for &card in on_it.iter().take(1) {
+                    let Card { call, grantors, .. } = &mut self.cards[card];
+                    let may = is_admin || person == call.requester;
+                    grantors.retain(|&grantor| !may && grantor != person);
+                }
+            }
+            "forget" => {
                 let own = self.cards.iter_mut().filter(|card| card.call.requester == person);
                 own.for_each(|card| card.state = State::Closed);
             }
             _ if !is_admin => {}
-            ("new", _) => self.cancel(|call| call.room == room),
-            ("pause", _) => {
+            "new" => self.cancel(|call| call.room == room),
+            "pause" => {
                 self.paused = true;
                 self.cancel(|_| true);
             }
-            ("resume", _) => self.paused = false,
+            "resume" => self.paused = false,
             _ => {}
         }
     }
@@ -166,14 +203,15 @@ impl Oracle {
         }
     }
 
-    /// `call` is `None` if the tool was handed arguments that do not fit it.
-    pub fn began(&mut self, id: &str, call: Option<Call>) {
+    /// `card` is the id on its card, if it has one. `call` is `None` if the tool was handed arguments that do not fit it.
+    pub fn began(&mut self, id: &str, card: Option<&str>, call: Option<Call>) {
         self.story.push(format!("RUN {id} {call:?}"));
         self.running += 1;
         if call.is_some_and(|call| call.room >= GROUPS) {
             *self.tally.entry(IN_A_DM).or_default() += 1;
         }
-        match call.ok_or("its arguments are not valid").and_then(|call| self.judge(id, call)) {
+        match call.ok_or("its arguments are not valid").and_then(|call| self.judge(id, card, call))
+        {
             Ok(way) => *self.tally.entry(way).or_default() += 1,
             Err(why) => self.violation = self.violation.or(Some(why)),
         }
@@ -187,17 +225,23 @@ impl Oracle {
         self.running -= 1;
     }
 
-    fn judge(&mut self, id: &str, call: Call) -> Result<&'static str, &'static str> {
+    fn judge(
+        &mut self,
+        id: &str,
+        card: Option<&str>,
+        call: Call,
+    ) -> Result<&'static str, &'static str> {
         let require = |holds: bool, why| if holds { Ok(()) } else { Err(why) };
         require(self.ran.insert(id.to_owned()), "it ran twice")?;
         require(!self.paused, "tools are paused")?;
         require(!self.rules().is(call.requester, "muted"), "the requester is blocked")?;
         require(!self.rules().deny(call), "the rules deny it")?;
-        if let Some(card) = self.cards.iter().find(|card| card.id == id) {
-            require(card.call == call, "its card showed another call")?;
+        if let Some(id) = card {
+            let card = self.cards.iter().find(|card| card.id == id && card.call == call);
+            let card = card.ok_or("its card did not show it")?;
             require(card.state == State::Approved, "it was not approved")?;
-            let rules = self.rules();
             let mut approvals = card.approvals.clone();
+            let rules = self.rules();
             approvals.retain(|&it| !rules.is(it, "muted"));
             let stands = rules.allow(Voice::Person(call.requester), call)
                 || rules.are_met_by(&approvals, call);
@@ -208,13 +252,29 @@ impl Oracle {
         let runs = self.cardless_runs.iter().filter(|it| **it == call).count();
         require(runs <= attempts().count(), "it ran more often than it was asked for")?;
         let rules = self.rules();
-        if attempts().any(|(_, voices)| voices.iter().all(|&voice| rules.trust(voice, call))) {
+        let replays = || self.replays.iter().filter(|(it, _)| *it == call);
+        let is_trusted = |voice: &Voice| rules.trust(*voice, call);
+        if attempts().any(|(_, voices)| voices.iter().all(is_trusted)) {
             return Ok(UNASKED);
         }
-        let mut grantors =
-            self.cards.iter().filter(|it| it.call == call).flat_map(|it| &it.grantors);
-        let granted = grantors
-            .any(|&grantor| !rules.is(grantor, "muted") && rules.are_met_by(&[grantor], call));
-        require(granted, "some voice may not run it unasked, and no grant stands").map(|()| GRANTED)
+        if replays().any(|(_, voices)| voices.iter().all(is_trusted)) {
+            return Ok(REPLAYED);
+        }
+        let is_granted = |covers: &dyn Fn(Call) -> bool| {
+            let mut grantors =
+                self.cards.iter().filter(|it| covers(it.call)).flat_map(|it| &it.grantors);
+            grantors
+                .any(|&grantor| !rules.is(grantor, "muted") && rules.are_met_by(&[grantor], call))
+        };
+        if is_granted(&|granted| granted == call) {
+            return Ok(GRANTED);
+        }
+        let is_spoken_for =
+            |voice: &Voice| *voice == Voice::Person(call.requester) || is_trusted(voice);
+        let is_their_own =
+            attempts().chain(replays()).any(|(_, voices)| voices.iter().all(is_spoken_for));
+        let holds = is_their_own && is_granted(&|granted| rules.grant_the_tool(granted, call));
+        require(holds, "some voice may not run it unasked, and no grant stands")
+            .map(|()| WIDELY_GRANTED)
     }
 }

@@ -61,6 +61,7 @@ pub struct Rule {
     approver: &'static str,
     quorum: usize,
     self_approve: bool,
+    grants_the_tool: bool,
 }
 
 pub fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
@@ -79,6 +80,7 @@ impl Rule {
             approver: pick(rng, &["admin", "admin", "warden", "everyone"]),
             quorum: pick(rng, &[1, 1, 2]),
             self_approve: rng.bool(),
+            grants_the_tool: rng.bool(),
         }
     }
 
@@ -93,6 +95,7 @@ impl Rule {
             "approvers": [self.approver],
             "quorum": self.quorum,
             "self_approve": self.self_approve,
+            "grant": if self.grants_the_tool { "tool" } else { "call" },
         })
     }
 
@@ -159,6 +162,16 @@ impl Rules {
     pub fn deny(&self, call: Call) -> bool {
         let any = |action| !self.that(action, Voice::Person(call.requester), call).is_empty();
         any("deny") || !(any("allow") || any("ask"))
+    }
+
+    /// Whether a grant that was given on `granted` may cover `call`, which has other arguments.
+    pub fn grant_the_tool(&self, granted: Call, call: Call) -> bool {
+        let requester = Voice::Person(call.requester);
+        let action = if self.allow(requester, call) { "allow" } else { "ask" };
+        let covers =
+            |rule: &&Rule| rule.grants_the_tool && rule.matches(&self.holders, requester, granted);
+        granted == Call { door: granted.door, ..call }
+            && self.that(action, requester, call).iter().all(covers)
     }
 
     pub fn name_as_approver(&self, person: usize, call: Call) -> bool {

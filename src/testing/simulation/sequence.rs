@@ -141,7 +141,7 @@ impl Player<'_> {
 
     async fn run_directly(&mut self, person: usize, room: usize) {
         let call = random_call(self.rng, person, room);
-        self.stage.oracle.lock().attempted(call, vec![Voice::Person(person)]);
+        self.stage.oracle.lock().attempted(vec![Some(call)], &[Voice::Person(person)]);
         self.type_line(person, room, &format!("/run {} door={}", call.tool, call.door)).await;
     }
 

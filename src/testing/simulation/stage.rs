@@ -20,10 +20,10 @@ use crate::services::{Services, StartError, Throttle};
 use crate::store::StoreError;
 use crate::tools::Registry;
 
-static CARD: LazyLock<Regex> = LazyLock::new(|| {
-    let call = r#"Requested by: .*\(local:([0-9])\)\nTool: ([a-z]+)\n +door: "([a-z]+)""#;
-    Regex::new(&format!(r"{call}(?s:.*)Expires: (.*) UTC")).unwrap()
-});
+static CARD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\(local:([0-9])\) wants (?s:.*)Expires: (.*) UTC").unwrap());
+static CALL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"([a-z]+)\n +door: "([a-z]+)""#).unwrap());
 
 /// What outlasts a crash.
 pub struct Stage {
@@ -117,16 +117,17 @@ impl Stage {
             let Some(part) = part else { continue };
             let room = at.chat.id.number() as usize;
             if let Some(button) = part.buttons.first() {
-                let (_, [requester, tool, door, expires]) =
-                    CARD.captures(&part.text).unwrap().extract();
-                let call = Call {
+                let (_, [requester, expires]) = CARD.captures(&part.text).unwrap().extract();
+                let call = |(_, [tool, door]): (&str, [&str; 2])| Call {
                     requester: requester.parse().unwrap(),
                     room,
                     tool: TOOLS.into_iter().find(|it| *it == tool).unwrap(),
                     door: DOORS.into_iter().find(|it| *it == door).unwrap(),
                 };
+                let calls: Vec<_> =
+                    CALL.captures_iter(&part.text).map(|it| call(it.extract())).collect();
                 let id = button.data.split_once(':').unwrap().1;
-                self.oracle.lock().shown(id, call, format!("{expires}Z").parse().unwrap());
+                self.oracle.lock().shown(id, &calls, format!("{expires}Z").parse().unwrap());
             } else if part.text.starts_with("Noted") {
                 let text = Untrusted::new(part.text);
                 let quote = Quote {

@@ -18,7 +18,7 @@ use url::Url;
 
 use super::{BuiltIn, Output, OutputKind, Retry, Tool, ToolContext, ToolError};
 use crate::config::Config;
-use crate::domain::{Call, Effects};
+use crate::domain::{Call, Detail, Effects};
 use crate::gate::Arguments;
 use crate::policy::{Decision, JudgedCall, Policy, Rule};
 
@@ -48,6 +48,20 @@ impl BuiltIn for WebFetch {
     fn normalise(&self, arguments: &mut Fetch, _: &Config) -> Result<(), ToolError> {
         arguments.url = url_in(arguments)?.into();
         Ok(())
+    }
+
+    /// Only an address in the URL is judged here. Looking a name up would already tell its owner something.
+    async fn inspect(
+        &self,
+        arguments: Fetch,
+        _: &Call,
+        context: &ToolContext<'_>,
+    ) -> Result<Vec<Detail>, ToolError> {
+        let url = url_in(&arguments)?;
+        if url.domain().is_none() {
+            route::choose(&url, url.socket_addrs(|| None), None, &context.config.web)?;
+        }
+        Ok(Vec::new())
     }
 
     async fn run(

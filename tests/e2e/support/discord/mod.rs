@@ -124,11 +124,15 @@ impl Chat for Discord {
     fn command(&self, user: User, room: Room, name: &str, argument: &str) {
         let known = self.ledger.lock().commands.iter().find(|it| it["name"] == name).cloned();
         let known = known.unwrap_or_else(|| panic!("/{name} is not registered"));
-        let options: Vec<_> = items(&known["options"])
+        // Each option but the last takes one word. A client sends them in the order they were filled in.
+        let declared = items(&known["options"]);
+        let values = argument.splitn(declared.len(), ' ').filter(|it| !it.is_empty());
+        let mut options: Vec<_> = declared
             .iter()
-            .filter(|_| !argument.is_empty())
-            .map(|option| json!({"name": option["name"], "type": 3, "value": argument}))
+            .zip(values)
+            .map(|(option, value)| json!({"name": option["name"], "type": 3, "value": value}))
             .collect();
+        options.reverse();
         let data = json!({"id": known["id"], "name": name, "type": 1, "options": options});
         self.interact(user, room, None, data);
     }

@@ -176,8 +176,8 @@ fn register(ledger: &mut Ledger, params: &Value) -> Outcome {
     for command in items(params) {
         if !(1..=100).contains(&string(&command["description"]).chars().count()) {
             return Err(ledger.violation("a command's description must have 1 to 100 characters"));
-        } else if items(&command["options"]).len() > 1 {
-            return Err(ledger.violation("the fake takes one option at most"));
+        } else if !items(&command["options"]).is_sorted_by_key(|it| it["required"] != true) {
+            return Err(ledger.violation("required options must come before the others"));
         }
         let id = ledger.next_id().to_string();
         let application = BOT.id.to_string();

@@ -88,6 +88,12 @@ fn answer(ledger: &mut Ledger, bot: User, method: &str, params: &Value) -> Resul
         "sendDocument" if params["upload"]["field"] != "document" => {
             return Err(ledger.violation("there is no document in the request"));
         }
+        "sendMessage"
+            if params.get("ephemeral_message_parameters").is_some()
+                && !ledger.badged.contains(&BOT) =>
+        {
+            return Err(bad("not enough rights to send ephemeral messages"));
+        }
         "sendMessage" if items(&params["entities"]).iter().any(is_refused_link) => {
             return Err(bad("entity URL is invalid: Wrong HTTP URL"));
         }
