@@ -1,5 +1,6 @@
 //! The settings that hold in one place. The core reads these only through `Config::at`.
 
+use super::schedule::Zone;
 use super::settings::{Access, Approvals, ChatConfig};
 use super::{AnswerMode, Config, Limits, Settings};
 use crate::chat::{Address, CommandName, Place, Sender, SenderKind};
@@ -12,6 +13,7 @@ use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
 pub struct PlaceSettings<'a> {
     pub address: Address,
     pub language: Language,
+    pub timezone: &'a Zone,
     pub persona: &'a Persona,
     pub roles: &'a Roster,
     pub rules: &'a Policy,
@@ -27,6 +29,7 @@ impl Config {
         PlaceSettings {
             address,
             language: self.language,
+            timezone: &self.timezone,
             persona: &self.persona,
             roles: &self.roles,
             rules: &self.rules,

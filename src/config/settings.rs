@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::schedule::Zone;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
 use super::{
@@ -27,6 +28,8 @@ pub struct Settings {
     pub(super) skills_dir: Option<PathBuf>,
     #[serde(default)]
     pub language: Language,
+    #[serde(default)]
+    pub timezone: Zone,
     /// How long messages are kept. Left out, for ever.
     #[serde(default, deserialize_with = "some_duration")]
     pub retention: Option<Duration>,

@@ -70,6 +70,8 @@ pub enum OutputKind {
     Plain,
     /// A web page, whose first lines give its address and title.
     Page,
+    /// Passages or hits that a search has found, which an answer's links and quotations are checked against.
+    Passages,
     /// The instructions of the skill with this name, from their start.
     Skill(String),
     /// A model's own words, which are no evidence.
