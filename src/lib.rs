@@ -25,6 +25,7 @@ mod net;
 mod networks;
 mod platform;
 mod policy;
+mod room;
 mod schema;
 mod services;
 mod sessions;
@@ -33,6 +34,7 @@ mod store;
 #[cfg(any(test, feature = "fuzzing"))]
 mod testing;
 mod text_file;
+mod time;
 mod token;
 mod tools;
 

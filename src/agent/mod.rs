@@ -3,9 +3,11 @@
 mod agent_loop;
 mod answerer;
 mod background;
+mod catch_up;
 mod checks;
 mod compaction;
 mod delegates;
+mod digest;
 mod ending;
 mod live_post;
 mod meter;
@@ -22,6 +24,7 @@ mod send_message;
 
 pub use background::Unfinished;
 pub use checks::Checked;
+pub use digest::MOST_MESSAGES;
 pub use ending::{Ending, Flaw};
 pub use parts::Agent;
 pub use probe::Probed;

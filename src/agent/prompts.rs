@@ -7,8 +7,8 @@ use super::render_cache::{Basis, RenderCache, Rendered};
 use crate::chat::Address;
 use crate::context::compaction::head;
 use crate::context::{
-    EntryId, Layers, Line, Message, Summary, Transcribed, memory_block, session_context,
-    system_prompt,
+    EntryId, Layers, Line, Message, Summary, Transcribed, captions_note, memory_block,
+    session_context, system_prompt,
 };
 use crate::domain::{Capacity, TranscriptId};
 use crate::services::Services;
@@ -99,6 +99,7 @@ impl Prompts {
             memory_block(&notes.collect::<Vec<_>>(), &config.masker)
         };
         let mut session = session_context(&about.place, about.title.as_ref(), &about.opener);
+        session.push_str(&config.masker.mask(&captions_note(&about.place.captions)));
         let mut kept = Vec::new();
         if let Some(notes) = notes_before(None) {
             session.extend(["\n\n", &notes]);

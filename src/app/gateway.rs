@@ -18,7 +18,7 @@ use crate::gate::{Directory, Gate};
 use crate::intake::{AccessCheck, Admission, BotStreaks, Intake, LookUps, Reception};
 use crate::jobs::Jobs;
 use crate::services::{
-    CurrentServices, NoticeLimiter, PictureMemory, Services, Slots, StartError, Tasks,
+    CurrentServices, FollowUps, NoticeLimiter, PictureMemory, Services, Slots, StartError, Tasks,
 };
 use crate::sessions::{Activities, Sessions, Workers};
 use crate::store::Store;
@@ -87,6 +87,7 @@ impl Gateway {
         let gate = Arc::new(Gate::new(store.clone(), directory.clone()));
         let notices = Arc::new(NoticeLimiter::default());
         let activities = Arc::new(Activities::default());
+        let follow_ups = Arc::new(FollowUps::default());
         let runner = CallRunner {
             store: store.clone(),
             services: services.clone(),
@@ -111,6 +112,7 @@ impl Gateway {
             notices: notices.clone(),
             tasks: tasks.clone(),
             slots: Slots::default(),
+            follow_ups: follow_ups.clone(),
         };
         let delivery = Delivery {
             store: store.clone(),
@@ -129,6 +131,7 @@ impl Gateway {
             store: store.clone(),
             access: AccessCheck { directory: directory.clone(), notices: notices.clone() },
             bot_streaks: BotStreaks::default(),
+            follow_ups,
         };
         let reception = Arc::new(Reception {
             store: store.clone(),

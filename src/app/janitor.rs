@@ -54,9 +54,9 @@ impl Janitor {
 
     async fn tidy(&self, retention: Option<Duration>) -> Result<()> {
         self.store.write(|db| db.upkeep().tidy())?;
-        let Some(limit) = retention.and_then(|it| Timestamp::now().checked_sub(it).ok()) else {
-            return Ok(());
-        };
+        let limit = retention.and_then(|it| Timestamp::now().checked_sub(it).ok());
+        self.store.write(|db| db.room().expire(limit.unwrap_or(Timestamp::UNIX_EPOCH)))?;
+        let Some(limit) = limit else { return Ok(()) };
         self.store.write_in_steps(|db| db.erasure().expire_a_turn(limit)).await?;
         // If a backup is reading the log, the next round empties it.
         self.store.purge_journal().await.map(drop)

@@ -3,7 +3,6 @@
 use super::outcome::Outcome;
 use super::recovery::close_as_unknown;
 use super::runner::CallRunner;
-use crate::chat::{Body, Span};
 use crate::config::Config;
 use crate::context::Entry;
 use crate::domain::{Call, CallState, NewPost, Origin, RunOutcome, Work};
@@ -44,9 +43,13 @@ async fn post_draft(runner: &CallRunner, call: Call) -> Result<()> {
     };
     let call = permit.call();
     let head = NewPost::written(call.address(), call.transcript, call.requester.id());
-    let text = call.draft().unwrap_or_default().to_owned();
+
     runner.store.write(|db| {
-        db.outbox().post(head, &Body::default().and(Span::Markdown(text)))?;
+        db.job_posts().publish(
+            call.capacity.job().unwrap_or_default(),
+            head,
+            call.draft().unwrap_or_default(),
+        )?;
         db.jobs().decide_run(call.turn, RunOutcome::Posted)?;
         finish(db, call, Event::Done)
     })

@@ -66,7 +66,7 @@ impl CallRunner {
         subtasks: &dyn Subtasks,
     ) -> Outcome {
         let call = permit.call().clone();
-        let context = self.context(services, subtasks);
+        let context = self.context(services, &call, subtasks);
         let result = services.tools.run(permit, &context).instrument(call.span()).await;
         Outcome::new(services, call, result)
     }
@@ -74,6 +74,7 @@ impl CallRunner {
     fn context<'a>(
         &'a self,
         services: &'a Services,
+        call: &Call,
         subtasks: &'a dyn Subtasks,
     ) -> ToolContext<'a> {
         ToolContext {
@@ -81,6 +82,8 @@ impl CallRunner {
             store: &self.store,
             platforms: self.directory.platforms(),
             subtasks,
+            directory: &self.directory,
+            result_tokens: services.window(call.address()).result(),
         }
     }
 }
@@ -95,7 +98,7 @@ struct Inspection<'a> {
 impl Inspector for Inspection<'_> {
     async fn inspect(&self, call: &Call) -> Result<Vec<Detail>, Refusal> {
         let tool = self.services.tools.find(&call.tool).await.ok_or(Refusal::ToolChanged)?;
-        Ok(tool.inspect(call, &self.runner.context(self.services, self)).await?)
+        Ok(tool.inspect(call, &self.runner.context(self.services, call, self)).await?)
     }
 }
 

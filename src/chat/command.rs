@@ -36,6 +36,7 @@ commands! {
     Pending "pending" [];
     Run "run" [("call", true)];
     Solo "solo" [("text", true)];
+    Catchup "catchup" [("duration", false)];
     Identity "identity" [];
     Context "context" [];
     Memory "memory" [("action", false)];

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::body::Sealed;
+use super::ids::NativeId;
 use super::{Body, CommandName, MessageId, Name, Place, Sender, Untrusted};
 
 /// A message that has arrived.
@@ -26,6 +27,44 @@ pub struct Incoming {
     /// The message that its thread was opened on. It joins a transcript once, at its start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread_starter: Option<Quote>,
+    /// The channels and roles that `text` mentions by their ids.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentioned: Vec<Mentioned>,
+}
+
+/// A channel or a role that a message mentions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mentioned {
+    /// What stands for it in the text.
+    pub written: String,
+    /// As people see it, with its sign. Whoever manages the server chose it.
+    pub name: Name,
+    pub id: NativeId,
+}
+
+/// A message that was sent earlier, as it is read back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PastMessage {
+    pub id: MessageId,
+    pub sender: Sender,
+    pub text: Untrusted,
+    pub sent_at: Timestamp,
+    pub forwarded: bool,
+    pub addressed: bool,
+}
+
+impl From<&Incoming> for PastMessage {
+    fn from(message: &Incoming) -> Self {
+        let Incoming { id, sent_at, forwarded, addressed, .. } = *message;
+        Self {
+            id,
+            sender: message.sender.clone(),
+            text: message.text.clone(),
+            sent_at,
+            forwarded,
+            addressed,
+        }
+    }
 }
 
 /// A file that came with a message and is not fetched yet.

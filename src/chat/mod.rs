@@ -16,14 +16,16 @@ pub use body::{
     Body, Button, Colour, Mention, Part, Sealed, Span, Style, StyleKind, TextFile, clock,
 };
 pub use command::CommandName;
-pub use event::{Answer, Attachment, AttachmentKind, Command, Incoming, Press, Quote};
+pub use event::{
+    Answer, Attachment, AttachmentKind, Command, Incoming, Mentioned, PastMessage, Press, Quote,
+};
 pub use finding::{Account, Finding, Health};
 pub use ids::{Address, BadId, ChatId, MessageId, NativeId, UserId};
 pub use inbox::{Inbox, NotStored};
-pub use place::{Audience, Place, PlaceKind, Sender, SenderKind};
+pub use place::{Audience, Captions, Place, PlaceKind, Sender, SenderKind};
 pub use platform::{
-    Checkup, DownloadError, Envelope, Files, LookupFailed, Messenger, Places, Platform, Platforms,
-    SendError, Standings, Stopped, Threads,
+    Checkup, DownloadError, Envelope, Files, History, LookupFailed, Messenger, Places, Platform,
+    Platforms, SendError, Standings, Stopped, Threads,
 };
 pub use text::{Name, Untrusted};
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::text::Untrusted;
 use super::{Address, Badge, ChatId, Name, NativeId, UserId};
 use crate::networks::{BadgeScope, ThreadKind};
 
@@ -45,6 +46,24 @@ pub struct Place {
     pub server: Option<NativeId>,
     /// The group's or channel's title, never a thread's own, which any member can set.
     pub title: Name,
+    #[serde(default, skip_serializing_if = "Captions::is_empty")]
+    pub captions: Captions,
+}
+
+/// What a place says that it is about. Nobody knows who chose these words, so they are outside text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Captions {
+    /// The title of a thread, a topic or a forum post.
+    pub thread: Option<Untrusted>,
+    /// A channel's topic.
+    pub topic: Option<Untrusted>,
+}
+
+impl Captions {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.thread.is_none() && self.topic.is_none()
+    }
 }
 
 /// Who can read a place.
@@ -65,7 +84,13 @@ impl Place {
 
     /// A group of which only the address is known.
     pub fn untitled(address: Address) -> Self {
-        Self { address, kind: PlaceKind::Group, server: None, title: Name::default() }
+        Self {
+            address,
+            kind: PlaceKind::Group,
+            server: None,
+            title: Name::default(),
+            captions: Captions::default(),
+        }
     }
 
     /// Whether someone can hold `badge` here.

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use jiff::Timestamp;
 
+use super::event::PastMessage;
 use super::{
     Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, NativeId,
     Network, Part, Place, Sender, UserId,
@@ -40,6 +42,11 @@ pub trait Platform: Send + Sync {
 
     /// Its way to look up a chat that has not been heard from, if it has one.
     fn places(&self) -> Option<&dyn Places> {
+        None
+    }
+
+    /// Its way to read what was said earlier, if it keeps that for bots.
+    fn history(&self) -> Option<&dyn History> {
         None
     }
 
@@ -121,6 +128,20 @@ pub trait Threads: Send + Sync {
         from: Option<MessageId>,
         title: &str,
     ) -> Option<Address>;
+}
+
+/// Reads what was said earlier.
+#[async_trait]
+pub trait History: Send + Sync {
+    /// The newest `most` messages of others in `place` that were sent since `since` and before the
+    /// message `before`, oldest first.
+    async fn read(
+        &self,
+        place: &Place,
+        since: Timestamp,
+        before: Option<MessageId>,
+        most: usize,
+    ) -> Result<Vec<PastMessage>, LookupFailed>;
 }
 
 /// Looks up chats.

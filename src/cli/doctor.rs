@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::run::platforms;
-use super::{Failure, Listing};
+use super::{Failure, Listing, dead_keys};
 use crate::app::assemble;
 use crate::backend::{Model, plain_tool};
 use crate::chat::{Finding, Health, LookupFailed, Platform};
@@ -44,6 +44,7 @@ pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
         }));
     }
     findings.extend(tools(&services).await);
+    findings.extend(keys(&services, &platforms).await);
 
     findings.iter_mut().for_each(|it| it.detail = masker.mask(&it.detail).into_owned());
     format.list(&findings, ["RESULT", "CHECK", "DETAIL"], |it| {
@@ -106,8 +107,8 @@ pub async fn try_model(model: &Model) -> Finding {
     try_with_tools(model, &[]).await
 }
 
-/// Many servers drop `tools` without a word, so only a real call shows that they work. The
-/// Asks `model` one question. `offered` tools go along, since one of them may be what the server
+/// Asks `model` one question. Many servers drop `tools` without a word, so only a real call shows
+/// that they work. `offered` tools go along, since one of them may be what the server
 /// refuses. None is run.
 async fn try_with_tools(model: &Model, offered: &[Arc<ToolSpec>]) -> Finding {
     let tools = [&[plain_tool()], offered].concat();
@@ -150,4 +151,19 @@ async fn tools(services: &Services) -> Vec<Finding> {
     }
     findings.push(sandbox);
     findings
+}
+
+/// The keys that can match nothing.
+async fn keys(services: &Services, platforms: &[Arc<dyn Platform>]) -> Vec<Finding> {
+    let down = services.tools.servers().iter().filter(|server| server.fault().is_some());
+    let mut warnings =
+        dead_keys::warnings(services, &down.map(|it| it.name()).collect::<Vec<_>>()).await;
+    for platform in platforms {
+        let looked_up = tokio::time::timeout(
+            PLATFORM_PATIENCE,
+            dead_keys::unknown_chats(&services.config, platform.as_ref()),
+        );
+        warnings.extend(looked_up.await.unwrap_or_default());
+    }
+    warnings.into_iter().map(|it| Finding::new("Config", Health::Warning, it)).collect()
 }

@@ -149,10 +149,12 @@ fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
 async fn try_once(named: &Named) -> Result<(), Failure> {
     let (config, store, job) = named.open(Purpose::Rehearse)?;
     logs::start(&config.masker, Level::WARN);
+    // Only for a chat's history, which a trial goes without if no token is set. It posts nothing.
+    let platforms = crate::platform::configured(&config).unwrap_or_default();
     let gateway = Gateway::without_workers(
         assemble(None, config, &store).map_err(Failure::mistake)?,
         store,
-        &[],
+        &platforms,
     );
     let row = jobs::try_once(&gateway.jobs, &gateway.services.get(), &job)
         .await

@@ -7,6 +7,7 @@ mod backup;
 mod bridge;
 mod check;
 mod context;
+mod dead_keys;
 mod doctor;
 mod failure;
 mod files;
@@ -66,7 +67,7 @@ enum Action {
     Completions { shell: clap_complete::Shell },
     /// List the sessions
     Sessions(Listing),
-    /// Search what was said, with one hit a conversation
+    /// Search what was said
     Search(search::Options),
     /// List, roll back and assign the agent's notes
     #[command(subcommand)]

@@ -25,7 +25,7 @@ pub struct Options {
     /// Only this audience, such as telegram:-100123
     #[arg(long, value_name = "ID")]
     chat: Option<ChatId>,
-    /// The most conversations to show
+    /// The most messages to show
     #[arg(long, default_value = "10")]
     limit: NonZeroUsize,
     #[command(flatten)]

@@ -77,6 +77,7 @@ impl Invocation<'_> {
             Name::Pending => cards::list(self).await,
             Name::Run => side_turn::run(self),
             Name::Solo => side_turn::solo(self),
+            Name::Catchup => side_turn::catch_up(self),
             Name::Identity => side_turn::identity(self),
             Name::Context => context::outline(self).await,
             Name::Memory => memory::show_or_delete(self),

@@ -4,13 +4,42 @@ use super::Invocation;
 use crate::chat::{Answer, Body, CommandName};
 use crate::config::PlaceSettings;
 use crate::i18n::{Language, Phrase};
+use crate::policy::Action;
 
-/// Lists every command.
+/// Lists the commands that the caller may use here.
 pub(super) fn list(invocation: &Invocation<'_>) -> Answer {
     let PlaceSettings { language, persona, .. } = invocation.settings;
     let mut lines = vec![language.say(Phrase::HelpIntro { name: &persona.name })];
-    lines.extend(CommandName::ALL.iter().map(|&name| usage(language, name)));
+    lines.extend(
+        CommandName::ALL
+            .iter()
+            .filter(|&&name| may_use(invocation, name))
+            .map(|&name| usage(language, name)),
+    );
     Answer::Private(Body::text(lines.join("\n")))
+}
+
+fn may_use(
+    Invocation { settings, caller, command, .. }: &Invocation<'_>,
+    name: CommandName,
+) -> bool {
+    let holds_role = caller.roles.has_any(&settings.command_roles(name));
+    let rules = settings.rules.rules().iter();
+    let mut theirs =
+        rules.filter(|rule| rule.action != Action::Deny && rule.applies_to(&caller.roles));
+    let has_tools = theirs.next().is_some();
+    let has_cards = has_tools || settings.is_staff(caller);
+    match name {
+        // These need no role where they affect only the caller.
+        CommandName::Stop => true,
+        CommandName::New => holds_role || command.place.is_dm(),
+        CommandName::Revoke => holds_role || has_cards,
+        CommandName::Run => holds_role && has_tools,
+        CommandName::Approve | CommandName::Deny | CommandName::Pending | CommandName::Grants => {
+            holds_role && has_cards
+        }
+        _ => holds_role,
+    }
 }
 
 /// One command's line, such as `/approve ID: Approve a waiting call`.

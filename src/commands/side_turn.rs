@@ -1,12 +1,14 @@
-//! `/run`, `/solo` and `/identity`: a turn beside the session's, with no voice in it but the caller's.
+//! `/run`, `/solo`, `/catchup` and `/identity`: a turn beside the session's, in a transcript of its own.
 
 use super::Invocation;
 use crate::chat::{Answer, Untrusted};
+use crate::config::parse_duration;
 use crate::context::{Author, Entry, Said};
 use crate::domain::{Lane, Request, Work};
 use crate::i18n::Phrase;
 use crate::services::{Bucket, Topic};
 use crate::store::Result;
+use crate::time::ago;
 
 /// Queues a call that the caller typed.
 pub(super) fn run(invocation: &Invocation<'_>) -> Result<Answer> {
@@ -19,7 +21,17 @@ pub(super) fn solo(invocation: &Invocation<'_>) -> Result<Answer> {
         Author::from(&invocation.caller.sender),
         Untrusted::new(invocation.argument()),
     );
-    enqueue(invocation, Work::Answer(Entry::Said(said)))
+    let stamp = invocation.settings.stamp(&invocation.caller, None, invocation.command.sent_at);
+    enqueue(invocation, Work::Answer(Entry::Said(Said { stamp: Some(stamp), ..said })))
+}
+
+/// Queues a summary of the period that the argument names, or of the last day.
+pub(super) fn catch_up(invocation: &Invocation<'_>) -> Result<Answer> {
+    let period = Some(invocation.argument()).filter(|it| !it.is_empty()).unwrap_or("24h");
+    match parse_duration(period) {
+        Ok(period) => enqueue(invocation, Work::CatchUp(ago(period))),
+        Err(_) => Ok(Answer::Private(invocation.text(Phrase::CatchupUsage))),
+    }
 }
 
 /// Queues the identity test.

@@ -1,6 +1,6 @@
 //! Changes to a loaded config that do not come from its file.
 
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 
 use super::{Config, Settings};
 use crate::chat::{ChatId, Network, Place, UserId};
@@ -24,6 +24,13 @@ impl Config {
     /// The code that makes its sender an admin, if one is set.
     pub fn claim_code(&self) -> Option<&SecretString> {
         self.secrets.get(self.access.claim_env.as_ref()?)
+    }
+
+    /// Whether one of the words of `text` is that code. Such a message never reaches the model.
+    pub fn holds_claim_code(&self, text: &str) -> bool {
+        let mut words = text.split(|c: char| c.is_whitespace() || c == '`');
+        self.claim_code()
+            .is_some_and(|code| words.any(|word| word.eq_ignore_ascii_case(code.expose_secret())))
     }
 
     /// Makes whoever sent the code an admin, and lists the group or server that they sent it in.

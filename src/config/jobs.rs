@@ -44,6 +44,8 @@ pub struct JobConfig {
     evidence: Option<bool>,
     rubric: Option<String>,
     checker: Option<String>,
+    /// The chat whose messages `history` hands it, if that is not the one that it posts in.
+    pub reads: Option<Address>,
 }
 
 fn admins() -> Vec<String> {

@@ -1,7 +1,9 @@
 //! The operator's files, parsed and validated once.
 
 mod amend;
+mod chats;
 mod console;
+mod dead_keys;
 mod fallback;
 mod jobs;
 mod load;
@@ -36,7 +38,7 @@ pub use platforms::{DiscordConfig, TelegramConfig};
 pub use policy_test::{Expectation, FailedTest, PolicyTest};
 pub use schedule::{Schedule, ScheduleError, Zone};
 pub use secrets::{EnvError, Secrets, parse_env};
-pub use settings::{AnswerMode, Limits, Settings};
+pub use settings::{Limits, Settings};
 pub use situation::Situation;
 pub use tools::{PrivateHost, ShellConfig, WebConfig};
 pub use validators::Validator;

@@ -1,9 +1,15 @@
 //! The settings that hold in one place. The core reads these only through `Config::at`.
 
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::chats::{AnswerMode, ChatConfig, ChatKey};
 use super::schedule::Zone;
-use super::settings::{Access, Approvals, ChatConfig};
-use super::{AnswerMode, Config, Limits, Settings};
-use crate::chat::{Address, CommandName, Place, Sender, SenderKind};
+use super::settings::{Access, Approvals};
+use super::{Config, Limits, Settings};
+use crate::chat::{Address, CommandName, MessageId, Place, Sender, SenderKind};
+use crate::context::Stamp;
 use crate::i18n::Language;
 use crate::identity::Persona;
 use crate::policy::{ADMIN, EVERYONE, Member, Policy, Roster};
@@ -73,6 +79,42 @@ impl<'a> PlaceSettings<'a> {
         !place.is_dm() && self.chat(|chat| chat.listen) == Some(true)
     }
 
+    /// How many messages from before a mention the model sees.
+    pub fn recent(&self) -> u32 {
+        self.chat(|chat| chat.recent).unwrap_or(0)
+    }
+
+    /// How long messages that are not addressed to the bot are stored for reading back.
+    pub fn keep(&self) -> Duration {
+        self.chat(|chat| chat.keep).unwrap_or_default()
+    }
+
+    /// How long a turn waits for more from the same sender.
+    pub fn settle(&self) -> Duration {
+        self.chat(|chat| chat.settle).unwrap_or_default()
+    }
+
+    /// How long whoever was just answered needs no mention.
+    pub fn follow_up(&self) -> Duration {
+        self.chat(|chat| chat.follow_up).unwrap_or_default()
+    }
+
+    /// `at` as the model is told it.
+    pub fn local_time(&self, at: Timestamp) -> String {
+        at.to_zoned_datetime(self.timezone.0.clone()).strftime("%a %Y-%m-%d %H:%M %Z").to_string()
+    }
+
+    /// What the model is told of a message besides its words.
+    pub fn stamp(&self, speaker: &Member, message: Option<MessageId>, at: Timestamp) -> Stamp {
+        Stamp {
+            at,
+            time: self.local_time(at),
+            message,
+            roles: speaker.roles.named().map(str::to_owned).collect(),
+            tools: None,
+        }
+    }
+
     /// Whether `sender` is a person, or a bot or webhook that is listed.
     pub fn hears(&self, sender: &Sender) -> bool {
         match sender.kind {
@@ -112,9 +154,12 @@ impl<'a> PlaceSettings<'a> {
         self.written.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
     }
 
-    /// One key of `[chats]`, from the thread's own table or else its chat's.
+    /// One key of `[chats]`, from the thread's own table, or else its chat's, or else the defaults.
     fn chat<T>(&self, key: impl Fn(&'a ChatConfig) -> Option<T>) -> Option<T> {
-        let tables = [self.address, self.address.shortest(), self.address.chat.into()];
-        tables.iter().find_map(|address| self.written.chats.get(address).and_then(&key))
+        let own =
+            [self.address, self.address.shortest(), self.address.chat.into()].map(ChatKey::One);
+        own.iter()
+            .chain([&ChatKey::All])
+            .find_map(|table| self.written.chats.get(table).and_then(&key))
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::chats::{ChatConfig, ChatKey};
 use super::schedule::Zone;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
@@ -50,7 +51,7 @@ pub struct Settings {
     #[serde(default)]
     pub commands: BTreeMap<CommandName, Vec<String>>,
     #[serde(default)]
-    pub chats: BTreeMap<Address, ChatConfig>,
+    pub chats: BTreeMap<ChatKey, ChatConfig>,
     #[serde(default)]
     pub mcp: BTreeMap<String, McpConfig>,
     #[serde(default)]
@@ -96,27 +97,6 @@ impl Default for Access {
         let dm = vec![ADMIN.into()];
         Self { group, dm, blocked: Vec::new(), bots: Vec::new(), claim_env: None }
     }
-}
-
-/// One table of `[chats]`. A key that a thread's table leaves out is taken from its chat's.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ChatConfig {
-    pub listen: Option<bool>,
-    pub answer: Option<AnswerMode>,
-    pub enabled: Option<bool>,
-    /// One of `[models]`.
-    pub model: Option<String>,
-    /// Added to the system prompt.
-    pub prompt: Option<String>,
-}
-
-/// Which messages the agent answers in a chat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum AnswerMode {
-    Addressed,
-    Always,
 }
 
 /// The `[approvals]` table.

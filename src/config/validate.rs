@@ -1,5 +1,8 @@
 //! The mistakes that show only when keys are read together.
 
+use std::time::Duration;
+
+use super::chats::{ChatConfig, MOST_RECENT};
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
 use super::{Settings, fallback};
@@ -15,8 +18,8 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
         inspection.model(&table, model);
     }
     inspection.roles();
-    for (address, chat) in &settings.chats {
-        inspection.known_model(&["chats", &address.to_string(), "model"], chat.model.as_deref());
+    for (key, chat) in &settings.chats {
+        inspection.chat(&key.to_string(), chat);
     }
     for (name, server) in &settings.mcp {
         inspection.mcp(name, server);
@@ -190,6 +193,24 @@ impl Inspection<'_> {
         let on = self.settings.list(to.chat.network).is_some();
         let cause = format!("{to} is on a platform that is turned off");
         self.require(on, keys, &cause, "add that platform's table, or name another chat");
+    }
+
+    fn chat(&mut self, table: &str, chat: &ChatConfig) {
+        self.known_model(&["chats", table, "model"], chat.model.as_deref());
+        let remedy = format!("use {MOST_RECENT} or less, or `listen = true` to keep every message");
+        self.require(
+            chat.recent <= Some(MOST_RECENT),
+            &["chats", table, "recent"],
+            "`recent` is too high",
+            &remedy,
+        );
+        let is_brief = chat.settle <= Some(Duration::from_secs(60));
+        self.require(
+            is_brief,
+            &["chats", table, "settle"],
+            "every answer would wait over a minute",
+            "use a few seconds, such as \"2s\"",
+        );
     }
 
     fn rule(&mut self, index: &str, rule: &Rule) {

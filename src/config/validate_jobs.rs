@@ -54,6 +54,14 @@ impl Inspection<'_> {
         let remedy = "list the roles that approve its drafts, or remove the key for `admin`";
         self.require(!job.approvers.is_empty(), &key("approvers"), "nobody may approve", remedy);
         self.destination(&key("chat"), job.chat);
+        job.reads.iter().for_each(|&chat| self.destination(&key("reads"), chat));
+        let remedy = "add a period, such as history = \"24h\"";
+        self.require(
+            job.reads.is_none() || job.history.is_some(),
+            &key("reads"),
+            "`reads` means nothing without `history`",
+            remedy,
+        );
         self.known_roles(&key("roles"), &job.roles);
         self.known_roles(&key("approvers"), &job.approvers);
         self.known_validators(&key("validators"), &job.validators);

@@ -110,10 +110,18 @@ pub struct BadDuration(String);
 
 /// Reads `"2s"`, `"15m"`, `"1h 30m"` or `"30d"`.
 pub fn parse_duration(text: &str) -> Result<Duration, BadDuration> {
+    parse_duration_or_zero(text)
+        .ok()
+        .filter(|it| !it.is_zero())
+        .ok_or_else(|| BadDuration(text.to_owned()))
+}
+
+/// As `parse_duration`, but `"0s"` is one too.
+pub fn parse_duration_or_zero(text: &str) -> Result<Duration, BadDuration> {
     const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
     let parsed = text.trim().to_lowercase().parse::<jiff::Span>().ok().and_then(|span| {
         let signed = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
-        Duration::try_from(signed).ok().filter(|it| !it.is_zero() && *it <= LONGEST)
+        Duration::try_from(signed).ok().filter(|it| *it <= LONGEST)
     });
     parsed.ok_or_else(|| BadDuration(text.to_owned()))
 }
@@ -127,6 +135,18 @@ pub fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error
 /// As `duration`, for an optional key.
 pub fn some_duration<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
     duration(from).map(Some)
+}
+
+/// As `some_duration`, for a key that `"0s"` turns off.
+pub fn duration_or_off<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    let hint = |_| {
+        de::Error::custom(
+            "write a duration in quotes with its unit, such as \"2s\", or \"0s\" for none",
+        )
+    };
+    parse_duration_or_zero(&String::deserialize(from).map_err(hint)?)
+        .map(Some)
+        .map_err(de::Error::custom)
 }
 
 /// An `http` or `https` address.

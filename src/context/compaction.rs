@@ -37,6 +37,11 @@ impl Window {
         MOST_MEMORY_TOKENS.min(self.0 / 6)
     }
 
+    /// The most that one tool result may take.
+    pub fn result(self) -> usize {
+        self.0 / 4
+    }
+
     /// The most entries that are read for a turn. Any before them are left to search.
     pub fn entries(self) -> u32 {
         u32::try_from(self.0 / 8).unwrap_or(u32::MAX)

@@ -10,8 +10,9 @@ use regex::Regex;
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     let sender = r#"message from (?:user |bot |webhook |anonymous sender )?(?:["“][^"”\n]*["”]"#;
     let rest = r"(?: ?\(id[ :]*-?[0-9]+\))?|[^:\n]{1,64}\(id[ :]*-?[0-9]+\))(?:, to the others)?";
+    let stamp = r"(?:the next message(?: \(id [0-9]+\))? was sent .*)?";
     let pattern =
-        format!(r"^[ \t>*_#\[]*(?i:{sender}{rest}|gateway note)[*_\]]*[:：][*_\]]*[ \t]*");
+        format!(r"^[ \t>*_#\[]*(?i:{sender}{rest}|gateway note)[*_\]]*[:：][*_\]]*[ \t]*{stamp}");
     Regex::new(&pattern).expect("the label pattern compiles")
 });
 

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::escape::{NOTE, SENDER, defused, quoted};
+use super::stamp::Stamp;
 use super::{Content, Enclosure, Message, Opaque, ToolCall};
 use crate::chat::text::shorten;
-use crate::chat::{MessageId, Name, Sender, SenderKind, Untrusted, UserId};
+use crate::chat::{Mentioned, MessageId, Name, Sender, SenderKind, Untrusted, UserId};
 use crate::policy::Voice;
 
 /// What a model answers to stay out of a conversation.
@@ -19,6 +20,7 @@ const STARTER_CHARS: usize = 4000;
 /// One item of a transcript.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "most entries are messages")]
 pub enum Entry {
     Said(Said),
     /// The model's words, after the reply checks.
@@ -53,6 +55,11 @@ pub struct Said {
     pub forwarded: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub enclosures: Vec<Enclosure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<Stamp>,
+    /// Their names are outside text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentioned: Vec<Mentioned>,
 }
 
 /// What a message asks of the agent.
@@ -183,6 +190,8 @@ impl Said {
             quote: None,
             forwarded: false,
             enclosures: Vec::new(),
+            stamp: None,
+            mentioned: Vec::new(),
         }
     }
 
@@ -211,7 +220,15 @@ impl Said {
         let is_borrowed = self.forwarded || self.quote.as_ref().is_some_and(|it| it.forwarded);
         is_among(Some(self.author.id))
             && quoted.is_none_or(|author| is_among(Some(author.id)))
-            && (is_among(None) || !(is_borrowed || self.has_files()))
+            && (is_among(None) || !(is_borrowed || self.has_files() || !self.mentioned.is_empty()))
+    }
+
+    /// Its words, with channels and roles by name.
+    fn text_with_names(&self) -> Untrusted {
+        let name = |text: String, it: &Mentioned| {
+            text.replace(&it.written, &format!("{} (id {})", it.name.as_str(), it.id))
+        };
+        Untrusted::new(self.mentioned.iter().fold(self.text.raw().to_owned(), name))
     }
 
     fn render(&self, shared: bool) -> String {
@@ -220,7 +237,13 @@ impl Said {
             let author = quote.author.as_ref().map_or_else(|| "you".to_owned(), Author::label);
             let verb = if quote.forwarded { "forwarded" } else { "wrote" };
             let link = quote.link();
-            lines.push(format!("{NOTE}: {link} what {author} {verb}:"));
+            // A quote from another chat has no id here, and goes by that of the message itself.
+            let stamp = self.stamp.as_ref().filter(|stamp| stamp.message != quote.id);
+            let id = stamp
+                .and(quote.id)
+                .map(|MessageId(id)| format!(" in message {id}"))
+                .unwrap_or_default();
+            lines.push(format!("{NOTE}: {link} what {author} {verb}{id}:"));
             lines.push(quoted(&quote.text));
             lines.extend(quote.enclosures.iter().map(|it| it.render("that quoted message")));
         }
@@ -235,12 +258,14 @@ impl Said {
                 "{NOTE}: the next message is not addressed to you. To stay out, answer {SILENT}."
             ));
         }
+        lines.extend(self.stamp.as_ref().map(Stamp::render));
+        let text = self.text_with_names();
         if shared {
             let to = if self.attention == Attention::Overheard { ", to the others" } else { "" };
             lines.push(format!("{SENDER} {}{to}:", self.author.label()));
-            lines.push(quoted(&self.text));
+            lines.push(quoted(&text));
         } else {
-            lines.push(defused(self.text.raw()));
+            lines.push(defused(text.raw()));
         }
         lines.join("\n")
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::escape::{self, NOTE};
+use super::escape::{self, NOTE, quoted};
 use super::{Author, Image, Message, Prompt, ToolSpec, cut, estimate_tokens};
 use crate::chat::text::first_chars;
-use crate::chat::{Name, Place, PlaceKind};
+use crate::chat::{Captions, Name, Place, PlaceKind, Untrusted};
 use crate::identity::Persona;
 use crate::token::digest;
 
@@ -43,6 +43,15 @@ pub fn session_context(place: &Place, title: Option<&Name>, opener: &Author) -> 
         }
     };
     format!("{NOTE}: this is {setting}.")
+}
+
+/// Says what the place is about, if its title or topic does.
+pub fn captions_note(Captions { thread, topic }: &Captions) -> String {
+    let parts = [("this thread's title", thread), ("the channel's topic", topic)];
+    let note = |(what, text): (&str, &Option<Untrusted>)| {
+        Some(format!("\n{NOTE}: {what} is:\n{}", quoted(text.as_ref()?)))
+    };
+    parts.into_iter().filter_map(note).collect()
 }
 
 /// A transcript's messages with their pictures in place.

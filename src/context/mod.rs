@@ -17,6 +17,7 @@ mod replay;
 #[cfg(test)]
 mod replay_tests;
 mod size;
+mod stamp;
 mod suspects;
 
 pub use echo::without_echoes;
@@ -24,11 +25,13 @@ pub use enclosure::{Content, Enclosure, Image};
 pub use entry::{Attention, Author, Entry, Quoted, SILENT, Said};
 pub use escape::quoted;
 pub use history::{EntryId, Line, Summary, without_broken_rounds};
-pub use layers::{Layers, Transcribed, session_context, system_prompt};
+pub use layers::{Layers, Transcribed, captions_note, session_context, system_prompt};
 pub use markup::{has_unparsed_call, is_bare_silence, without_markup, without_silence};
 pub use memory::{Memory, MemoryId, memory_block, memory_limit};
 pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};
 pub use reasoning::{begins_in_reasoning, without_reasoning};
+pub use recall::recall_message;
 pub use replay::{Matched, Sieve, Traced};
 pub use size::{cut, estimate_tokens};
+pub use stamp::Stamp;
 pub use suspects::{Suspect, Suspects};

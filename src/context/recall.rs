@@ -1,11 +1,29 @@
-//! Past entries as `history_search` and `history_read` show them.
+//! Past entries and messages, as the tools that look back show them.
 
+use super::entry::Author;
 use super::escape::{self, quoted};
 use super::{Content, Entry, EntryId, Line};
-use crate::chat::Untrusted;
+use crate::chat::text::shorten;
+use crate::chat::{MessageId, NativeId, PastMessage, Untrusted};
 
 /// Opens each entry's heading, by which a result's sources are found when one of them is erased.
 const MARK: &str = "[#";
+
+/// As `MARK`, for a message that goes by its platform's id.
+const MESSAGE_MARK: &str = "[message ";
+const MESSAGE_CHARS: usize = 1000;
+
+/// `message` with its heading. `time` is when it was sent.
+pub fn recall_message(message: &PastMessage, time: &str) -> String {
+    let verb = if message.forwarded { "forwarded" } else { "wrote" };
+    let text = Untrusted::new(shorten(message.text.raw(), MESSAGE_CHARS));
+    format!(
+        "{MESSAGE_MARK}{}] {time}, {} {verb}:\n{}",
+        message.id.0,
+        Author::from(&message.sender).label(),
+        quoted(&text)
+    )
+}
 
 impl Entry {
     /// What search looks through: a person's own message, typed or spoken, or the agent's answer.
@@ -50,14 +68,28 @@ impl Entry {
 
     /// The entries that this one shows, if it holds the result of a search or a reading.
     pub fn sources(&self) -> Vec<EntryId> {
-        let (Self::Result { text, .. } | Self::Note { detail: Some(text), .. }) = self else {
-            return Vec::new();
+        self.headings(MARK).map(|(id, _)| EntryId(id)).collect()
+    }
+
+    /// The platform's messages that it shows, each with its author's id.
+    pub fn excerpts(&self) -> Vec<(MessageId, NativeId)> {
+        let author = |rest: &str| rest.rsplit_once("(id ")?.1.split_once(')')?.0.parse().ok();
+        self.headings(MESSAGE_MARK)
+            .filter_map(|(id, rest)| Some((MessageId(id.into()), author(rest)?)))
+            .collect()
+    }
+
+    /// The number and the rest of each heading that opens with `mark`, in a tool's result.
+    fn headings(&self, mark: &'static str) -> impl Iterator<Item = (i64, &str)> {
+        let text = match self {
+            Self::Result { text, .. } | Self::Note { detail: Some(text), .. } => text.raw(),
+            _ => "",
         };
-        let id = |line: &str| {
-            let heading = line.trim_start_matches(['>', ' ']).strip_prefix(MARK)?;
-            heading.split_once(']')?.0.parse().ok().map(EntryId)
-        };
-        text.raw().lines().filter_map(id).collect()
+        text.lines().filter_map(move |line| {
+            let (number, rest) =
+                line.trim_start_matches(['>', ' ']).strip_prefix(mark)?.split_once(']')?;
+            Some((number.parse().ok()?, rest))
+        })
     }
 }
 

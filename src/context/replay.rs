@@ -134,7 +134,7 @@ impl Sieve<'_> {
         if said.forwarded || own.is_empty() || !own.iter().all(|it| self.kept.contains(it)) {
             return Vec::new();
         }
-        let mut bare = Said { quote: None, ..said.clone() };
+        let mut bare = Said { quote: None, mentioned: Vec::new(), ..said.clone() };
         bare.enclosures.retain(|it| matches!(it.content, Content::Speech(_)));
         let files = (bare.enclosures.len() < said.enclosures.len())
             .then(|| Entry::note("the next message comes with files, which are left out."));

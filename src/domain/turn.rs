@@ -58,6 +58,12 @@ pub struct Request {
     /// How often it has been put off because the model was down.
     #[serde(default)]
     pub failures: u32,
+    /// Set if it only adds to this earlier message of its sender's, whose turn has not begun.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub continues: Option<MessageId>,
+    /// Whether its message is in the channel, although it is answered in a thread.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub opened_its_thread: bool,
 }
 
 impl Request {
@@ -79,6 +85,8 @@ impl Request {
             capacity: Capacity::Chat,
             urgent: false,
             failures: 0,
+            continues: None,
+            opened_its_thread: false,
         }
     }
 
@@ -112,6 +120,8 @@ pub enum Work {
     /// Put a call to the gate, as a person typed it.
     Run(Untrusted),
     TestIdentity,
+    /// Sum up what was said in the chat since then.
+    CatchUp(Timestamp),
 }
 
 /// A request with its place in the queue and in a transcript.

@@ -18,6 +18,7 @@ use crate::domain::{Call, CallState, Card, NewPost, Origin, TranscriptId};
 use crate::i18n::Phrase;
 use crate::policy::Need;
 use crate::store::{Db, Result};
+use crate::time::from_now;
 
 /// A call that needs approval, on its way to a card.
 pub(super) struct Question {
@@ -180,7 +181,7 @@ fn expiry(config: &Config, call: &Call) -> Timestamp {
         Some(job) if call.origin == Origin::Draft => job.draft_timeout,
         _ => config.at(call.address()).approvals.timeout,
     };
-    Timestamp::now().saturating_add(timeout).unwrap_or(Timestamp::MAX)
+    from_now(timeout)
 }
 
 fn is_repeat(pending: &Call, call: &Call) -> bool {

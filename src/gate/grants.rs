@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
-
 use super::audit::Event;
 use super::ruling::{settles_alone, voices_in_the_way};
 use super::{Gate, audit};
@@ -12,6 +10,7 @@ use crate::config::Config;
 use crate::domain::{Call, Grant};
 use crate::policy::{GrantScope, Member, Need, Voice};
 use crate::store::{Db, Result};
+use crate::time::from_now;
 
 const LENGTH: Duration = Duration::from_secs(3600);
 
@@ -40,7 +39,7 @@ pub(super) fn give(
         arguments: call.arguments.clone(),
         grantor: grantor.clone(),
         granted_in: place.clone(),
-        expires_at: Timestamp::now().saturating_add(LENGTH).unwrap_or(Timestamp::MAX),
+        expires_at: from_now(LENGTH),
         scope,
     })?;
     let reason =

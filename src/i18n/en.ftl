@@ -147,6 +147,12 @@ job-undelivered = The job { $job } could not post in { $chat }: { $why }
 
 help-intro = I am { $name }. Mention me, or reply to me, to talk. Commands:
 not-here = I am not set up to answer you here.
+dm-refused = I am not set up to talk with you in private. Mention me in a group that I am in.
+catchup-usage = Usage: /catchup, or with a period such as /catchup 2h or /catchup 3d
+nothing-missed = I found no messages in that period.
+left-out-before = There were too many messages, so those before { $time } are left out.
+left-out-not-kept = Not every message of this chat is kept for that long, so some may be left out.
+left-out-unread = Some messages could not be read just now, and are left out.
 claimed = You ({ $who }) hold the role admin now, and I answer here.
 status =
     Model: { $model }
@@ -198,6 +204,7 @@ command-deny = Deny a waiting call, with a reason if you like
 command-pending = List the calls that wait for approval
 command-run = Ask for a tool directly: TOOL key=value
 command-solo = Ask without the conversation, so that only your words count
+command-catchup = Sum up what you missed in the last day, or in a period such as 2h
 command-identity = Test that the agent keeps its name, in a fresh thread
 command-context = Show the size of what the model is sent
 command-memory = Show the agent's notes here, or with delete N remove one

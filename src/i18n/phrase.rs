@@ -161,6 +161,12 @@ phrases! {
     // Commands
     "help-intro" HelpIntro { name };
     "not-here" NotHere;
+    "dm-refused" DmRefused;
+    "catchup-usage" CatchupUsage;
+    "nothing-missed" NothingMissed;
+    "left-out-before" LeftOutBefore { time };
+    "left-out-not-kept" LeftOutNotKept;
+    "left-out-unread" LeftOutUnread;
     "claimed" Claimed { who };
     "status" Status { model, started, turns, cards, tokens };
     "needs-role" NeedsRole { command, roles };

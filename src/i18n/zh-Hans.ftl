@@ -147,6 +147,12 @@ job-undelivered = 任务 { $job } 无法在 { $chat } 发布：{ $why }
 
 help-intro = 我是 { $name }。@我或回复我即可对话。命令：
 not-here = 我未被设置为在这里回应你。
+dm-refused = 我没有被设置为与你私聊。请在我所在的群里提及我。
+catchup-usage = 用法：/catchup，或加上时段，例如 /catchup 2h、/catchup 3d
+nothing-missed = 这段时间里我没有找到任何消息。
+left-out-before = 消息太多，因此 { $time } 之前的已略去。
+left-out-not-kept = 本聊天并非每条消息都会保存那么久，因此可能有遗漏。
+left-out-unread = 有些消息暂时无法读取，已略去。
 claimed = 你（{ $who }）现在是 admin，我会在这里回应。
 status =
     模型：{ $model }

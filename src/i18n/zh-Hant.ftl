@@ -147,6 +147,12 @@ job-undelivered = 任務 { $job } 無法在 { $chat } 發布：{ $why }
 
 help-intro = 我是 { $name }。@我或回覆我即可對話。指令：
 not-here = 我未被設定為在這裡回應你。
+dm-refused = 我沒有被設定為與你私訊。請在我所在的群組裡提及我。
+catchup-usage = 用法：/catchup，或加上時段，例如 /catchup 2h、/catchup 3d
+nothing-missed = 這段時間裡我沒有找到任何訊息。
+left-out-before = 訊息太多，因此 { $time } 之前的已略去。
+left-out-not-kept = 本聊天並非每則訊息都會保存那麼久，因此可能有遺漏。
+left-out-unread = 有些訊息暫時無法讀取，已略去。
 claimed = 你（{ $who }）現在是 admin，我會在這裡回應。
 status =
     模型：{ $model }

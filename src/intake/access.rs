@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use crate::backoff::Backoff;
-use crate::chat::{Command, CommandName, Incoming, Place};
+use crate::chat::{Command, CommandName, Incoming, Place, Sender, SenderKind};
 use crate::config::Config;
+use crate::domain::NewPost;
 use crate::gate::Directory;
+use crate::i18n::Phrase;
 use crate::policy::Member;
 use crate::services::{NoticeLimiter, Topic};
+use crate::store::{Db, Result};
 
 /// Checks places and people against the config.
 pub struct AccessCheck {
@@ -40,6 +43,26 @@ impl AccessCheck {
             tracing::info!(user = %person.id(), "ignoring someone who holds no role in `{key}`");
         }
         may
+    }
+
+    /// Tells a person once a day that the bot does not talk to them in the DM `place`.
+    pub fn refuse_dm(
+        &self,
+        db: &Db<'_>,
+        config: &Config,
+        place: &Place,
+        sender: &Sender,
+    ) -> Result<()> {
+        if sender.kind != SenderKind::Person {
+            return Ok(());
+        }
+        self.notices.post_once(
+            db,
+            config,
+            Topic::RefusedDm(sender.id),
+            Phrase::DmRefused,
+            NewPost::notice(place.address, None),
+        )
     }
 
     /// The sender of a message, with their roles. A look-up that fails is made once more where it

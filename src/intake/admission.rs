@@ -2,24 +2,30 @@
 
 use std::sync::{Arc, LazyLock};
 
+use jiff::Timestamp;
+
 use super::access::AccessCheck;
 use super::bot_streaks::BotStreaks;
+use super::overhearing;
 use super::quotes::{Cited, cite};
+use super::settling::Settling;
 use crate::chat::{Incoming, SenderKind};
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said};
 use crate::domain::{Lane, NewPost, Request, Work};
 use crate::i18n::Phrase;
 use crate::policy::{Member, Voice};
-use crate::services::{Bucket, Services, Topic};
+use crate::services::{Bucket, FollowUps, Services, Topic};
 use crate::sessions::is_stale;
 use crate::store::{Db, Result, Store};
+use crate::time::from_now;
 
 /// Admits messages, within the limits on rates and queues.
 pub struct Admission {
     pub store: Arc<Store>,
     pub access: AccessCheck,
     pub bot_streaks: BotStreaks,
+    pub follow_ups: Arc<FollowUps>,
 }
 
 impl Admission {
@@ -27,12 +33,28 @@ impl Admission {
     pub async fn admit(&self, services: &Services, mut message: Incoming) -> Result<()> {
         let config = &services.config;
         let settings = config.at(message.place.address);
-        let Some((requester, attention)) = self.hear(config, &message).await else { return Ok(()) };
+        if !settings.hears(&message.sender) || !self.access.is_listed(config, &message.place) {
+            return Ok(());
+        }
+        if message.sender.kind == SenderKind::Person {
+            self.bot_streaks.end(message.place.address);
+        }
+        let Some(wanted) = self.attention(settings, &message)? else {
+            return overhearing::keep(&self.store, &self.access.directory, config, &message).await;
+        };
+        let Some((requester, attention)) = self.hear(config, &message, wanted).await? else {
+            return Ok(());
+        };
+        let settling = self
+            .store
+            .read(|db| Settling::of(db, settings, &message))?
+            .filter(|_| attention != Attention::Overheard);
         let cited = cite(&self.store, &self.access.directory, config, &mut message).await?;
         let at = message.place.address;
         let id = message.id;
         let sent_at = message.sent_at;
-        let costs_a_turn = attention != Attention::Overheard && !is_stale(settings, sent_at);
+        let costs_a_turn =
+            attention != Attention::Overheard && settling.is_none() && !is_stale(settings, sent_at);
         let wants_thread =
             attention == Attention::Addressed && config.opens_threads(&message.place);
         let quote = cited.clone().map(Quoted::from);
@@ -41,15 +63,22 @@ impl Admission {
             urgent: attention == Attention::Addressed && settings.is_staff(&requester),
             wants_thread,
             quoted_attachments,
-            ..request(message, requester, attention, quote)
+            ..request(settings, message, requester, attention, quote)
         };
         let person = request.requester.id();
         // Spent once, however often the disk refuses the message.
         let within_rate =
             LazyLock::new(|| services.throttle.admits(person, Bucket::of_message(sent_at)));
         let store = |db: &Db<'_>| {
-            if !db.seen().mark_seen(at, id)? {
+            let is_new = match attention {
+                Attention::Overheard => db.seen().mark_overheard(at, id)?,
+                Attention::Addressed | Attention::Optional => db.seen().mark_seen(at, id)?,
+            };
+            if !is_new {
                 return Ok(());
+            }
+            if let Some(settling) = &settling {
+                return settling.add(db, settings, request.clone());
             }
             let reply = NewPost::notice(at, Some(id));
             if costs_a_turn && !*within_rate {
@@ -74,32 +103,59 @@ impl Admission {
                     db.seen().mark_seen(at, starter)?;
                 }
             }
-            db.turns().enqueue(Lane::of_session(at), transcript, &request)
+            let settles = costs_a_turn && !settings.settle().is_zero();
+            let due = if settles { from_now(settings.settle()) } else { Timestamp::UNIX_EPOCH };
+            db.turns().enqueue_for(due, Lane::of_session(at), transcript, &request)
         };
         self.store.write_retrying(store).await
     }
 
-    /// Who is speaking and what they ask of the agent, unless the message is to be ignored.
-    async fn hear(&self, config: &Config, message: &Incoming) -> Option<(Member, Attention)> {
+    /// What `message` asks of the agent, unless it is not heard at all.
+    pub(super) fn attention(
+        &self,
+        settings: PlaceSettings<'_>,
+        message: &Incoming,
+    ) -> Result<Option<Attention>> {
+        let is_person = message.sender.kind == SenderKind::Person;
+        let follows_up = || {
+            !turns_to_others(message)
+                && self.follow_ups.is_open(message.place.address, message.sender.id)
+        };
+        Ok(if message.addressed || (is_person && (message.in_own_thread || follows_up())) {
+            Some(Attention::Addressed)
+        } else if let Some(settling) = self.store.read(|db| Settling::of(db, settings, message))? {
+            Some(settling.attention())
+        } else if settings.answers_everything() {
+            Some(Attention::Optional)
+        } else {
+            settings.listens(&message.place).then_some(Attention::Overheard)
+        })
+    }
+
+    /// Who is speaking, and whether they get the attention that they want. `None` if the message is
+    /// to be ignored.
+    async fn hear(
+        &self,
+        config: &Config,
+        message: &Incoming,
+        wanted: Attention,
+    ) -> Result<Option<(Member, Attention)>> {
         let place = &message.place;
         let settings = config.at(place.address);
-        if !settings.hears(&message.sender) || !self.access.is_listed(config, place) {
-            return None;
-        }
-        let is_bot = message.sender.kind == SenderKind::Bot;
-        if message.sender.kind == SenderKind::Person {
-            self.bot_streaks.end(place.address);
-        }
-        let attention = attention(settings, message)?;
         let speaker = self.access.speaker(config, message).await;
-        let may_ask = attention != Attention::Overheard
+        let may_ask = wanted != Attention::Overheard
             && self.access.may_speak(config, place, &speaker)
-            && (!is_bot || self.bot_streaks.allows_another(place.address));
-        match may_ask {
+            && (message.sender.kind != SenderKind::Bot
+                || self.bot_streaks.allows_another(place.address));
+        Ok(match may_ask {
             _ if settings.blocks(&speaker) => None,
-            true => Some((speaker, attention)),
+            true => Some((speaker, wanted)),
+            false if place.is_dm() => self
+                .store
+                .write(|db| self.access.refuse_dm(db, config, place, &speaker.sender))
+                .map(|()| None)?,
             false => settings.listens(place).then_some((speaker, Attention::Overheard)),
-        }
+        })
     }
 
     /// Whether the queue takes another turn. A full one makes room at the cost of whoever filled it,
@@ -132,30 +188,40 @@ impl Admission {
     }
 }
 
-/// What `message` asks of the agent, unless it is not heard at all.
-pub(super) fn attention(settings: PlaceSettings<'_>, message: &Incoming) -> Option<Attention> {
-    if message.addressed || (message.in_own_thread && message.sender.kind == SenderKind::Person) {
-        Some(Attention::Addressed)
-    } else if settings.answers_everything() {
-        Some(Attention::Optional)
-    } else {
-        settings.listens(&message.place).then_some(Attention::Overheard)
-    }
+/// Whether `message` replies to another person, or begins by mentioning someone.
+fn turns_to_others(message: &Incoming) -> bool {
+    let text = message.text.raw();
+    let mut quoted = message.quote.iter().filter_map(|quote| quote.author.as_ref());
+    text.starts_with('@')
+        || text.starts_with("<@")
+        || quoted.any(|author| author.id != message.sender.id)
 }
 
 fn request(
+    settings: PlaceSettings<'_>,
     message: Incoming,
     requester: Member,
     attention: Attention,
     quote: Option<Quoted>,
 ) -> Request {
-    let Incoming { id, place, text, sent_at, forwarded, attachments, .. } = message;
+    let Incoming { id, place, text, sent_at, forwarded, attachments, mentioned, .. } = message;
+    let is_borrowed = forwarded || !mentioned.is_empty();
+    let stamp = Some(settings.stamp(&requester, Some(id), sent_at));
     let enclosures = attachments.iter().map(Enclosure::unopened).collect();
     let author = Author::from(&requester.sender);
-    let entry = Entry::Said(Said { author, text, attention, quote, forwarded, enclosures });
+    let entry = Entry::Said(Said {
+        author,
+        text,
+        attention,
+        quote,
+        forwarded,
+        enclosures,
+        stamp,
+        mentioned,
+    });
     let work =
         if attention == Attention::Overheard { Work::Record(entry) } else { Work::Answer(entry) };
     let mut request = Request::new(requester, place, Some(id), work);
-    request.voices.extend(forwarded.then(Voice::outside));
+    request.voices.extend(is_borrowed.then(Voice::outside));
     Request { sent_at: Some(sent_at), attachments, ..request }
 }

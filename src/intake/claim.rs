@@ -10,11 +10,12 @@ use crate::services::CurrentServices;
 use crate::store::{Claim, Result, Store};
 use crate::token::digest;
 
-/// The claim code, if `message` holds it. Such a message never reaches the model.
+/// The claim code, if `message` holds it.
 pub(super) fn code_in<'a>(config: &'a Config, message: &Incoming) -> Option<&'a str> {
-    let code = config.claim_code()?.expose_secret();
-    let mut words = message.text.raw().split(|c: char| c.is_whitespace() || c == '`');
-    words.any(|word| word.eq_ignore_ascii_case(code)).then_some(code)
+    config
+        .claim_code()
+        .filter(|_| config.holds_claim_code(message.text.raw()))
+        .map(ExposeSecret::expose_secret)
 }
 
 /// Makes the sender of `message` an admin, if they are the first to give `code`.

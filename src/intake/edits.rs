@@ -31,6 +31,17 @@ pub(super) fn delete(store: &Store, chat: ChatId, messages: &[MessageId]) -> Res
     store.write(|db| messages.iter().try_for_each(|&id| amend(db, chat, id, None)))
 }
 
+/// Takes out an overheard message that is about to be answered, or it would stand in the prompt twice.
+pub(super) fn take_out_overheard(db: &Db<'_>, chat: ChatId, id: MessageId) -> Result<()> {
+    let note = Entry::note("a message here was edited, and follows below.");
+    let traces = db.erasure().traces_of(chat, id)?;
+    traces
+        .iter()
+        .filter(|it| !it.is_quote)
+        .try_for_each(|it| db.erasure().rewrite(it.id, &note))?;
+    db.turns().asked_in(chat, id)?.iter().try_for_each(|turn| db.turns().end(turn.id))
+}
+
 /// `change` is the new text and its voices, or `None` for a deletion.
 fn amend(
     db: &Db<'_>,
@@ -40,6 +51,7 @@ fn amend(
 ) -> Result<()> {
     let text = change.map(|(text, _)| text);
     let voices = change.map_or(&[][..], |(_, voices)| voices);
+    db.room().amend(chat, id, text)?;
     for mut trace in db.erasure().traces_of(chat, id)? {
         if trace.is_quote && text.is_none() && quotes_files(&trace.entry) {
             db.images().remove_all(trace.id)?;

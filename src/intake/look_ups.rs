@@ -44,8 +44,9 @@ impl LookUps {
     pub(super) async fn take(self: &Arc<Self>, mut arrival: Arrival) -> Result<()> {
         let config = self.reception.services.get().config.clone();
         let chat = arrival.address_mut().chat;
-        let must_wait = self.waiting.contains(&chat) || needs_a_look_up(&config, &mut arrival);
-        if !must_wait || !self.reception.matters(&config, &arrival) {
+        let is_behind = self.waiting.contains(&chat);
+        let must_wait = is_behind || needs_a_look_up(&config, &mut arrival);
+        if !must_wait || !self.reception.matters(&config, &arrival, is_behind)? {
             return self.reception.handle(arrival).await;
         }
         let sender = arrival.people_mut().first().map(|(_, sender)| sender.id);

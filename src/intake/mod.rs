@@ -7,8 +7,10 @@ mod claim;
 mod edits;
 mod inbox;
 mod look_ups;
+mod overhearing;
 mod quotes;
 mod reception;
+mod settling;
 
 pub use access::AccessCheck;
 pub use admission::Admission;

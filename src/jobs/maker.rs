@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Jobs, brief, state};
+use super::{Jobs, brief, history, state};
 use crate::agent::Unfinished;
 use crate::calls::{Check, Objection, Piece, review};
 use crate::chat::Untrusted;
@@ -42,9 +42,14 @@ pub(super) struct Maker<'a> {
 impl Maker<'_> {
     /// Adds to `drafts` until one passes, or there have been too many.
     pub(super) async fn make(&self, turn: &Turn, drafts: &mut Drafts) -> Result<(), Unfinished> {
+        let left_out = history::add(self.jobs, self.services, self.job, turn).await?;
+        self.jobs.store.write(|db| brief::give_task(db, &self.services.config, self.job, turn))?;
         loop {
             let answer = self.jobs.agent.run_in_background(self.services, turn).await?;
-            let attempt = self.check(turn, answer.as_str()).await?;
+            let mut attempt = self.check(turn, answer.as_str()).await?;
+            if let Some(line) = left_out.as_ref().filter(|_| !attempt.draft.is_empty()) {
+                attempt.draft.extend(["\n\n", line]);
+            }
             let objection = attempt.objection.clone();
             drafts.attempts.push(attempt);
             let Some(Objection { check, mut findings }) = objection else { return Ok(()) };

@@ -2,6 +2,7 @@
 
 mod brief;
 mod due;
+mod history;
 mod maker;
 mod parts;
 mod report;

@@ -8,7 +8,6 @@ use super::maker::{Drafts, Maker};
 use super::parts::{Lock, report_folder};
 use super::{Jobs, brief, report, stage};
 use crate::agent::Unfinished;
-use crate::chat::{Body, Span};
 use crate::config::JobConfig;
 use crate::domain::{JobState, Run, RunOutcome, RunRow, Stage, Turn};
 use crate::services::Services;
@@ -116,10 +115,7 @@ impl Runner<'_> {
         tracing::info!(job = self.job.name, stage = %row.run.stage, outcome = ?row.outcome, detail = row.run.detail, "run");
         Ok(store.write(|db| {
             if let Some(attempt) = last.filter(|_| row.outcome == RunOutcome::Posted) {
-                db.outbox().post(
-                    turn.reply(),
-                    &Body::default().and(Span::Markdown(attempt.draft.clone())),
-                )?;
+                db.job_posts().publish(&self.job.name, turn.reply(), &attempt.draft)?;
             }
             db.jobs().update_run(row)
         })?)

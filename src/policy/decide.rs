@@ -67,6 +67,14 @@ impl Policy {
             && !rules().any(|rule| rule.action == Action::Deny && rule.is_unconditional())
     }
 
+    /// Whether someone who holds `roles` could be permitted `tool` in `chat`, with some arguments.
+    pub fn could_permit_to(&self, roles: &Roles, chat: Address, tool: &str) -> bool {
+        let rules =
+            || self.0.iter().filter(|rule| rule.covers(chat, tool) && rule.applies_to(roles));
+        rules().any(|rule| rule.action != Action::Deny)
+            && !rules().any(|rule| rule.action == Action::Deny && rule.args.is_empty())
+    }
+
     /// The rules that decide `call` for someone who holds `roles`.
     pub fn deciding(&self, roles: &Roles, call: JudgedCall<'_>) -> Vec<&Rule> {
         let numbers = self.judge(roles, call, &Parts::of(call)).rules;

@@ -34,6 +34,11 @@ impl Roles {
         roles.iter().any(|role| self.has(role))
     }
 
+    /// Those that the config names, which leaves out `everyone`.
+    pub fn named(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str).filter(|role| ![EVERYONE, UNVERIFIED].contains(role))
+    }
+
     /// Adds the roles of `other`.
     pub fn extend(&mut self, other: Self) {
         self.0.extend(other.0);

@@ -2,6 +2,7 @@
 
 mod billing;
 mod current;
+mod follow_ups;
 mod moves;
 mod notices;
 mod picture_memory;
@@ -11,6 +12,7 @@ mod throttle;
 
 pub use billing::{AskError, consult, is_out_of_tokens, tally_of};
 pub use current::{CurrentServices, Services, StartError};
+pub use follow_ups::FollowUps;
 pub use moves::follow_move;
 pub use notices::{NoticeLimiter, Topic};
 pub use picture_memory::PictureMemory;

@@ -18,6 +18,7 @@ pub enum Topic {
     QueueFull(Address),
     Unlisted(ChatId),
     Stranger(UserId),
+    RefusedDm(UserId),
     NoRoles(ChatId),
     ModelDown(Address),
     TooManyTools(ChatId),
@@ -31,7 +32,7 @@ impl Topic {
             Self::NoRoles(_) => 5,
             Self::ModelDown(_) => 600,
             Self::OutOfTokens(_) | Self::TooManyTools(_) => 3600,
-            Self::Unlisted(_) | Self::Stranger(_) => 24 * 3600,
+            Self::Unlisted(_) | Self::Stranger(_) | Self::RefusedDm(_) => 24 * 3600,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::opening::begin;
+use super::opening::record_turn;
 use crate::chat::Body;
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Entry};
@@ -35,10 +35,9 @@ pub(super) async fn sum_up_backlog(store: &Store, config: &Config, lane: &Lane) 
         let mut missed = Vec::new();
         while let Some(turn) = db.turns().next(lane)?.filter(|turn| is_missed(config, turn)) {
             let kept = match &turn.request.work {
-                Work::Answer(entry) | Work::Record(entry) => begin(db, config, &turn, entry, &[])?,
-                _ => turn,
+                Work::Answer(entry) | Work::Record(entry) => record_turn(db, config, &turn, entry)?,
+                _ => db.turns().end(turn.id).map(|()| turn)?,
             };
-            db.turns().end(kept.id)?;
             missed.extend(wanted_an_answer(&kept).then_some(kept));
         }
         report(db, config, &missed)

@@ -11,6 +11,7 @@ mod erasing;
 mod identity_test;
 mod opening;
 mod outage;
+mod threads;
 mod turns;
 mod workers;
 

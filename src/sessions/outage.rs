@@ -26,9 +26,9 @@ pub(super) fn put_off(
     // As it is stored now, since its message may have been edited or erased meanwhile.
     let Some(mut turn) = db.turns().get(turn.id)? else { return Ok(()) };
     db.turns().finish_live_post(&turn, &Body::default())?;
-    match db.entries().of_turn(turn.transcript, turn.id)?.last() {
+    match db.entries().of_turn(turn.transcript, turn.id)?.as_slice() {
         // It must be the newest message when it is tried again, and must not fail others meanwhile.
-        Some(Entry::Said(_) | Entry::Note { .. }) => db.entries().withdraw_newest(turn.page())?,
+        [Entry::Said(_)] | [.., Entry::Note { .. }] => db.entries().withdraw_newest(turn.page())?,
         _ => carry_on_later(&mut turn),
     }
     let failures = turn.request.failures;
@@ -42,7 +42,7 @@ pub(super) fn put_off(
     db.turns().put_off(&turn, now.saturating_add(pause(failures, took)).unwrap_or(now))
 }
 
-/// For a turn that has made calls. Those stay in the transcript, and a note asks for the rest.
+/// For a turn that has made calls, or has several messages. Those stay in the transcript, and a note asks for the rest.
 fn carry_on_later(turn: &mut Turn) {
     let request = &mut turn.request;
     let note = format!(

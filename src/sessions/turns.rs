@@ -7,21 +7,27 @@ use std::time::{Duration, Instant};
 use tracing::Instrument;
 
 use super::activities::{Activities, CutOff};
-use super::attachments::{Opened, download_size, open_attachments};
+use super::attachments::{download_size, open_attachments};
 use super::backlog::{is_missed, sum_up_backlog};
 use super::closing::close_turn;
 use super::identity_test::test_identity;
-use super::opening::{begin, move_to_thread, open_turn};
+use super::opening::{Fetched, open_turn, record_turn};
 use super::outage::put_off;
+use super::threads::move_to_thread;
 use crate::agent::{Agent, Ending};
 use crate::backend::ModelError;
 use crate::calls::{
     Interruption, Recovery, claim_approved, close_as_unknown, pass_on, recover_turn, run_typed,
 };
-use crate::chat::{Address, Platform};
-use crate::domain::{Lane, Turn, Work};
+use crate::chat::{Address, Place, Platform};
+use crate::config::Config;
+use crate::context::Entry;
+use crate::domain::{Capacity, Lane, Turn, Work};
 use crate::gate::Directory;
-use crate::services::{CurrentServices, NoticeLimiter, Services, Slot, Slots, Tasks, Topic};
+use crate::room::{Room, Spoken};
+use crate::services::{
+    CurrentServices, FollowUps, NoticeLimiter, Services, Slot, Slots, Tasks, Topic,
+};
 use crate::store::{Db, Result, Store};
 
 /// A quick answer needs no announcing, and each announcement is a request to the platform.
@@ -36,6 +42,7 @@ pub struct Sessions {
     pub agent: Arc<Agent>,
     pub activities: Arc<Activities>,
     pub notices: Arc<NoticeLimiter>,
+    pub follow_ups: Arc<FollowUps>,
     pub tasks: Tasks,
     /// One for each turn that may use a model at once.
     pub slots: Slots,
@@ -105,9 +112,7 @@ impl Sessions {
         let platform = self.directory.platform(turn.address());
         match &turn.request.work {
             Work::Record(entry) => {
-                self.store.write(|db| {
-                    db.turns().end(begin(db, config, turn, entry, &turn.request.images())?.id)
-                })?;
+                self.store.write(|db| record_turn(db, config, turn, entry))?;
             }
             Work::Answer(_) if turn.request.wants_thread => {
                 Box::pin(move_to_thread(&self.store, platform, config, turn)).await?;
@@ -124,6 +129,14 @@ impl Sessions {
             Work::TestIdentity => {
                 let Some(_slot) = self.slot_for(turn).await? else { return Ok(Taken::HeldBack) };
                 Box::pin(test_identity(&self.agent, services, platform, turn)).await?;
+            }
+            Work::CatchUp(since) => {
+                let Some(_slot) = self.slot_for(turn).await? else { return Ok(Taken::HeldBack) };
+                tokio::select! {
+                biased;
+                done = Box::pin(self.agent.catch_up(services, turn, *since)) => done?,
+                never = keep_typing(platform, turn.address()) => match never {},
+                }
             }
             Work::Run(line) => {
                 let Some(slot) = self.slot_for(turn).await? else { return Ok(Taken::HeldBack) };
@@ -161,6 +174,9 @@ impl Sessions {
             _ => close_turn(db, config, &self.notices, &turn, ending),
         };
         let ending = self.agent.run_turn(services, &turn, Some(slot), close).await?;
+        if matches!(&ending, Ending::Answered { reply, .. } if !reply.is_empty()) {
+            self.follow_ups.open(config.at(turn.address()), turn.request.requester.id());
+        }
         // The first answer after an outage shows that the others need not wait out their pauses.
         if matches!(ending, Ending::Answered { .. })
             && self.notices.end(Topic::ModelDown(turn.address()))
@@ -170,20 +186,61 @@ impl Sessions {
         Ok(())
     }
 
-    /// Fetches the turn's files, and puts its message in the transcript. `None` if it has ended instead.
+    /// Fetches what goes with the turn's message, and puts it all in the transcript. `None` if the
+    /// turn has ended instead.
     async fn open(
         &self,
         services: &Services,
         platform: Option<&dyn Platform>,
         queued: &Turn,
     ) -> Result<Option<Turn>> {
-        let bytes = if queued.started { 0 } else { download_size(&queued.request) };
-        let _memory = self.agent.pictures.reserve(bytes).await;
-        let opened = match queued.started {
-            false => open_attachments(services, platform, &queued.request).await,
-            true => Opened::default(),
+        if queued.started {
+            return self
+                .store
+                .write(|db| open_turn(db, services, &self.notices, queued.id, Fetched::default()));
+        }
+        let settles = !services.config.at(queued.address()).settle().is_zero();
+        let additions = if settles {
+            self.store.read(|db| db.turns().additions_to(queued))?
+        } else {
+            Vec::new()
         };
-        self.store.write(|db| open_turn(db, services, &self.notices, queued.id, opened))
+        let messages = || std::iter::once(queued).chain(&additions);
+        let bytes = messages().map(|it| download_size(&it.request)).fold(0, usize::saturating_add);
+        let _memory = self.agent.pictures.reserve(bytes).await;
+        let mut fetched = Fetched {
+            recent: Box::pin(self.recent(&services.config, queued)).await?,
+            tools: services
+                .tools
+                .offered(services.config.at(queued.address()), &Capacity::Chat)
+                .await,
+            files: Vec::new(),
+        };
+        for message in messages() {
+            fetched
+                .files
+                .push((message.id, open_attachments(services, platform, &message.request).await));
+        }
+        self.store.write(|db| open_turn(db, services, &self.notices, queued.id, fetched))
+    }
+
+    /// The messages before the one that `turn` answers, unless its transcript hears them anyway.
+    async fn recent(&self, config: &Config, turn: &Turn) -> Result<Vec<Spoken>> {
+        let request = &turn.request;
+        let settings = config.at(turn.address());
+        let hears_all = settings.listens(&request.place) && !request.opened_its_thread;
+        let is_said = matches!(request.work, Work::Answer(Entry::Said(_)));
+        let Some(mention) =
+            request.message.filter(|_| is_said && settings.recent() > 0 && !hears_all)
+        else {
+            return Ok(Vec::new());
+        };
+        let address =
+            if request.opened_its_thread { turn.address().chat.into() } else { turn.address() };
+        let place = &Place { address, ..request.place.clone() };
+        Room { store: &self.store, directory: &self.directory, config, place }
+            .recent(mention, turn.transcript)
+            .await
     }
 }
 

@@ -130,4 +130,11 @@ impl Entries<'_> {
         let sql = "SELECT entry FROM entries WHERE +transcript = ? AND turn = ? ORDER BY id";
         self.db.all(sql, params![transcript, turn], |row| Ok(entry(row, 0)))
     }
+
+    /// The last message of a person's that the transcript took in.
+    pub fn last_message(&self, transcript: TranscriptId) -> Result<Option<MessageId>> {
+        let sql = "SELECT max(message) FROM (
+                       SELECT message FROM entries WHERE transcript = ? AND message NOT NULL ORDER BY id DESC LIMIT 200)";
+        Ok(self.db.one(sql, [transcript], |row| row.get(0))?.flatten())
+    }
 }

@@ -26,6 +26,12 @@ impl SearchIndex<'_> {
         for source in entry.sources() {
             self.db.run(sql, [source, id])?;
         }
+        for (message, author) in entry.excerpts() {
+            self.db.run(
+                "INSERT OR IGNORE INTO excerpts VALUES (?, ?, ?)",
+                params![id, message, author.number()],
+            )?;
+        }
         if id.0 % INDEX_EVERY == 0 { self.catch_up() } else { Ok(()) }
     }
 

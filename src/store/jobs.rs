@@ -5,8 +5,6 @@ use rusqlite::{Row, params};
 
 use super::Result;
 use super::json::{Json, json, time};
-use crate::chat::Audience;
-use crate::context::{Entry, Line};
 use crate::domain::{JobRecord, RunOutcome, RunRow, TranscriptId, TurnId};
 
 const RUNS_KEPT: u32 = 1000;
@@ -107,27 +105,5 @@ impl JobRecords<'_> {
     /// The job whose run wrote `transcript`, if one did.
     pub fn behind(&self, transcript: TranscriptId) -> Result<Option<String>> {
         self.db.one("SELECT job FROM runs WHERE transcript = ?", [transcript], |row| row.get(0))
-    }
-
-    /// The newest `most` messages that people wrote to `audience` since `since`, oldest first, each
-    /// with the transcript that it is in.
-    pub fn said_since(
-        &self,
-        audience: Audience,
-        since: Timestamp,
-        most: u32,
-    ) -> Result<Vec<(TranscriptId, Line)>> {
-        let sql = "SELECT e.transcript, e.id, e.entry FROM entries e
-                   WHERE e.id > coalesce((SELECT id FROM entries WHERE at < ?2 ORDER BY id DESC LIMIT 1), 0)
-                   AND e.message IS NOT NULL
-                   AND +e.transcript IN (SELECT id FROM transcripts WHERE audience = ?1 AND standing != 'side')
-                   ORDER BY e.id DESC LIMIT ?3";
-        let mut said =
-            self.db.all(sql, params![audience, since.as_millisecond(), most], |row| {
-                Ok((row.get(0)?, Line { id: row.get(1)?, entry: json(row, 2)? }))
-            })?;
-        said.retain(|(_, line)| matches!(line.entry, Entry::Said(_)));
-        said.reverse();
-        Ok(said)
     }
 }

@@ -41,6 +41,8 @@ impl Moves<'_> {
             self.db.transcripts().close(to.into())?;
         }
         let forget_ids = [
+            "DELETE FROM room_messages WHERE session = ?",
+            "DELETE FROM job_posts WHERE session = ?",
             "UPDATE inbox SET request = json_set(request, '$.message', NULL) WHERE lane = ?",
             "UPDATE entries SET message = NULL, quoted_message = NULL
              WHERE transcript IN (SELECT id FROM transcripts WHERE session = ?)",

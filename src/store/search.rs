@@ -12,9 +12,8 @@ use crate::context::{Entry, EntryId, Line};
 use crate::domain::{Call, TranscriptId};
 use crate::policy::Voice;
 
-/// A search reads the newest matches and ranks nothing, so its cost does not grow with the store.
-const PAGE: u32 = 400;
-const PAGES: usize = 10;
+/// Only so many of the newest matches are ranked, so that a common word costs no more than a rare one.
+const RANKED: u32 = 2000;
 
 /// An entry, with where and when it was said.
 pub struct Found {
@@ -52,7 +51,7 @@ subject! {
 }
 
 impl Search<'_> {
-    /// The newest match of each transcript, newest first. It writes, to bring the index up to date.
+    /// The best matches, and of equal ones the newest first. It writes, to bring the index up to date.
     pub fn find(
         &self,
         audience: Audience,
@@ -66,31 +65,19 @@ impl Search<'_> {
             return Ok(Vec::new());
         }
         let asked = asking.map(|call| self.asked(call)).transpose()?.unwrap_or_default();
-        let matching = query.matching(&scopes);
-        let mut before = i64::MAX;
-        let mut hits = Vec::<Found>::new();
-        for _ in 0..PAGES {
-            let page = self.matches(&matching, before)?;
-            for &(id, transcript) in &page {
-                if hits.len() < most && hits.iter().all(|hit| hit.transcript != transcript) {
-                    let hit = self.entry_in(audience, id, None)?;
-                    hits.extend(hit.filter(|it| !asked.is_repeated_by(&it.line)));
-                }
+        let sql = "SELECT id FROM (
+                       SELECT rowid AS id, bm25(search) AS score FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ?)
+                   ORDER BY score, id DESC";
+        let mut hits = Vec::new();
+        for id in self.db.all(sql, params![query.matching(&scopes), RANKED], |row| row.get(0))? {
+            if hits.len() == most {
+                break;
             }
-            let last = page.get(PAGE as usize - 1).filter(|_| hits.len() < most);
-            let Some(&(_, transcript)) = last else { break };
-            // Goes on from where that transcript began, or a long one would hide all before it.
-            before =
-                self.db.count("SELECT min(id) FROM entries WHERE transcript = ?", [transcript])?;
+            hits.extend(
+                self.entry_in(audience, id, None)?.filter(|it| !asked.is_repeated_by(&it.line)),
+            );
         }
         Ok(hits)
-    }
-
-    fn matches(&self, matching: &str, before: i64) -> Result<Vec<(EntryId, TranscriptId)>> {
-        let sql =
-            "SELECT e.id, e.transcript FROM search CROSS JOIN entries e ON e.id = search.rowid
-                   WHERE search MATCH ? AND search.rowid < ? ORDER BY search.rowid DESC LIMIT ?";
-        self.db.all(sql, params![matching, before, PAGE], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// A turn that follows a card has the message's id and not its turn's.

@@ -20,10 +20,26 @@ subject! {
 }
 
 impl Seen<'_> {
-    /// Records that `message` has been dealt with, and returns whether it is new.
+    /// Records that `message` has been dealt with, and returns whether it is new. One that was only
+    /// overheard counts as new, since an edit may have addressed it to the bot.
     pub fn mark_seen(&self, at: Address, message: MessageId) -> Result<bool> {
-        let sql = "INSERT OR IGNORE INTO seen (channel, message, at) VALUES (?, ?, ?)";
+        let sql = "INSERT INTO seen (channel, message, at) VALUES (?, ?, ?)
+                   ON CONFLICT DO UPDATE SET is_overheard = 0 WHERE is_overheard";
         Ok(self.db.run(sql, params![channel(at), message, now()])? > 0)
+    }
+
+    /// As `mark_seen`, for a message that is kept and not answered.
+    pub fn mark_overheard(&self, at: Address, message: MessageId) -> Result<bool> {
+        let sql =
+            "INSERT OR IGNORE INTO seen (channel, message, at, is_overheard) VALUES (?, ?, ?, 1)";
+        Ok(self.db.run(sql, params![channel(at), message, now()])? > 0)
+    }
+
+    /// Whether `message` has had its turn, or has been refused one.
+    pub fn was_asked(&self, at: Address, message: MessageId) -> Result<bool> {
+        let sql =
+            "SELECT count(*) FROM seen WHERE channel = ? AND message = ? AND NOT is_overheard";
+        Ok(self.db.count(sql, params![channel(at), message])? > 0)
     }
 
     /// Records one of the bot's own messages, with what is behind its post.
@@ -71,6 +87,7 @@ impl Seen<'_> {
             )
         };
         let statements = [
+            format!("DELETE FROM room_messages WHERE {}", within("session")),
             format!("DELETE FROM seen WHERE {}", within("channel")),
             format!("UPDATE outbox SET reply_to = NULL WHERE {}", within("address")),
             format!(

@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::Result;
 use super::json::{Json, json, now, time};
 use super::titles::Vouched;
-use crate::chat::{Address, ChatId, Name, Network, Place};
+use crate::chat::{Address, Captions, ChatId, Name, Network, Place};
 use crate::context::{Author, EntryId};
 use crate::domain::TranscriptId;
 use crate::identity::Persona;
+use crate::policy::Voice;
 
 /// Whether a transcript is the one that its session goes on in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,14 +139,19 @@ impl Transcripts<'_> {
         }
     }
 
-    /// Begins a transcript for one request alone.
+    /// Begins a transcript for one request alone. It shows no captions, which would be another voice.
     pub fn begin_side(
         &self,
         place: &Place,
         opener: &Author,
         persona: &Persona,
     ) -> Result<TranscriptId> {
-        self.begin("side", place, opener, persona)
+        self.begin(
+            "side",
+            &Place { captions: Captions::default(), ..place.clone() },
+            opener,
+            persona,
+        )
     }
 
     fn begin(
@@ -172,6 +178,9 @@ impl Transcripts<'_> {
             title
         ];
         let id = TranscriptId(self.db.insert(sql, values)?);
+        if !place.captions.is_empty() {
+            self.db.voices().add(id, EntryId(0), &Voice::outside())?;
+        }
         if let Some(Vouched::By(admin)) = &vouched {
             self.db.voices().add(id, EntryId(0), admin)?;
         }
@@ -180,8 +189,13 @@ impl Transcripts<'_> {
 
     /// The session's next message begins a new one. This one is kept.
     pub fn close(&self, session: Address) -> Result<()> {
-        let sql =
-            "UPDATE transcripts SET standing = 'closed' WHERE session = ? AND standing = 'current'";
-        self.db.run(sql, [session]).map(drop)
+        let sql = "UPDATE transcripts SET standing = 'closed', closed_at = ? WHERE session = ? AND standing = 'current'";
+        self.db.run(sql, params![now(), session]).map(drop)
+    }
+
+    /// When the session last started afresh, if it has.
+    pub fn last_closed(&self, session: Address) -> Result<Option<Timestamp>> {
+        let sql = "SELECT closed_at FROM transcripts WHERE session = ? AND closed_at NOT NULL ORDER BY id DESC LIMIT 1";
+        self.db.one(sql, [session], |row| time(row, 0))
     }
 }

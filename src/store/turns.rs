@@ -30,16 +30,31 @@ subject! {
 impl Turns<'_> {
     /// Adds a turn at the end of `lane`.
     pub fn enqueue(&self, lane: Lane, transcript: TranscriptId, request: &Request) -> Result<()> {
-        let sql = "INSERT INTO inbox (lane, requester, counted, transcript, urgent, request) VALUES (?, ?, ?, ?, ?, ?)";
+        self.enqueue_for(Timestamp::UNIX_EPOCH, lane, transcript, request)
+    }
+
+    /// As `enqueue`, for a turn that waits until `due`.
+    pub fn enqueue_for(
+        &self,
+        due: Timestamp,
+        lane: Lane,
+        transcript: TranscriptId,
+        request: &Request,
+    ) -> Result<()> {
+        let sql =
+            "INSERT INTO inbox (lane, requester, counted, transcript, urgent, not_before, request)
+                   VALUES (?, ?, ?, ?, ?, ?, ?)";
         let counted = matches!(request.work, Work::Answer(Entry::Said(_)));
+        let requester = request.requester.id();
         self.db.run(
             sql,
             params![
                 lane,
-                request.requester.id(),
+                requester,
                 counted,
                 transcript,
                 request.urgent,
+                due.as_millisecond(),
                 Json(request)
             ],
         )?;
@@ -90,6 +105,27 @@ impl Turns<'_> {
             .run("UPDATE inbox SET not_before = 0 WHERE lane = ? AND not_before > 0", [&lane])?;
         self.db.wake(Wake::Turns(lane));
         Ok(())
+    }
+
+    /// Has the turn `id` wait until `due`.
+    pub fn hold(&self, id: TurnId, due: Timestamp) -> Result<()> {
+        self.db
+            .run("UPDATE inbox SET not_before = ? WHERE id = ?", params![due.as_millisecond(), id])
+            .map(drop)
+    }
+
+    /// The turns of `requester` in `lane` that wait for more from them, oldest first.
+    pub fn settling(&self, lane: &Lane, requester: UserId) -> Result<Vec<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox
+                   WHERE lane = ? AND started = 0 AND requester = ? AND not_before > ? AND request ->> '$.failures' = 0 ORDER BY id";
+        self.db.all(sql, params![lane, requester, now()], turn)
+    }
+
+    /// The queued messages that only add to that of `first`, oldest first.
+    pub fn additions_to(&self, first: &Turn) -> Result<Vec<Turn>> {
+        let sql = "SELECT id, transcript, started, request FROM inbox
+                   WHERE lane = ? AND started = 0 AND NOT counted AND request ->> '$.continues' = ? ORDER BY id";
+        self.db.all(sql, params![Lane::of_session(first.address()), first.request.message], turn)
     }
 
     /// When the next turn of `lane` that was put off is due.
@@ -210,7 +246,7 @@ impl Turns<'_> {
 
     /// Whether nothing is left to do but wait for people, or for a model that is down.
     pub fn is_idle(&self) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM inbox WHERE started OR not_before = 0)
+        let sql = "SELECT EXISTS (SELECT 1 FROM inbox WHERE started OR not_before = 0 OR request ->> '$.failures' = 0)
                    OR EXISTS (SELECT 1 FROM erasures)
                    OR EXISTS (SELECT 1 FROM outbox WHERE shown_revision < revision)
                    OR EXISTS (SELECT 1 FROM calls WHERE state IN ('approved', 'running'))";

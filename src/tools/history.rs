@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BuiltIn, Output, Tool, ToolContext, ToolError};
-use crate::chat::clock;
 use crate::chat::text::shorten;
+use crate::config::PlaceSettings;
 use crate::context::{Entry, EntryId};
 use crate::domain::{Call, Effects};
 use crate::policy::Voice;
 use crate::store::{Db, Found, Query};
 
-const HITS: u64 = 3;
+const HITS: u64 = 5;
 const MOST_HITS: u64 = 10;
 const HIT_CHARS: usize = 1000;
 const NEIGHBOURS: u64 = 2;
@@ -53,7 +53,9 @@ impl BuiltIn for HistorySearch {
         call: &Call,
         context: &ToolContext<'_>,
     ) -> Result<Output, ToolError> {
-        context.store.try_write(|db| search(db, call, &arguments))
+        context
+            .store
+            .try_write(|db| search(db, context.config.at(call.address()), call, &arguments))
     }
 }
 
@@ -84,11 +86,16 @@ impl BuiltIn for HistoryRead {
         call: &Call,
         context: &ToolContext<'_>,
     ) -> Result<Output, ToolError> {
-        context.store.try_write(|db| read(db, call, &arguments))
+        context.store.try_write(|db| read(db, context.config.at(call.address()), call, &arguments))
     }
 }
 
-fn search(db: &Db<'_>, call: &Call, arguments: &Search) -> Result<Output, ToolError> {
+fn search(
+    db: &Db<'_>,
+    settings: PlaceSettings<'_>,
+    call: &Call,
+    arguments: &Search,
+) -> Result<Output, ToolError> {
     let query = Query::parse(&arguments.query)
         .ok_or_else(|| ToolError::new("check", "the query has no word", "give one"))?;
     let most = arguments.limit.unwrap_or(HITS).min(MOST_HITS) as usize;
@@ -97,7 +104,7 @@ fn search(db: &Db<'_>, call: &Call, arguments: &Search) -> Result<Output, ToolEr
         return Ok(Output::own("Nothing was found. Fewer or other words may help."));
     }
     let text = |hit: &Found| excerpt(&hit.line.entry.spoken().unwrap_or_default(), &query);
-    show(db, hits.iter().map(|hit| (hit, text(hit))))
+    show(db, settings, hits.iter().map(|hit| (hit, text(hit))))
 }
 
 /// Of a long message, the part around a word of the query.
@@ -113,7 +120,12 @@ fn skip(text: &str, chars: usize) -> String {
     (chars > 0).then_some('…').into_iter().chain(text.chars().skip(chars)).collect()
 }
 
-fn read(db: &Db<'_>, call: &Call, arguments: &Reading) -> Result<Output, ToolError> {
+fn read(
+    db: &Db<'_>,
+    settings: PlaceSettings<'_>,
+    call: &Call,
+    arguments: &Reading,
+) -> Result<Output, ToolError> {
     let id = EntryId(arguments.id);
     let Some(middle) = db.search().entry_in(call.place.audience(), id, Some(call.transcript))?
     else {
@@ -126,7 +138,7 @@ fn read(db: &Db<'_>, call: &Call, arguments: &Reading) -> Result<Output, ToolErr
         text if found.line.id == id => skip(&text, arguments.offset.unwrap_or(0)),
         text => shorten(&text, NEIGHBOUR_CHARS).into_owned(),
     };
-    let mut output = show(db, all.iter().map(|&found| (found, text(found))))?;
+    let mut output = show(db, settings, all.iter().map(|&found| (found, text(found))))?;
     let shows_files = |it: &&Found| matches!(&it.line.entry, Entry::Said(said) if said.has_files());
     output.voices.extend(all.iter().any(shows_files).then(Voice::outside));
     Ok(output)
@@ -134,12 +146,13 @@ fn read(db: &Db<'_>, call: &Call, arguments: &Reading) -> Result<Output, ToolErr
 
 fn show<'a>(
     db: &Db<'_>,
+    settings: PlaceSettings<'_>,
     entries: impl Iterator<Item = (&'a Found, String)>,
 ) -> Result<Output, ToolError> {
     let mut parts = Vec::new();
     let mut voices = Vec::new();
     for (found, text) in entries {
-        parts.push(found.line.recall(&clock(found.at), &text));
+        parts.push(found.line.recall(&settings.local_time(found.at), &text));
         voices.extend(db.search().voices_behind(found)?);
     }
     voices.sort();

@@ -1,6 +1,7 @@
 //! Built-in tools and MCP. A sibling of `gate`, so nothing here can make a `Permit`.
 
 mod built_in;
+mod chat_read;
 mod delegate;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -17,6 +18,7 @@ mod web;
 mod workspace;
 
 pub use built_in::BuiltIn;
+pub use chat_read::chat_read_tool;
 pub use delegate::delegate_tool;
 pub use files::file_tools;
 pub use history::history_tools;

@@ -8,7 +8,7 @@ use crate::chat::{Platforms, Untrusted};
 use crate::config::Config;
 use crate::context::{Image, ToolSpec};
 use crate::domain::{Call, Detail, Effects};
-use crate::gate::{Arguments, Permit, Refusal, Target};
+use crate::gate::{Arguments, Directory, Permit, Refusal, Target};
 use crate::policy::Voice;
 use crate::store::{Store, StoreError};
 
@@ -54,6 +54,10 @@ pub struct ToolContext<'a> {
     /// Each has its abilities.
     pub platforms: &'a Platforms,
     pub subtasks: &'a dyn Subtasks,
+    /// Looks up people's roles.
+    pub directory: &'a Directory,
+    /// How much of a result the model is shown.
+    pub result_tokens: usize,
 }
 
 /// Has a model do a task apart from the conversation.

@@ -54,10 +54,10 @@ async fn each_session_has_an_agent_that_is_told_only_what_is_new(w: World) {
     hear(&w, ANN, HALL).await;
     let [opening, next, elsewhere, replayed] = &prompts(&w)[..] else { panic!("not four prompts") };
     assert_has(&opening.1, "Your name is Juniper");
-    assert_eq!(
-        next,
-        &(opening.0.clone(), format!("Message from user \"Bob\" (id 1002):\n> {}", second.tag))
-    );
+    let (stamp, message) = next.1.split_once('\n').unwrap();
+    assert_has(stamp, "Gateway note: the next message");
+    assert_eq!(message, format!("Message from user \"Bob\" (id 1002):\n> {}", second.tag));
+    assert_eq!(next.0, opening.0);
     assert!(elsewhere.0 != opening.0 && !elsewhere.1.contains(&first.tag));
     assert_has(&replayed.1, &format!("you answered:\n> Heard {}", first.tag));
 }

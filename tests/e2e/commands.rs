@@ -14,8 +14,8 @@ on_both!(
 );
 
 async fn help_and_the_menu_list_the_commands(w: World) {
-    w.start("").await;
-    let help = w.command(ANN, HALL, "/help").await;
+    w.start(ASK).await;
+    let help = w.command(ADMIN, HALL, "/help").await;
     let menu = serde_json::to_string(&w.chat.ledger().lock().commands).unwrap();
     for name in ["new", "stop", "whoami", "approve", "deny", "pending", "run"] {
         assert_has(help.text(), &format!("/{name}"));

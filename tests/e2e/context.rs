@@ -39,7 +39,14 @@ async fn the_whole_request_in_a_group(w: World) {
     let name = format!("group_on_{}", w.chat.network());
     let body = w.request(&second).body;
     let random_id = body["messages"][3]["tool_call_id"].as_str().unwrap();
-    insta::assert_snapshot!(name, format!("{body:#}").replace(random_id, "CALL"));
+    insta::assert_snapshot!(name, timeless(&body).replace(random_id, "CALL"));
+}
+
+/// `body` without its times and its messages' ids, which differ from run to run.
+fn timeless(body: &serde_json::Value) -> String {
+    let times = regex::Regex::new(r"\w{3} \d{4}-\d\d-\d\d \d\d:\d\d").unwrap();
+    let ids = regex::Regex::new(r"(message |message \(id )\d+").unwrap();
+    ids.replace_all(&times.replace_all(&format!("{body:#}"), "TIME"), "${1}ID").into_owned()
 }
 
 async fn the_whole_request_in_a_dm(w: World) {
@@ -47,8 +54,8 @@ async fn the_whole_request_in_a_dm(w: World) {
     w.say(ADMIN).at(ADMIN.dm()).text("Good morning.").answered().await;
     let second = w.say(ADMIN).at(ADMIN.dm()).text("Any news?").answered().await;
     let request = w.request(&second);
-    assert_eq!(request.said_by("user").pop().unwrap(), second.post.text());
-    insta::assert_snapshot!(format!("dm_on_{}", w.chat.network()), format!("{:#}", request.body));
+    assert_eq!(request.said_by("user").pop().unwrap().lines().last(), Some(second.post.text()));
+    insta::assert_snapshot!(format!("dm_on_{}", w.chat.network()), timeless(&request.body));
 }
 
 async fn the_system_prompt_is_the_same_for_everyone(w: World) {

@@ -24,7 +24,7 @@ async fn the_text_of_a_quoted_component_is_outside_text(w: World) {
     let quoting = json!({"type": 19, "referenced_message": alert});
     w.chat.raw_event("MESSAGE_CREATE", payload::with(reply, quoting));
 
-    assert_has(&w.prompted("The cellar floods").await.text(), "forwarded:");
+    assert_has(&w.prompted("The cellar floods").await.text(), "forwarded in message");
     w.until("a card", || w.cards().pop()).await;
 }
 

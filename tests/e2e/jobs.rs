@@ -253,7 +253,7 @@ async fn the_example_digest_quotes_the_chat(w: World) {
     let (code, report) = cli(&w, "run").await;
     assert!(code == Some(0) && !report.contains("Draft 2"), "{report}");
     let maker = w.prompted("Write a digest").await.text();
-    assert_has(&maker, "user \"Ann\" (id 1001): The roof");
+    assert_has(&maker, "user \"Ann\" (id 1001) wrote:\n> > The roof");
     assert_lacks(&maker, &elsewhere.tag);
 }
 

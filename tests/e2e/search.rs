@@ -8,7 +8,7 @@ use crate::support::*;
 
 on_both!(search_and_reading_stay_in_their_audience);
 on!([telegram] any_script_and_any_punctuation_is_found);
-on!([telegram] each_conversation_gives_one_hit_and_the_question_none);
+on!([telegram] the_best_hits_come_first_and_the_question_is_none);
 on!([telegram] a_hit_brings_its_voices);
 on!([telegram] edits_and_erasure_reach_the_index_and_old_results);
 on!([telegram] a_moved_group_keeps_its_notes_and_its_past);
@@ -77,14 +77,15 @@ async fn any_script_and_any_punctuation_is_found(w: World) {
     assert_has(&search(&w, "\"*").await, "no word");
 }
 
-async fn each_conversation_gives_one_hit_and_the_question_none(w: World) {
+async fn the_best_hits_come_first_and_the_question_is_none(w: World) {
     w.start(REMEMBER).await;
     for _ in 0..4 {
         w.say(ANN).text("older lantern").answered().await;
         w.say(ANN).text(&format!("{} newer lantern", "so ".repeat(600))).answered().await;
         w.command(ADMIN, HALL, "/new").await;
     }
-    assert_eq!(search(&w, "lantern").await.matches("newer lantern").count(), 3);
+    let found = search(&w, "lantern").await;
+    assert_eq!(["older lantern", "newer lantern"].map(|it| found.matches(it).count()), [4, 1]);
 
     let seek = || call("history_search", json!({"query": "lantern", "limit": 99}));
     let asked = w
@@ -99,7 +100,7 @@ async fn each_conversation_gives_one_hit_and_the_question_none(w: World) {
     w.chat.deliver(&again, true);
     w.answer(&asked).await;
     let found = w.request(&asked).said_by("tool").pop().unwrap();
-    assert_eq!(found.matches("[#").count(), 4, "{found}");
+    assert_eq!(found.matches("[#").count(), 8, "{found}");
     assert_lacks(&found, "which");
 }
 

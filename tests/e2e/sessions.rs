@@ -59,7 +59,9 @@ async fn assert_apart(w: &World, rooms: &[Room]) {
             assert_eq!(prompt.contains(&opener.tag), opener.post.room == room, "{prompt}");
         }
     }
-    assert_lacks(&w.model.ever_saw(), THREAD_TITLE);
+    for request in w.model.requests() {
+        assert_lacks(&request.said_by("system").concat(), THREAD_TITLE);
+    }
 }
 
 async fn a_thread_inherits_its_chats_settings(w: World) {

@@ -61,7 +61,11 @@ async fn a_database_from_before_memory_opens_whole(w: World) {
     w.start(REMEMBER).await;
     let found = search(&w, "lantern").await;
     assert_has(&found, &format!("[#{}]", LONG + 4));
-    assert_has(&found, "[#1] 1970-01-01 00:00 UTC, user \"Ann\" (id 1001) wrote:\n> 北京 lantern");
+    let found = search(&w, "北京 lantern").await;
+    assert_has(
+        &found,
+        "[#1] Thu 1970-01-01 00:00 UTC, user \"Ann\" (id 1001) wrote:\n> 北京 lantern",
+    );
 
     let read = result(&w, ANN, HALL, "history_read", json!({"id": 3, "around": 1})).await;
     for part in ["Called file_read", &("wick ".repeat(100) + "end"), "It is trimmed."] {

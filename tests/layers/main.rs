@@ -9,20 +9,20 @@ use regex::Regex;
 use self::imports::{Module, Source};
 
 /// Each folder may import only those before it.
-const FOLDERS: [&str; 25] = [
+const FOLDERS: [&str; 26] = [
     "schema", "chat", "policy", "identity", "context", "domain", "i18n", "skills", "config",
-    "store", "gate", "tools", "backend", "platform", "services", "delivery", "calls", "agent",
-    "sessions", "commands", "intake", "jobs", "console", "app", "cli",
+    "store", "gate", "room", "tools", "backend", "platform", "services", "delivery", "calls",
+    "agent", "sessions", "commands", "intake", "jobs", "console", "app", "cli",
 ];
 
 /// Modules that any folder may use, and that use no folder.
-const HELPERS: [&str; 8] =
-    ["backoff", "bisect", "child", "json", "net", "networks", "text_file", "token"];
+const HELPERS: [&str; 9] =
+    ["backoff", "bisect", "child", "json", "net", "networks", "text_file", "time", "token"];
 
 /// The folders that handle a message, from its arrival to the delivery of its answer.
-const CORE: [&str; 13] = [
-    "chat", "policy", "context", "domain", "store", "gate", "services", "delivery", "calls",
-    "agent", "sessions", "commands", "intake",
+const CORE: [&str; 14] = [
+    "chat", "policy", "context", "domain", "store", "gate", "room", "services", "delivery",
+    "calls", "agent", "sessions", "commands", "intake",
 ];
 
 fn layer(module: &Module) -> usize {

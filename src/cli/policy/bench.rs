@@ -15,14 +15,14 @@ pub(super) fn is_from(server: &str, tool: &str) -> bool {
 }
 
 /// The tools of a config, and the state that the gate would judge their calls in.
-pub(super) struct Bench {
+pub struct Bench {
     pub services: Services,
     pub store: Arc<Store>,
 }
 
 impl Bench {
     /// Starts only the MCP servers that `wanted` picks.
-    pub(super) fn new(
+    pub fn new(
         config: &Config,
         store: Store,
         wanted: impl Fn(&str) -> bool,

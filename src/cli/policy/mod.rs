@@ -7,7 +7,8 @@ mod explain;
 
 use clap::Subcommand;
 
-use self::bench::{Bench, is_from};
+pub(super) use self::bench::Bench;
+use self::bench::is_from;
 pub use self::expectations::run_tests;
 use super::Failure;
 

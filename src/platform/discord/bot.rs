@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use secrecy::SecretString;
 
 use super::cdn::Cdn;
+use super::directory::Directory;
 use super::rest::Rest;
 use super::sending::Sending;
 use crate::chat::Stopped;
@@ -20,6 +22,7 @@ pub struct Discord {
     pub(super) message_content: bool,
     /// The roles that cards notify, for `doctor` to look at.
     pub(super) approving_roles: BTreeSet<i64>,
+    pub(super) directory: Mutex<Directory>,
 }
 
 impl Discord {
@@ -36,6 +39,7 @@ impl Discord {
             pace: config.pace,
             message_content: config.message_content,
             approving_roles,
+            directory: Mutex::default(),
             rest,
         })
     }

@@ -1,14 +1,16 @@
 //! What a message does not say about where it was written: a thread's parent, whether it is
-//! private, the channel's title, and which roles are the bot's own.
+//! private, the titles, the names of roles, and which roles are the bot's own.
 
 use std::collections::{HashMap, HashSet};
 
 use super::wire::{Channel, Event, Id, Role};
-use crate::chat::{Address, ChatId, Name, Network, Place, PlaceKind};
+use crate::chat::text::shorten;
+use crate::chat::{Address, Captions, ChatId, Name, Network, Place, PlaceKind, Untrusted};
 
 /// Past this the directory starts afresh, and is filled again by look-ups.
 const MOST_CHANNELS: usize = 200_000;
 const PUBLIC_THREADS: [u8; 2] = [10, 11];
+const TOPIC_CHARS: usize = 500;
 const PRIVATE_THREAD: u8 = 12;
 
 /// What the gateway has said of the bot, its roles, and the channels and threads.
@@ -16,12 +18,14 @@ const PRIVATE_THREAD: u8 = 12;
 pub struct Directory {
     me: Option<Id>,
     own_roles: HashSet<Id>,
+    /// Each with its server.
+    role_names: HashMap<Id, (Option<Id>, Name)>,
     channels: HashMap<Id, (Option<Id>, Entry)>,
 }
 
 enum Entry {
-    Channel { title: Name, is_forum: bool },
-    Thread { parent: Id, kind: PlaceKind, owner: Option<Id> },
+    Channel { title: Name, topic: Option<Untrusted>, is_forum: bool, is_open_to_all: bool },
+    Thread { parent: Id, kind: PlaceKind, owner: Option<Id>, title: Option<Untrusted> },
 }
 
 impl Directory {
@@ -46,7 +50,7 @@ impl Directory {
         match event {
             Event::Ready { user, .. } => self.me = Some(user.id),
             Event::GuildCreate(guild) => {
-                guild.roles.iter().for_each(|role| self.add_role(role));
+                guild.roles.iter().for_each(|role| self.add_role(Some(guild.id), role));
                 for channel in guild.channels.iter().chain(&guild.threads) {
                     self.add(Some(guild.id), channel);
                 }
@@ -54,11 +58,17 @@ impl Directory {
             Event::ThreadListSync { guild_id, threads } => {
                 threads.iter().for_each(|thread| self.add(Some(guild_id), thread));
             }
-            Event::GuildDelete { id, .. } => self.channels.retain(|_, (at, _)| *at != Some(id)),
+            Event::GuildDelete { id, .. } => {
+                self.channels.retain(|_, (at, _)| *at != Some(id));
+                self.role_names.retain(|_, (at, _)| *at != Some(id));
+            }
             Event::Channel(channel) => self.add(channel.guild_id, &channel),
             Event::ChannelDelete(gone) => drop(self.channels.remove(&gone.id)),
-            Event::Role { role } => self.add_role(&role),
-            Event::GuildRoleDelete { role_id } => drop(self.own_roles.remove(&role_id)),
+            Event::Role { role, guild_id } => self.add_role(guild_id, &role),
+            Event::GuildRoleDelete { role_id } => {
+                self.own_roles.remove(&role_id);
+                self.role_names.remove(&role_id);
+            }
             Event::MessageCreate(_)
             | Event::MessageUpdate(_)
             | Event::MessageDelete { .. }
@@ -70,14 +80,54 @@ impl Directory {
     /// The place of a server's channel or thread, or else the id that must be looked up first.
     pub fn place(&self, guild: Id, id: Id) -> Result<Place, Id> {
         let entry = |id| self.channels.get(&id).map(|(_, entry)| entry).ok_or(id);
-        let (channel, thread, kind) = match *entry(id)? {
-            Entry::Channel { .. } => (id, None, PlaceKind::Group),
-            Entry::Thread { parent, kind, .. } => (parent, Some(id.0.into()), kind),
+        let (channel, kind, caption) = match entry(id)? {
+            Entry::Channel { .. } => (id, PlaceKind::Group, None),
+            // The title of the bot's own thread only repeats the message that it answers there.
+            Entry::Thread { parent, kind, title, .. } => {
+                (*parent, *kind, title.clone().filter(|_| !self.is_own_thread(id)))
+            }
         };
-        let Entry::Channel { title, .. } = entry(channel)? else { return Err(channel) };
-        let address =
-            Address { chat: ChatId { network: Network::DISCORD, id: channel.0.into() }, thread };
-        Ok(Place { address, kind, server: Some(guild.0.into()), title: title.clone() })
+        let Entry::Channel { title, topic, .. } = entry(channel)? else { return Err(channel) };
+        let chat = ChatId { network: Network::DISCORD, id: channel.0.into() };
+        Ok(Place {
+            address: Address { chat, thread: (channel != id).then(|| id.0.into()) },
+            kind,
+            server: Some(guild.0.into()),
+            title: title.clone(),
+            captions: Captions { thread: caption, topic: topic.clone() },
+        })
+    }
+
+    /// The name of the channel or thread `id`, if everyone who can read `here` can see it too.
+    pub fn channel_name(&self, here: &Place, id: Id) -> Option<Name> {
+        let (guild, entry) = self.channels.get(&id)?;
+        let name = match entry {
+            _ if guild.map(|it| it.0.into()) != here.server => return None,
+            Entry::Channel { title, is_open_to_all, .. }
+                if *is_open_to_all || here.address.chat.id == id.0.into() =>
+            {
+                title.as_str()
+            }
+            Entry::Thread { parent, kind: PlaceKind::Group, title, .. } if *parent != id => {
+                let is_channel = matches!(self.channels.get(parent)?, (_, Entry::Channel { .. }));
+                is_channel
+                    .then(|| self.channel_name(here, *parent))
+                    .flatten()
+                    .and(title.as_ref())?
+                    .raw()
+            }
+            Entry::Channel { .. } | Entry::Thread { .. } => return None,
+        };
+        (!name.is_empty()).then(|| Name::new(&format!("#{name}")))
+    }
+
+    /// The name of the role `id`, if it is one of the server of `here`.
+    pub fn role_name(&self, here: &Place, id: Id) -> Option<Name> {
+        let (_, name) = self
+            .role_names
+            .get(&id)
+            .filter(|(guild, _)| guild.map(|it| it.0.into()) == here.server)?;
+        Some(Name::new(&format!("@{}", name.as_str())))
     }
 
     /// The channel that would hold the message that `thread` was opened on. A forum post holds its
@@ -95,13 +145,27 @@ impl Directory {
 
     fn add(&mut self, guild: Option<Id>, channel: &Channel) {
         let owner = channel.owner_id;
-        let thread = |kind| channel.parent_id.map(|parent| Entry::Thread { parent, kind, owner });
+        let thread = |kind| {
+            channel.parent_id.map(|parent| Entry::Thread {
+                parent,
+                kind,
+                owner,
+                title: channel.name().map(Untrusted::new),
+            })
+        };
         let entry = match channel.kind {
             PRIVATE_THREAD => thread(PlaceKind::PrivateThread),
             kind if PUBLIC_THREADS.contains(&kind) => thread(PlaceKind::Group),
             _ => Some(Entry::Channel {
                 title: Name::new(channel.name().unwrap_or_default()),
+                topic: channel
+                    .topic
+                    .as_deref()
+                    .map(str::trim)
+                    .filter(|it| !it.is_empty())
+                    .map(|it| Untrusted::new(shorten(it, TOPIC_CHARS))),
                 is_forum: channel.is_forum(),
+                is_open_to_all: channel.is_open_to_all(guild),
             }),
         };
         if self.channels.len() >= MOST_CHANNELS {
@@ -110,7 +174,9 @@ impl Directory {
         self.channels.extend(entry.map(|entry| (channel.id, (guild, entry))));
     }
 
-    fn add_role(&mut self, role: &Role) {
+    fn add_role(&mut self, guild: Option<Id>, role: &Role) {
+        self.role_names
+            .extend(role.name.as_deref().map(|name| (role.id, (guild, Name::new(name)))));
         if role.tags.as_ref().and_then(|tags| tags.bot_id).is_some_and(|bot| self.is_me(bot)) {
             self.own_roles.insert(role.id);
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use parking_lot::Mutex;
 use reqwest::Method;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
@@ -36,7 +37,7 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
     let mut dispatcher = Dispatcher {
         discord,
         inbox,
-        directory: Directory::default(),
+        directory: &discord.directory,
         gaps: Gaps::new(checkpoint, Timestamp::now()),
         handover: Handover::new(inbox.as_ref(), Arc::clone(&discord.rest)),
         checkpoint,
@@ -54,7 +55,7 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
         let next = tokio::select! {
             biased;
             Some(looked_up) = dispatcher.handover.looked_up() => {
-                dispatcher.handover.release(looked_up, &dispatcher.directory).await;
+                dispatcher.handover.release(looked_up, dispatcher.directory).await;
                 continue;
             }
             next = events.recv() => next,
@@ -92,7 +93,7 @@ async fn register_commands(rest: Arc<Rest>, Id(application): Id) {
 struct Dispatcher<'a> {
     discord: &'a Discord,
     inbox: &'a Arc<dyn Inbox>,
-    directory: Directory,
+    directory: &'a Mutex<Directory>,
     gaps: Gaps,
     handover: Handover<'a>,
     /// As it is stored.
@@ -157,7 +158,7 @@ impl Dispatcher<'_> {
             Event::GuildDelete { id, unavailable: false } => self.gaps.forget_guild(*id),
             _ => {}
         }
-        self.directory.learn(event);
+        self.directory.lock().learn(event);
     }
 
     async fn catch_up(&mut self, gap: Gap) {
@@ -209,7 +210,9 @@ impl Dispatcher<'_> {
         let served =
             message.guild_id.filter(|guild| self.inbox.is_listed(Network::DISCORD, guild.0.into()));
         if let Some(opening) = served.and(inbound::opening(message)) {
-            self.handover.starters.set(channel, inbound::starter(opening, served, &self.directory));
+            self.handover
+                .starters
+                .set(channel, inbound::starter(opening, served, &self.directory.lock()));
         }
         let (place, sender) = match self.origin(message).await {
             Some(Ok(origin)) => origin,
@@ -221,10 +224,12 @@ impl Dispatcher<'_> {
             }
             None => return,
         };
-        match inbound::message(message, place, sender, &self.directory) {
+        let heard = inbound::message(message, place, sender, &self.directory.lock());
+        let home = self.directory.lock().home_of_starter(channel);
+        match heard {
             Some(Heard::Message(mut incoming)) => {
                 incoming.in_own_thread |= self.discord.sending.opened(channel);
-                if let Some((guild, home)) = served.zip(self.directory.home_of_starter(channel)) {
+                if let Some((guild, home)) = served.zip(home) {
                     self.handover.need_starter(guild, home, channel);
                 }
                 self.handover.wait_out(channel, ChannelEvent::Message(incoming)).await;
@@ -237,10 +242,10 @@ impl Dispatcher<'_> {
     }
 
     async fn edit(&mut self, message: &Message) {
-        let edited = || inbound::starter(message, message.guild_id, &self.directory);
+        let edited = || inbound::starter(message, message.guild_id, &self.directory.lock());
         self.handover.starters.revise(message.id, edited);
         let Some(Ok((place, sender))) = self.origin(message).await else { return };
-        let edit = inbound::edit(message, place, sender, &self.directory);
+        let edit = inbound::edit(message, place, sender, &self.directory.lock());
         self.handover.wait_out(message.channel_id, ChannelEvent::Edit(edit)).await;
     }
 
@@ -257,7 +262,7 @@ impl Dispatcher<'_> {
 
     /// `None` for a message that nobody spoke.
     async fn origin(&mut self, message: &Message) -> Option<Result<(Place, Sender), SendError>> {
-        let sender = inbound::speaker(message, &self.directory)?;
+        let sender = inbound::speaker(message, &self.directory.lock())?;
         let place = self.place(message.guild_id, message.channel_id, &sender).await;
         Some(place.map(|place| (place, sender)))
     }
@@ -297,6 +302,6 @@ impl Dispatcher<'_> {
     }
 
     async fn guild_place(&mut self, guild: Id, channel: Id) -> Result<Place, SendError> {
-        places::locate(&self.discord.rest, &mut self.directory, guild, channel).await
+        places::locate(&self.discord.rest, self.directory, guild, channel).await
     }
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
+use parking_lot::Mutex;
 use tokio::task::JoinSet;
 
 use super::directory::Directory;
@@ -85,9 +86,9 @@ impl<'a> Handover<'a> {
     }
 
     /// Hands over what has waited for this look-up.
-    pub async fn release(&mut self, looked_up: LookedUp, directory: &Directory) {
+    pub async fn release(&mut self, looked_up: LookedUp, directory: &Mutex<Directory>) {
         let LookedUp { guild, thread, outcome } = looked_up;
-        let read = |message: Message| inbound::starter(&message, Some(guild), directory);
+        let read = |message: Message| inbound::starter(&message, Some(guild), &directory.lock());
         self.starters.found(thread, outcome.map(|found| found.and_then(read)));
         for happening in self.waiting.remove(&thread).unwrap_or_default() {
             self.wait_out(thread, happening).await;

@@ -1,17 +1,20 @@
 //! Discord's events in the core's terms. No I/O.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 
 use super::directory::Directory;
 use super::rich_text;
 use super::wire::{CommandOption, File, Forward, Id, Interaction, Member, Message, User};
 use crate::chat::{
-    Attachment, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, Network,
-    Place, PlaceKind, Quote, Sender, SenderKind, Untrusted, UserId,
+    Attachment, AttachmentKind, Badge, ChatId, CommandName, Incoming, Mentioned, MessageId, Name,
+    Network, Place, PlaceKind, Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::attachment::{kind_of, unsupported};
 use crate::platform::typed::{Heard, Typed};
 
+const MOST_NAMED: usize = 20;
 /// Plain messages and replies. The other kinds are notices.
 const SPOKEN: [u8; 2] = [0, 19];
 /// The notice that stands in the channel for a thread that was opened on no message.
@@ -54,7 +57,7 @@ pub fn argument(command: CommandName, options: &[CommandOption]) -> Untrusted {
 /// The place of a DM with `person`.
 pub fn dm(channel: Id, person: &Sender) -> Place {
     let address = ChatId { network: Network::DISCORD, id: channel.0.into() }.into();
-    Place { address, kind: PlaceKind::Dm, server: None, title: person.name.clone() }
+    Place { kind: PlaceKind::Dm, title: person.name.clone(), ..Place::untitled(address) }
 }
 
 /// The roles of a member, as badges. A server's id is also the id of its `@everyone` role.
@@ -108,6 +111,7 @@ fn read(
     let answers_us = quote.as_ref().is_some_and(|quote| quote.author.is_none());
     let incoming = Incoming {
         id: MessageId(message.id.0.into()),
+        mentioned: named_in(&text, &place, directory),
         text: Untrusted::new(text),
         sent_at: sent_at(message.id),
         addressed: direct || (answers_us && sender.kind == SenderKind::Person),
@@ -120,6 +124,21 @@ fn read(
         quote,
     };
     (incoming, direct)
+}
+
+/// The channels and roles that `text` mentions, as far as `place` may know their names.
+fn named_in(text: &str, place: &Place, directory: &Directory) -> Vec<Mentioned> {
+    let tags: BTreeSet<_> =
+        text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0)).collect();
+    let named = tags.into_iter().filter_map(|tag| {
+        let id = Id(tag.trim_start_matches(['#', '@', '&']).parse().ok()?);
+        let name = match tag.get(..2)? {
+            "@&" => directory.role_name(place, id),
+            sign => directory.channel_name(place, id).filter(|_| sign.starts_with('#')),
+        };
+        Some(Mentioned { written: format!("<{tag}>"), name: name?, id: id.0.into() })
+    });
+    named.take(MOST_NAMED).collect()
 }
 
 /// `message` as the one that a thread was opened on. `None` for a notice, or if nothing is in it.

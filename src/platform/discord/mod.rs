@@ -43,8 +43,8 @@ use super::markup;
 use super::pace::UNPACED_EDITS;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, Checkup, DownloadError, Envelope, Files, Finding,
-    Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind, Places,
-    Platform, SendError, Standings, Stopped, Threads, UserId,
+    History, Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind,
+    Places, Platform, SendError, Standings, Stopped, Threads, UserId,
 };
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
@@ -82,6 +82,10 @@ impl Platform for Discord {
     }
 
     fn places(&self) -> Option<&dyn Places> {
+        Some(self)
+    }
+
+    fn history(&self) -> Option<&dyn History> {
         Some(self)
     }
 

@@ -1,6 +1,7 @@
 //! Looks up the channels and threads that the gateway has not told of.
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use reqwest::Method;
 
 use super::bot::Discord;
@@ -20,23 +21,23 @@ pub async fn fetch_channel(rest: &Rest, id: Id) -> Result<Channel, SendError> {
 /// a private thread, or one whose channel has stricter rules.
 pub async fn locate(
     rest: &Rest,
-    directory: &mut Directory,
+    directory: &Mutex<Directory>,
     guild: Id,
     channel: Id,
 ) -> Result<Place, SendError> {
     // At worst the thread is missing, and then its parent.
     for _ in 0..2 {
-        let missing = match directory.place(guild, channel) {
+        let missing = match directory.lock().place(guild, channel) {
             Ok(place) => return Ok(place),
             Err(missing) => missing,
         };
         let found = fetch_channel(rest, missing).await;
         let found = found
             .inspect_err(|error| tracing::warn!("cannot look up discord:{}: {error}", missing.0))?;
-        directory.learn(Event::Channel(found));
+        directory.lock().learn(Event::Channel(found));
     }
     let unplaced = |_| SendError::Rejected("Discord does not say where it belongs".into());
-    directory.place(guild, channel).map_err(unplaced)
+    directory.lock().place(guild, channel).map_err(unplaced)
 }
 
 #[async_trait]
@@ -48,9 +49,8 @@ impl Places for Discord {
             let Some(guild) = channel.guild_id.filter(|_| channel.takes_posts()) else {
                 return Ok(None);
             };
-            let mut directory = Directory::default();
-            directory.learn(Event::Channel(channel));
-            locate(&self.rest, &mut directory, guild, id).await.map(Some)
+            self.directory.lock().learn(Event::Channel(channel));
+            locate(&self.rest, &self.directory, guild, id).await.map(Some)
         };
         match look_up.await {
             Err(SendError::Rejected(_)) => Ok(None),

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
+use serenity::model::permissions::Permissions;
 
 const EPOCH_MS: i64 = 1_420_070_400_000;
 const CATEGORY: u8 = 4;
@@ -79,6 +80,7 @@ pub enum Event {
     #[serde(rename = "GUILD_ROLE_CREATE", alias = "GUILD_ROLE_UPDATE")]
     Role {
         role: Role,
+        guild_id: Option<Id>,
     },
     GuildRoleDelete {
         role_id: Id,
@@ -152,9 +154,25 @@ pub struct Channel {
     /// Who opened a thread.
     pub owner_id: Option<Id>,
     last_message_id: Option<Id>,
+    pub topic: Option<String>,
+    #[serde(default)]
+    pub permission_overwrites: Vec<Overwrite>,
+}
+
+/// What a channel allows and denies a role or a member, beyond their permissions in its server.
+#[derive(Deserialize)]
+pub struct Overwrite {
+    pub id: Id,
+    #[serde(default)]
+    pub deny: Permissions,
 }
 
 impl Channel {
+    /// Whether it is not hidden from `@everyone`, whose id is that of the server.
+    pub fn is_open_to_all(&self, guild: Option<Id>) -> bool {
+        !self.permission_overwrites.iter().any(|it| Some(it.id) == guild && it.deny.view_channel())
+    }
+
     /// Its real name. Discord gives a stand-in for a channel that the bot may not view.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref().filter(|_| !self.is_hidden())
@@ -184,6 +202,7 @@ impl Channel {
 #[derive(Deserialize)]
 pub struct Role {
     pub id: Id,
+    pub name: Option<String>,
     pub tags: Option<RoleTags>,
 }
 

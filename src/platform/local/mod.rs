@@ -15,8 +15,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::typed::{Heard, Typed};
 use crate::chat::{
     Address, Body, ChatId, CommandName, Envelope, Inbox, Incoming, MessageId, Messenger, Name,
-    Network, Part, Place, PlaceKind, Platform, SendError, Sender, SenderKind, Stopped, Untrusted,
-    UserId,
+    Network, Part, Place, Platform, SendError, Sender, SenderKind, Stopped, Untrusted, UserId,
 };
 
 /// The platform whose rooms are inside this process.
@@ -46,7 +45,7 @@ impl Local {
     /// A room that several people share.
     pub fn room(id: i64, title: &str) -> Place {
         let address = ChatId { network: Network::LOCAL, id: id.into() }.into();
-        Place { address, kind: PlaceKind::Group, server: None, title: Name::new(title) }
+        Place { title: Name::new(title), ..Place::untitled(address) }
     }
 
     /// A person on this platform.
@@ -69,6 +68,7 @@ impl Local {
             attachments: Vec::new(),
             in_own_thread: false,
             thread_starter: None,
+            mentioned: Vec::new(),
         };
         let command =
             |typed: Typed<'_>| Some(typed.command(CommandName::parse(typed.name)?, &message));

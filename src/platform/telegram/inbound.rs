@@ -6,8 +6,8 @@ use super::content::Content;
 use super::wire::{CallbackQuery, Chat, Me, Message, Origin, TextQuote, User};
 use super::{media, rich};
 use crate::chat::{
-    Address, AttachmentKind, Badge, ChatId, CommandName, Incoming, MessageId, Name, NativeId,
-    Network, Place, PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
+    Address, AttachmentKind, Badge, Captions, ChatId, CommandName, Incoming, MessageId, Name,
+    NativeId, Network, Place, PlaceKind, Press, Quote, Sender, SenderKind, Untrusted, UserId,
 };
 use crate::platform::typed::{Heard, Typed};
 
@@ -76,6 +76,7 @@ fn incoming(message: &Message, me: &Me) -> Option<Incoming> {
         forwarded: message.is_forwarded(),
         in_own_thread: false,
         thread_starter: None,
+        mentioned: Vec::new(),
         place,
         sender,
         quote,
@@ -135,6 +136,7 @@ fn place(message: &Message, sender: &Sender) -> Option<Place> {
         kind,
         server: None,
         title,
+        captions: Captions { thread: message.topic_name().map(Untrusted::new), topic: None },
     })
 }
 

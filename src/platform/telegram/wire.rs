@@ -74,7 +74,7 @@ pub struct Message {
     #[serde(default, alias = "caption_entities")]
     pub entities: Vec<Entity>,
     pub reply_to_message: Option<Box<Message>>,
-    pub forum_topic_created: Option<IgnoredAny>,
+    pub forum_topic_created: Option<Topic>,
     /// The part of the other message that the sender picked out.
     pub quote: Option<TextQuote>,
     /// Stands for a message in another chat or topic.
@@ -116,6 +116,12 @@ impl Message {
         self.message_thread_id.filter(|_| self.is_topic_message)
     }
 
+    /// The name that its topic was opened with. A reply to another message does not say.
+    pub fn topic_name(&self) -> Option<&str> {
+        let opening = self.reply_to_message.as_ref().filter(|_| self.is_topic_message)?;
+        opening.forum_topic_created.as_ref()?.name.as_deref()
+    }
+
     /// The message that it answers. Every other message in a topic arrives as a reply to the
     /// notice that opened it.
     pub fn replied_to(&self) -> Option<&Self> {
@@ -139,6 +145,12 @@ impl Message {
         };
         self.chat.id == other.chat.id && sender(self) == sender(other)
     }
+}
+
+/// A topic of a forum.
+#[derive(Clone, Deserialize)]
+pub struct Topic {
+    pub name: Option<String>,
 }
 
 /// The fields for a file that can be read, which a message and a rich block have alike.

@@ -119,8 +119,8 @@ fn receive(fake: &Discord, frame: &Value, out: &UnboundedSender<Outgoing>) {
             *gateway = Gateway { session, events: Vec::new(), socket: Some(out.clone()) };
             let ready = payload::ready(session, &resume_url);
             gateway.dispatch("READY", payload::with(ready, json!({"shard": data["shard"]})));
-            gateway.dispatch("GUILD_CREATE", fake.guild(GUILD));
             gateway.dispatch("GUILD_CREATE", fake.guild(OTHER_GUILD));
+            gateway.dispatch("GUILD_CREATE", fake.guild(GUILD));
         }
         Some(6) if string(&data["session_id"]).parse() == Ok(gateway.session) => {
             let seen = data["seq"].as_u64().unwrap_or(0) as usize;
