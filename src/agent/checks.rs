@@ -8,10 +8,11 @@ use regex::Regex;
 use crate::chat::{Address, Body, Name, Span};
 use crate::config::Config;
 use crate::context::{without_echoes, without_markup, without_reasoning, without_silence};
-use crate::domain::TranscriptId;
+use crate::domain::{Call, TranscriptId};
 use crate::identity::{Persona, Scene};
 use crate::policy::Masker;
 use crate::store::{Db, Result};
+use crate::tools::ToolError;
 
 /// Older speakers are guarded as any invented name is.
 const MOST_NAMES: u32 = 200;
@@ -115,4 +116,19 @@ pub(super) fn scene(
     let voices = db.voices().newest(transcript, MOST_NAMES)?;
     let names = voices.iter().filter_map(|voice| voice.speaker.as_ref()).map(|(_, name)| name);
     Ok(Scene::new(names.chain([requester]), request))
+}
+
+/// `text`, which `call` would post, if it passes the reply checks.
+pub(super) fn checked_for_call(
+    db: &Db<'_>,
+    config: &Config,
+    call: &Call,
+    text: &str,
+) -> Result<Checked, ToolError> {
+    let scene = scene(db, call.transcript, &call.requester.sender.name, "")?;
+    let checks = ReplyChecks::new(config, call.address(), scene);
+    checks.check(text).map_err(|_| {
+        let cause = format!("the text gives you a name other than {}", checks.persona.name);
+        ToolError::new("check", cause, "write it under your own name")
+    })
 }

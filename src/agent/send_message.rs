@@ -5,13 +5,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::checks::{Checked, ReplyChecks, cleaned, scene};
+use super::checks::{checked_for_call, cleaned};
 use crate::chat::{Address, Place};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effect, Effects, NewPost};
 use crate::gate::Target;
 use crate::services::{Bucket, Throttle};
-use crate::store::{Db, Result};
+use crate::store::Result;
 use crate::tools::{BuiltIn, Output, Retry, ToolContext, ToolError};
 
 /// Posts a message apart from the turn's answer.
@@ -67,7 +67,7 @@ impl BuiltIn for SendMessage {
         context: &ToolContext<'_>,
     ) -> Result<Vec<Detail>, ToolError> {
         let place = destination(context, call, &letter).await?;
-        context.store.rehearse(|db| checked(db, context.config, call, &letter))?;
+        context.store.rehearse(|db| checked_for_call(db, context.config, call, &letter.text))?;
         let is_named = letter.chat.is_some() && !place.is_dm();
         Ok(Vec::from_iter(is_named.then_some(Detail::Chat(place.address, place.title))))
     }
@@ -84,27 +84,12 @@ impl BuiltIn for SendMessage {
         }
         let to = destination(context, call, &letter).await?.address;
         context.store.try_write(|db| {
-            let text = checked(db, context.config, call, &letter)?;
+            let text = checked_for_call(db, context.config, call, &letter.text)?;
             let head = NewPost::written(to, call.transcript, call.requester.id());
             db.outbox().post(head, &text.body()).map_err(ToolError::from)
         })?;
         Ok(Output::own("It is on its way."))
     }
-}
-
-/// The letter's text, if it passes the reply checks.
-fn checked(
-    db: &Db<'_>,
-    config: &Config,
-    call: &Call,
-    letter: &Letter,
-) -> Result<Checked, ToolError> {
-    let scene = scene(db, call.transcript, &call.requester.sender.name, "")?;
-    let checks = ReplyChecks::new(config, call.address(), scene);
-    checks.check(&letter.text).map_err(|_| {
-        let cause = format!("the text gives you a name other than {}", checks.persona.name);
-        ToolError::new("check", cause, "write it under your own name")
-    })
 }
 
 /// Where the letter goes, which must be a chat that the bot serves.

@@ -12,6 +12,7 @@ const SETTLE: &str = "
     DELETE FROM arrivals;
     UPDATE erasures SET address = NULL;
     UPDATE jobs SET last_due = NULL;
+    UPDATE reminders SET copied = 1;
     DELETE FROM entries WHERE turn IN (SELECT id FROM inbox);
     DELETE FROM meta WHERE key GLOB 'checkpoint *';
     DELETE FROM inbox;
