@@ -1,4 +1,5 @@
-//! Gets one checked answer from the model, asking again if it overflows, is refused or misnames itself.
+//! Gets one checked answer from the model, asking again if it overflows, is refused, misnames itself
+//! or cites what no source has.
 
 use parking_lot::Mutex;
 
@@ -9,6 +10,8 @@ use super::meter::Meter;
 use super::refusals::{Remedy, set_aside_refused};
 use super::scope::Scope;
 use crate::backend::{Completion, ModelError, Room};
+use crate::calls::{Citations, citations_for};
+use crate::chat::Untrusted;
 use crate::context::compaction::{Space, Window};
 use crate::context::{Entry, Prompt};
 use crate::identity::Persona;
@@ -18,6 +21,9 @@ use crate::store::Result;
 const REGENERATIONS: usize = 2;
 /// How often the cause of a refusal is looked for before one answer is given up.
 const SEARCHES: usize = 3;
+const CITE_AGAIN: &str = "that answer was not shown, since it cites what no source returned. Write it \
+    again with only the links and the exact words that your tools gave you, or say that you found \
+    none. Do not mention this note. What was wrong:";
 
 /// Gets the answers of one turn.
 pub(super) struct Answerer<'a> {
@@ -25,6 +31,8 @@ pub(super) struct Answerer<'a> {
     pub meter: Meter<'a>,
     /// Set once compaction has failed, which is not waited for twice in one turn.
     compaction: Compaction,
+    /// Set once an answer has been sent back for its citations, which is done once in a turn.
+    has_sent_back: bool,
 }
 
 /// One answer that may be shown.
@@ -42,21 +50,30 @@ impl<'a> Answerer<'a> {
     /// With nothing counted yet.
     pub fn new(scope: &'a Scope<'a>) -> Self {
         let meter = Meter::new(&scope.agent.store, scope.services, scope.turn);
-        Self { scope, meter, compaction: Compaction::MayRepeat }
+        Self { scope, meter, compaction: Compaction::MayRepeat, has_sent_back: false }
     }
 
-    /// Answers the transcript as it stands. Its sentences are shown in `live` as they come.
+    /// Answers the transcript as it stands. Its sentences are shown in `live` as they come, unless
+    /// the turn has used a source: a citation can be judged only when it is whole.
     pub async fn answer(&mut self, live: Option<&LivePost<'_>>) -> Result<CheckedAnswer, AskError> {
         let agent = self.scope.agent;
         let pictures = agent.store.read(|db| db.images().size(self.scope.turn.transcript))?;
         let _memory = agent.pictures.reserve(pictures).await;
         let mut room = self.room();
         let mut prompt = self.prompt(room).await?;
+        let citations =
+            agent.store.read(|db| citations_for(db, self.scope.turn, &prompt.system))?;
+        let live = live.filter(|_| citations.is_none());
         let mut has_shrunk = false;
         let mut searches = 0;
         loop {
             let error = match self.complete(&prompt, live).await {
-                Ok(completion) => return Ok(self.guard(prompt, completion, live).await),
+                Ok(completion) => {
+                    let answer = self.guard(&mut prompt, completion, live).await;
+                    let Some(citations) = &citations else { return Ok(answer) };
+                    // Boxed, since few turns need it and every turn would carry its size.
+                    return Ok(Box::pin(self.verify(prompt, answer, citations)).await);
+                }
                 Err(error) => error,
             };
             match error {
@@ -94,7 +111,7 @@ impl<'a> Answerer<'a> {
     /// Neither a slip nor the correction is stored: one slip in a transcript breeds more.
     async fn guard(
         &mut self,
-        mut prompt: Prompt,
+        prompt: &mut Prompt,
         mut completion: Completion,
         live: Option<&LivePost<'_>>,
     ) -> CheckedAnswer {
@@ -111,7 +128,7 @@ impl<'a> Answerer<'a> {
             if rejected.len() == 1 {
                 prompt.push(Entry::note(checks.persona.correction()).render(false));
             }
-            if let Some(another) = self.regenerate(&prompt, live, &mut rejected).await {
+            if let Some(another) = self.regenerate(prompt, live, &mut rejected).await {
                 completion = another;
                 continue;
             }
@@ -140,6 +157,53 @@ impl<'a> Answerer<'a> {
             rejected.push(self.scope.checks.masker.mask(&spoken).into_owned());
         }
         None
+    }
+
+    /// Holds `answer` to its sources. Neither a faulty draft nor the correction is stored.
+    async fn verify(
+        &mut self,
+        prompt: Prompt,
+        mut answer: CheckedAnswer,
+        citations: &Citations,
+    ) -> CheckedAnswer {
+        let findings = citations.findings(answer.reply.as_str());
+        if findings.is_empty() {
+            return answer;
+        }
+        tracing::info!(model = answer.completion.model, "the model cited what no source returned");
+        // Words that come with calls are only mended, since asking again would lose the calls.
+        if answer.completion.calls.is_empty()
+            && !std::mem::replace(&mut self.has_sent_back, true)
+            && let Some(another) = self.send_back(prompt, &answer.reply, &findings).await
+        {
+            answer = another;
+        }
+        let Scope { services, turn, checks, .. } = self.scope;
+        let mended =
+            citations.mended(answer.reply.as_str(), services.config.at(turn.address()).language);
+        if mended != answer.reply.as_str() {
+            answer.reply = checks.check(&mended).unwrap_or_else(|slip| checks.repair(slip));
+        }
+        // It may hold the words as they were written. Only a round of calls cannot do without it.
+        answer.completion.opaque.take_if(|_| answer.completion.calls.is_empty());
+        answer
+    }
+
+    /// Another answer in place of `draft`, unless the model gives none.
+    async fn send_back(
+        &mut self,
+        mut prompt: Prompt,
+        draft: &Checked,
+        findings: &[String],
+    ) -> Option<CheckedAnswer> {
+        let draft =
+            Entry::Reply { text: draft.as_str().to_owned(), calls: Vec::new(), opaque: None };
+        let detail = Some(Untrusted::new(findings.join("\n")));
+        prompt.push(draft.render(false));
+        prompt.push(Entry::Note { text: CITE_AGAIN.into(), detail }.render(false));
+        let completion = self.complete(&prompt, None).await.ok()?;
+        let answer = self.guard(&mut prompt, completion, None).await;
+        (!answer.reply.is_empty() || !answer.completion.calls.is_empty()).then_some(answer)
     }
 
     async fn prompt(&mut self, room: Room) -> Result<Prompt> {

@@ -58,21 +58,20 @@ impl Outcome {
         self.event == Event::Unknown
     }
 
-    /// Closes the call, and keeps its result as evidence where a review may need that.
+    /// Closes the call, and keeps its result as evidence where a review or an answer may need that.
     pub fn record(&self, db: &Db<'_>, config: &Config) -> Result<()> {
         if self.is_unknown() {
             return report_unknown(db, config, &self.call);
         }
         // A delegate's result is a model's words. Its own calls are recorded for its parent.
-        if !self.failed()
-            && self.kind != OutputKind::ModelsWords
-            && keeps_evidence(config, &self.call)
-        {
-            db.sources().add(
-                self.call.transcript,
-                self.call.requester.id(),
-                &source_of(&self.call, &self.text, &self.kind),
-            )?;
+        if !self.failed() && self.kind != OutputKind::ModelsWords {
+            let call = &self.call;
+            let source = || source_of(call, &self.text, &self.kind);
+            if self.kind == OutputKind::Passages || db.sources().has_citable(call)? {
+                db.sources().add_citable(call, &source())?;
+            } else if keeps_evidence(config, call) {
+                db.sources().add(call.transcript, call.requester.id(), &source())?;
+            }
         }
         finish(db, &self.call, self.event)
     }

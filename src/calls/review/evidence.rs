@@ -1,9 +1,12 @@
 //! Every address that a text cites, and every passage that it quotes, must be in the record.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use regex::Regex;
+use regex::{Captures, Match, Regex};
 use serde_json::Value;
 
 use crate::chat::Untrusted;
@@ -16,6 +19,8 @@ use crate::tools::OutputKind;
 const SHORTEST_QUOTATION: usize = 20;
 const FINDING_CHARS: usize = 120;
 const MOST_FINDINGS: usize = 10;
+/// At the end of an address, these belong to the sentence around it.
+const TRAILING: [char; 9] = ['.', ',', ';', ':', '!', '?', '*', '_', '\''];
 
 #[expect(clippy::expect_used, reason = "literals, which the tests compile")]
 static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -43,35 +48,82 @@ pub fn source_of(call: &Call, text: &Untrusted, kind: &OutputKind) -> Source {
 
 /// The claims in `text` that none of `sources` bears out.
 pub(super) fn unfounded(text: &str, sources: &[Source]) -> Vec<String> {
-    let [address, quotation] = &*PATTERNS;
-    let addresses =
-        |text: &str| address.find_iter(text).map(|it| normal(it.as_str())).collect::<Vec<_>>();
-    let linked: Vec<_> =
-        sources.iter().map(|it| [addresses(&it.asked), addresses(it.text.raw())]).collect();
-    let worded: Vec<_> =
-        sources.iter().map(|it| [letters(&it.asked), letters(it.text.raw())]).collect();
-    let was_opened = |url: &String| {
-        sources.iter().filter_map(|it| it.url.as_deref()).any(|it| normal(it) == *url)
-    };
+    let evidence = Evidence::new(sources);
+    findings(&evidence.invented_addresses(text), &evidence.invented_quotations(text))
+}
 
-    let cited = address.find_iter(text).map(|it| (it.as_str(), normal(it.as_str())));
-    let invented = cited
-        .filter(|(_, url)| !was_opened(url) && !came_from_a_tool(&linked, |it| it.contains(url)));
-    let mut findings: Vec<_> =
-        invented.map(|(url, _)| finding("no tool returned this address", url)).collect();
-    for passage in quotation.captures_iter(text).filter_map(|it| it.iter().skip(1).flatten().next())
-    {
-        let passage = address.replace_all(passage.as_str(), "…").replace("...", "…");
-        let passage = passage.split(" — ").next().unwrap_or_default();
-        let is_known = |part: String| came_from_a_tool(&worded, |it| it.contains(&part));
-        let mut parts = passage.split('…').map(letters).filter(|it| !it.is_empty());
-        if letters(passage).len() >= SHORTEST_QUOTATION && !parts.all(is_known) {
-            findings.push(finding("no source holds this quotation", passage));
-        }
+/// Something that a text cites, and where it stands there.
+pub(super) struct Claim {
+    pub range: Range<usize>,
+    pub words: String,
+}
+
+/// What a model is told of the addresses and the quotations that it has made up.
+pub(super) fn findings(addresses: &[Claim], quotations: &[Claim]) -> Vec<String> {
+    let addresses = addresses.iter().map(|it| finding("no tool returned this address", &it.words));
+    let quotations =
+        quotations.iter().map(|it| finding("no source holds this quotation", &it.words));
+    let mut seen = BTreeSet::new();
+    addresses.chain(quotations).filter(|it| seen.insert(it.clone())).take(MOST_FINDINGS).collect()
+}
+
+/// The record, in the form in which claims are looked up. Each pair is what a call asked and what it returned.
+pub(super) struct Evidence<'a> {
+    sources: &'a [Source],
+    linked: Vec<[Vec<String>; 2]>,
+    /// Made for the first quotation, since most texts have none.
+    worded: OnceCell<Vec<[String; 2]>>,
+}
+
+impl<'a> Evidence<'a> {
+    /// `sources` are in the order in which the model met them.
+    pub fn new(sources: &'a [Source]) -> Self {
+        let [address, _] = &*PATTERNS;
+        let addresses =
+            |text: &str| address.find_iter(text).map(|it| normal(it.as_str())).collect();
+        let linked =
+            sources.iter().map(|it| [addresses(&it.asked), addresses(it.text.raw())]).collect();
+        Self { sources, linked, worded: OnceCell::new() }
     }
-    findings.dedup();
-    findings.truncate(MOST_FINDINGS);
-    findings
+
+    /// Whether a tool opened `address` or returned it.
+    pub fn has_address(&self, address: &str) -> bool {
+        let url = normal(address);
+        let mut opened = self.sources.iter().filter_map(|it| it.url.as_deref());
+        opened.any(|it| normal(it) == url) || came_from_a_tool(&self.linked, |it| it.contains(&url))
+    }
+
+    /// The addresses in `text` that no tool opened or returned.
+    pub fn invented_addresses(&self, text: &str) -> Vec<Claim> {
+        let [address, _] = &*PATTERNS;
+        let invented = address.find_iter(text).filter(|it| !self.has_address(it.as_str()));
+        let claim = |found: Match<'_>| {
+            let words = found.as_str().trim_end_matches(TRAILING).to_owned();
+            Claim { range: found.start()..found.start() + words.len(), words }
+        };
+        invented.map(claim).collect()
+    }
+
+    /// The quotations in `text` that no tool returned, each with its marks.
+    pub fn invented_quotations(&self, text: &str) -> Vec<Claim> {
+        let [address, quotation] = &*PATTERNS;
+        let is_known = |part: String| {
+            let fold_all = || {
+                self.sources.iter().map(|it| [letters(&it.asked), letters(it.text.raw())]).collect()
+            };
+            came_from_a_tool(self.worded.get_or_init(fold_all), |it| it.contains(&part))
+        };
+        let invented = |found: Captures<'_>| {
+            let passage = found.iter().skip(1).flatten().next()?;
+            let passage = address.replace_all(passage.as_str(), "…").replace("...", "…");
+            let passage = passage.split(" — ").next().unwrap_or_default();
+            let mut parts = passage.split('…').map(letters).filter(|it| !it.is_empty());
+            let is_invented = letters(passage).len() >= SHORTEST_QUOTATION && !parts.all(is_known);
+            is_invented
+                .then(|| Claim { range: found.get_match().range(), words: passage.to_owned() })
+        };
+        quotation.captures_iter(text).filter_map(invented).collect()
+    }
 }
 
 /// Whether a tool said it before the model did. An echo, or a file that the model wrote, proves nothing.
@@ -90,7 +142,7 @@ fn letters(text: &str) -> String {
 
 /// Without what a reader does not tell apart: scheme, `www.`, fragment and trailing punctuation.
 fn normal(address: &str) -> String {
-    let address = address.trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '_', '\'']);
+    let address = address.trim_end_matches(TRAILING);
     let has_scheme = address.get(..8).is_some_and(|start| start.contains("://"));
     let whole = if has_scheme { address.to_owned() } else { format!("https://{address}") };
     let Ok(url) = url::Url::parse(&whole) else { return whole };

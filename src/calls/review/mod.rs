@@ -2,11 +2,15 @@
 //! A review can only block.
 
 mod checker;
+mod citable;
+mod citations;
 mod evidence;
 mod piece;
 
 use std::collections::BTreeSet;
 
+pub use citable::citations_for;
+pub use citations::Citations;
 pub(super) use evidence::source_of;
 pub use piece::Piece;
 
