@@ -102,6 +102,8 @@ pub enum Detail {
     Chat(Address, Name),
     /// The text of a note that the call would change.
     Note(Untrusted),
+    /// The text of a reminder that the call would cancel.
+    Reminder(Untrusted),
 }
 
 /// Why a call goes on a card each time, even if a rule allows it.
@@ -112,12 +114,14 @@ pub enum Caution {
     LeavesAudience,
     /// Not every voice behind it may change the note that it names.
     ChangesMemory,
+    /// Not every voice behind it may cancel the reminder that it names.
+    CancelsReminder,
 }
 
 impl Caution {
     /// Whether the requester's own press is not enough.
     pub fn is_for_admins(self) -> bool {
-        self != Self::ChangesMemory
+        !matches!(self, Self::ChangesMemory | Self::CancelsReminder)
     }
 }
 

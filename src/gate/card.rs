@@ -113,6 +113,7 @@ impl<'a> CardText<'a> {
                 self.say(Phrase::CardChat { chat: &chat_caption(*at, title) })
             }
             Detail::Note(text) => self.say(Phrase::CardNote { text: &excerpt(text) }),
+            Detail::Reminder(text) => self.say(Phrase::CardReminder { text: &excerpt(text) }),
         };
         self.config.masker.mask(&line).into_owned()
     }
@@ -137,6 +138,7 @@ impl<'a> CardText<'a> {
                 (Some(Caution::ToolChanged), _) => self.say(Phrase::CardToolChanged),
                 (Some(Caution::LeavesAudience), _) => self.say(Phrase::CardLeavesAudience),
                 (Some(Caution::ChangesMemory), _) => self.say(Phrase::CardChangesMemory),
+                (Some(Caution::CancelsReminder), _) => self.say(Phrase::CardCancelsReminder),
                 (None, Asked::ForDraft) => self.say(Phrase::CardWhyDraft),
                 (None, Asked::ForUnreadableLine) => self.say(Phrase::CardWhyUnreadable),
                 (None, Asked::ByRule) => self.say(Phrase::CardWhyRule),

@@ -127,6 +127,7 @@ fn in_words(decision: &Decision, caution: Option<Caution>) -> (Expectation, Stri
                 Some(Caution::ToolChanged) => "the tool has changed, and ",
                 Some(Caution::LeavesAudience) => "it writes to another audience, and ",
                 Some(Caution::ChangesMemory) => "not every voice may change the note, and ",
+                Some(Caution::CancelsReminder) => "not every voice may cancel the reminder, and ",
                 None => "",
             };
             let approvers = card::approvers(Language::English, needs);

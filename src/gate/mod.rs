@@ -20,6 +20,7 @@ mod posting;
 mod proposal;
 mod redeem;
 mod refusal;
+mod reminder;
 mod replay;
 mod ruling;
 mod skill;

@@ -68,6 +68,8 @@ pub enum Target {
     Chat(Address),
     /// Not every voice may be entitled to change it.
     Note(MemoryId),
+    /// Not every voice may be entitled to cancel it.
+    Reminder(i64),
 }
 
 impl Proposal {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::grants::Cover;
 use super::proposal::{Proposal, Target, stored};
 use super::ruling::{bar_call, voices_in_the_way};
-use super::{Gate, grants, memory, skill};
+use super::{Gate, grants, memory, reminder, skill};
 use crate::config::Config;
 use crate::domain::{Call, Capacity, Origin, Turn};
 use crate::policy::{Decision, Voice};
@@ -32,6 +32,9 @@ impl Gate {
             };
             if let Some(Target::Note(id)) = proposal.target {
                 others.extend(memory::voices_barred_from(db, config, &call, id)?);
+            }
+            if let Some(Target::Reminder(id)) = proposal.target {
+                others.extend(reminder::voices_barred_from(db, config, &call, id)?);
             }
             if others.is_empty()
                 || bar_call(db, config, &call)?.is_some()

@@ -7,8 +7,8 @@ use super::proposal::{Inspector, Submission, stored};
 use super::ruling::{bar_call, rule};
 use super::verdict::Verdict;
 use super::{
-    Arguments, CurrentConfig, Event, Gate, Permit, Proposal, Refusal, Target, audit, memory, skill,
-    validator,
+    Arguments, CurrentConfig, Event, Gate, Permit, Proposal, Refusal, Target, audit, memory,
+    reminder, skill, validator,
 };
 use crate::chat::text::{first_chars, shorten};
 use crate::config::Config;
@@ -83,6 +83,10 @@ impl Gate {
             if let (None, Some(Target::Note(id))) = (call.caution, target) {
                 let all_may = memory::voices_barred_from(db, config, call, id)?.is_empty();
                 call.caution = (!all_may).then_some(Caution::ChangesMemory);
+            }
+            if let (None, Some(Target::Reminder(id))) = (call.caution, target) {
+                let all_may = reminder::voices_barred_from(db, config, call, id)?.is_empty();
+                call.caution = (!all_may).then_some(Caution::CancelsReminder);
             }
             let ruling = rule(config, call);
             call.rules = ruling.rules;
