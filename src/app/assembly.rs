@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use secrecy::ExposeSecret;
 
-use crate::agent::SendMessage;
+use crate::agent::{SendMessage, reminder_tools};
 use crate::backend::{Models, Transcriber};
 use crate::config::Config;
 use crate::services::{Services, StartError, Throttle};
@@ -12,7 +12,7 @@ use crate::store::{Db, Result, Store};
 use crate::token::digest;
 use crate::tools::{
     BuiltIn, McpServer, Registry, Tool, Workspaces, delegate_tool, file_tools, history_tools,
-    memory_tools, permission_tools, shell_tool, skill_tools, web_tool,
+    memory_tools, permission_tools, shell_tool, skill_tools, web_search_tool, web_tool,
 };
 
 /// Makes the models and the tools of `config`, and starts its MCP servers. It takes over from `old`
@@ -62,9 +62,11 @@ fn built_in_tools(
     let mut tools = file_tools(&workspaces);
     tools.extend(shell_tool(config, workspaces));
     tools.push(web_tool());
+    tools.extend(web_search_tool(config));
     tools.extend(memory_tools());
     tools.extend(history_tools());
     tools.push(SendMessage { throttle: throttle.clone() }.into_tool());
+    tools.extend(reminder_tools());
     tools.extend(skill_tools());
     tools.push(delegate_tool());
     tools.extend(permission_tools().filter(|_| config.has_an_agent()));

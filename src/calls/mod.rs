@@ -15,7 +15,7 @@ pub use outcome::{Outcome, WAITING};
 pub use recovery::{
     Interruption, Recovery, abandon, close_as_unknown, recover_approved_calls, recover_turn,
 };
-pub use review::{Check, Objection, Piece, review};
+pub use review::{Check, Citations, Objection, Piece, citations_for, review};
 pub use runner::CallRunner;
 pub use typed::run_typed;
 pub use typed_arguments::typed_arguments;

@@ -39,6 +39,7 @@ commands! {
     Identity "identity" [];
     Context "context" [];
     Memory "memory" [("action", false)];
+    Reminders "reminders" [("action", false)];
     Forget "forget" [];
     Status "status" [];
     Grants "grants" [];

@@ -10,6 +10,7 @@ mod invocation;
 mod memory;
 mod new;
 mod pause;
+mod reminders;
 mod side_turn;
 mod status;
 mod stop;

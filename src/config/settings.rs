@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::schedule::Zone;
+use super::search::SearchConfig;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
 use super::{
@@ -57,6 +58,7 @@ pub struct Settings {
     pub shell: ShellConfig,
     #[serde(default)]
     pub web: WebConfig,
+    pub search: Option<SearchConfig>,
     #[serde(default)]
     pub rules: Policy,
     #[serde(default, rename = "validators")]
@@ -148,6 +150,8 @@ pub struct Limits {
     pub queued_turns: Limit,
     pub tool_rounds: Limit,
     pub concurrent_turns: Limit,
+    /// For each person, in all chats together.
+    pub reminders: Limit,
     /// A message that is older when its turn comes is not answered.
     #[serde(deserialize_with = "duration")]
     pub stale_after: Duration,
@@ -162,6 +166,7 @@ impl Default for Limits {
             queued_turns: Limit(100),
             tool_rounds: Limit(20),
             concurrent_turns: Limit(16),
+            reminders: Limit(20),
             stale_after: Duration::from_secs(30 * 60),
         }
     }

@@ -1,6 +1,7 @@
 //! The outbox worker, which brings what is on screen into line with what is stored.
 
 mod job_notices;
+mod reminders;
 mod retry;
 mod worker;
 

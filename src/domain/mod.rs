@@ -10,6 +10,7 @@ mod grant;
 mod ids;
 mod job;
 mod post;
+mod reminder;
 mod source;
 mod turn;
 
@@ -21,5 +22,6 @@ pub use grant::Grant;
 pub use ids::{PostId, TranscriptId, TurnId};
 pub use job::{JobRecord, JobState, Run, RunOutcome, RunRow, Stage};
 pub use post::{NewPost, Post, Shown, Wording};
+pub use reminder::Reminder;
 pub use source::Source;
 pub use turn::{Lane, Request, Turn, Work};

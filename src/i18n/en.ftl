@@ -134,6 +134,19 @@ memory-usage = Usage: /memory, or /memory delete NUMBER
 no-such-memory = There is no such note here. See /memory.
 memory-not-yours = Only its author, the person it is about, or an admin may delete that note.
 memory-deleted = The note is deleted.
+card-reminder = Reminder: { $text }
+card-cancels-reminder = This cancels a reminder, and other people's words may have asked for that.
+reminder-set = Reminder { $id } is set for
+reminder-due = Reminder:
+reminder-late = This reminder is late. It was due at
+reminder-cancelled = Reminder { $id } is cancelled.
+reminder-elsewhere = (in another chat)
+reminders-listed = Shown: { $shown } of { $count } reminders. To cancel one: /reminders cancel ID
+reminders-usage = Usage: /reminders, or /reminders cancel ID
+no-reminders = You have no reminders here.
+no-such-reminder = You have no reminder with that id. /reminders lists yours.
+link-removed = (unverified link removed)
+quotation-unverified = (not found in the sources)
 
 ## Jobs
 
@@ -201,6 +214,7 @@ command-solo = Ask without the conversation, so that only your words count
 command-identity = Test that the agent keeps its name, in a fresh thread
 command-context = Show the size of what the model is sent
 command-memory = Show the agent's notes here, or with delete N remove one
+command-reminders = List your reminders here, or with cancel ID cancel one
 command-forget = Erase your messages and memories, in every chat
 command-status = Show the model, the queue and your tokens
 command-grants = List what is allowed for an hour

@@ -151,6 +151,21 @@ phrases! {
     "memory-not-yours" MemoryNotYours;
     "memory-deleted" MemoryDeleted;
 
+    // Reminders and citations
+    "card-reminder" CardReminder { text };
+    "card-cancels-reminder" CardCancelsReminder;
+    "reminder-set" ReminderSet { id };
+    "reminder-due" ReminderDue;
+    "reminder-late" ReminderLate;
+    "reminder-cancelled" ReminderCancelled { id };
+    "reminder-elsewhere" ReminderElsewhere;
+    "reminders-listed" RemindersListed { shown, count };
+    "reminders-usage" RemindersUsage;
+    "no-reminders" NoReminders;
+    "no-such-reminder" NoSuchReminder;
+    "link-removed" LinkRemoved;
+    "quotation-unverified" QuotationUnverified;
+
     // Jobs
     "job-demoted" JobDemoted { job, stage, why };
     "job-failed" JobFailed;

@@ -134,6 +134,19 @@ memory-usage = 用法：/memory，或 /memory delete 编号
 no-such-memory = 这里没有这条笔记，请查看 /memory。
 memory-not-yours = 只有作者、笔记所涉及的本人或管理员可以删除这条笔记。
 memory-deleted = 笔记已删除。
+card-reminder = 提醒：{ $text }
+card-cancels-reminder = 这会取消一条提醒，而提出这个要求的可能是别人的话。
+reminder-set = 提醒 { $id } 已设定，时间：
+reminder-due = 提醒：
+reminder-late = 这条提醒迟到了，原定时间：
+reminder-cancelled = 提醒 { $id } 已取消。
+reminder-elsewhere = （在另一个聊天中）
+reminders-listed = 显示了 { $shown } 条提醒（共 { $count } 条）。取消：/reminders cancel 编号
+reminders-usage = 用法：/reminders，或 /reminders cancel 编号
+no-reminders = 你在这里没有提醒。
+no-such-reminder = 你没有这个编号的提醒。/reminders 会列出你的提醒。
+link-removed = （已移除未经核实的链接）
+quotation-unverified = （来源中找不到这段话）
 
 ## Jobs
 

@@ -134,6 +134,19 @@ memory-usage = 用法：/memory，或 /memory delete 編號
 no-such-memory = 這裡沒有這則筆記，請查看 /memory。
 memory-not-yours = 只有作者、筆記所涉及的本人或管理員可以刪除這則筆記。
 memory-deleted = 筆記已刪除。
+card-reminder = 提醒：{ $text }
+card-cancels-reminder = 這會取消一則提醒，而提出這個要求的可能是別人的話。
+reminder-set = 提醒 { $id } 已設定，時間：
+reminder-due = 提醒：
+reminder-late = 這則提醒遲到了，原定時間：
+reminder-cancelled = 提醒 { $id } 已取消。
+reminder-elsewhere = （在另一個聊天中）
+reminders-listed = 顯示了 { $shown } 則提醒（共 { $count } 則）。取消：/reminders cancel 編號
+reminders-usage = 用法：/reminders，或 /reminders cancel 編號
+no-reminders = 你在這裡沒有提醒。
+no-such-reminder = 你沒有這個編號的提醒。/reminders 會列出你的提醒。
+link-removed = （已移除未經核實的連結）
+quotation-unverified = （來源中找不到這段話）
 
 ## Jobs
 

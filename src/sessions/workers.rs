@@ -46,6 +46,7 @@ pub struct Workers {
     /// The lanes that wait until more of the posts at an address have gone out.
     held_back: DashMap<Address, HashSet<Lane>>,
     rested: Notify,
+    reminder_added: Notify,
 }
 
 impl Workers {
@@ -60,6 +61,7 @@ impl Workers {
             in_memory: Slots::default(),
             held_back: DashMap::new(),
             rested: Notify::new(),
+            reminder_added: Notify::new(),
         }
     }
 
@@ -76,6 +78,9 @@ impl Workers {
         self.wake(Duty::Erasures);
         self.tasks.spawn(self.clone().dispatch(wakes));
         self.tasks.spawn(self.clone().watch_cards());
+        let workers = self.clone();
+        self.tasks
+            .spawn(async move { workers.delivery.watch_reminders(&workers.reminder_added).await });
         Ok(())
     }
 
@@ -107,6 +112,7 @@ impl Workers {
                 Wake::Turns(lane) => self.wake(Duty::Turns(lane)),
                 Wake::Posts(address) => self.wake(Duty::Posts(address)),
                 Wake::Erasures => self.wake(Duty::Erasures),
+                Wake::Reminders => self.reminder_added.notify_one(),
                 Wake::Cards => self.sessions.agent.cards.notify(),
             }
         }

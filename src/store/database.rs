@@ -28,6 +28,8 @@ pub enum Wake {
     Cards,
     /// Someone has asked to be forgotten.
     Erasures,
+    /// A reminder has been set.
+    Reminders,
 }
 
 /// The database, and the only way to begin a transaction on it.

@@ -12,7 +12,7 @@ use crate::domain::NewPost;
 /// One `/forget` that is not finished.
 pub struct ForgetRequest {
     pub id: i64,
-    /// How many entries and notes it erases.
+    /// How many entries, notes and reminders it erases.
     pub count: i64,
     /// Whether a reader of the database has kept it from being finished for some time.
     pub is_held_up: bool,
@@ -39,6 +39,7 @@ impl Forgetting<'_> {
             self.db.run(sql, [person])?;
         }
         let count = self.db.notes().forget(person)?
+            + self.db.run("DELETE FROM reminders WHERE owner = ?", [person])? as i64
             + self.db.count("SELECT count(*) FROM entries WHERE requester = ?", [person])?;
         let sql = "INSERT INTO erasures (person, through, count, address, reply_to)
                    VALUES (?, (SELECT coalesce(max(id), 0) FROM entries), ?, ?, ?)";

@@ -43,6 +43,7 @@ mod opening;
 mod outbox;
 mod pins;
 mod prompt_notes;
+mod reminders;
 mod search;
 mod seen;
 mod skill_drafts;

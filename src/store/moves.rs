@@ -4,17 +4,19 @@ use super::{Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 5] = [
+const COLUMNS: [(&str, &str); 6] = [
     ("transcripts", "session"),
     ("transcripts", "audience"),
     ("memories", "audience"),
     ("search_scopes", "audience"),
     ("inbox", "lane"),
+    ("reminders", "audience"),
 ];
-const IN_JSON: [(&str, &str, &str); 3] = [
+const IN_JSON: [(&str, &str, &str); 4] = [
     ("transcripts", "place", "$.address"),
     ("inbox", "request", "$.place.address"),
     ("calls", "call", "$.place.address"),
+    ("reminders", "place", "$.address"),
 ];
 
 subject! {

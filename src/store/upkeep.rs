@@ -13,7 +13,7 @@ const EMPTY_TRANSCRIPTS: &str = "
     AND id NOT IN (
         SELECT transcript FROM seen WHERE transcript IS NOT NULL
         UNION SELECT transcript FROM outbox WHERE transcript IS NOT NULL
-        UNION SELECT transcript FROM inbox
+        UNION SELECT transcript FROM reminders UNION SELECT transcript FROM inbox
         UNION SELECT call ->> '$.transcript' FROM calls)
     RETURNING id";
 

@@ -14,6 +14,7 @@ mod shell;
 mod skills;
 mod tool;
 mod web;
+mod web_search;
 mod workspace;
 
 pub use built_in::BuiltIn;
@@ -28,4 +29,5 @@ pub use shell::{Sandbox, shell_tool};
 pub use skills::skill_tools;
 pub use tool::{Output, OutputKind, Retry, Subtasks, Tool, ToolContext, ToolError};
 pub use web::web_tool;
+pub use web_search::web_search_tool;
 pub use workspace::Workspaces;
