@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::chats::{ChatConfig, ChatKey};
 use super::schedule::Zone;
+use super::search::SearchConfig;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
 use super::{
@@ -58,6 +59,7 @@ pub struct Settings {
     pub shell: ShellConfig,
     #[serde(default)]
     pub web: WebConfig,
+    pub search: Option<SearchConfig>,
     #[serde(default)]
     pub rules: Policy,
     #[serde(default, rename = "validators")]
@@ -128,6 +130,8 @@ pub struct Limits {
     pub queued_turns: Limit,
     pub tool_rounds: Limit,
     pub concurrent_turns: Limit,
+    /// For each person, in all chats together.
+    pub reminders: Limit,
     /// A message that is older when its turn comes is not answered.
     #[serde(deserialize_with = "duration")]
     pub stale_after: Duration,
@@ -142,6 +146,7 @@ impl Default for Limits {
             queued_turns: Limit(100),
             tool_rounds: Limit(20),
             concurrent_turns: Limit(16),
+            reminders: Limit(20),
             stale_after: Duration::from_secs(30 * 60),
         }
     }

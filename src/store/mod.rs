@@ -45,6 +45,7 @@ mod outbox;
 mod pins;
 mod prompt_notes;
 mod room;
+mod reminders;
 mod search;
 mod seen;
 mod skill_drafts;
