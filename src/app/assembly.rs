@@ -11,7 +11,9 @@ use crate::services::{Services, StartError, Throttle};
 use crate::store::{Db, Result, Store};
 use crate::token::digest;
 use crate::tools::{
-    BuiltIn, McpServer, Registry, Tool, Workspaces, chat_read_tool, delegate_tool, file_tools, history_tools, memory_tools, permission_tools, shell_tool, skill_tools, web_tool, web_search_tool,
+    BuiltIn, McpServer, Registry, Tool, Workspaces, chat_read_tool, delegate_tool, file_tools,
+    history_tools, memory_tools, permission_tools, shell_tool, skill_tools, web_search_tool,
+    web_tool,
 };
 
 /// Makes the models and the tools of `config`, and starts its MCP servers. It takes over from `old`

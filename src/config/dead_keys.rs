@@ -57,7 +57,11 @@ impl Settings {
             !tools.iter().any(|tool| glob.matches(tool)) && !may_be_theirs(&glob.to_string())
         });
         let warn = |(number, glob): (usize, &Glob)| {
-            let guess = suggest(&glob.to_string(), tools.iter().copied());
+            let guess = match &*glob.to_string() {
+                "web_search" => "add a [search] table".into(),
+                "knowledge_search" => "add a [knowledge.NAME] table".into(),
+                pattern => suggest(pattern, tools.iter().copied()),
+            };
             format!("`{glob}` in rule {number} matches no tool that is loaded; {guess}")
         };
         dead.map(warn).collect()

@@ -46,6 +46,12 @@ async fn init_and_a_claim_lead_to_a_working_bot(mut w: World) {
     assert_has(&read(&w, "persona/SOUL.md"), "old manor");
     assert_has(&w.install.run(&flags, "").await.output, "exists already");
 
+    assert_has(&read(&w, "skills/daily-digest/SKILL.md"), "digest");
+    w.install.write("knowledge/rules.md", "# Quiet hours\n\nNo bagpipes after ten.");
+    let checked = w.install.run(&["check"], "").await.output;
+    assert_lacks(&checked, "warning");
+    assert_has(&w.install.run(&["knowledge", "search", "bagpipes"], "").await.output, "rules.md");
+
     let code = done.output.split_whitespace().last().unwrap();
     w.restart().await;
     w.say(BOB).text("wrong-code").send();
@@ -64,8 +70,9 @@ async fn init_asks_again_after_a_wrong_answer(mut w: World) {
     let token = w.chat.token().1;
     let url = api_url(&w);
     let typed = format!(
-        "irc\nTelegram\n900:wrong\ntelegram\n {token} \r\nnowhere\nm\n\n{}\nm\n\n\"\nRowan\n",
-        w.model.url
+        "irc\nTelegram\n900:wrong\ntelegram\n {token} \r\nnowhere\nm\n\n{}\nm\n\n\"\nRowan\nmissing\n'{}' \n",
+        w.model.url,
+        w.install.path("persona").display()
     );
     let done = w.install.run(&["init", "new", "--api-url", &url], &typed).await;
     assert_eq!(done.code, Some(0), "{}", done.output);
@@ -74,10 +81,13 @@ async fn init_asks_again_after_a_wrong_answer(mut w: World) {
         "does not accept the token",
         "not a web address",
         "plain name",
+        "missing is not a folder",
     ] {
         assert_has(&done.output, complaint);
     }
     assert_eq!(w.install.run(&["check", "-c", "new/config/doorkeep.toml"], "").await.code, Some(0));
+
+    assert_has(&read(&w, "new/config/doorkeep.toml"), "/persona\"");
 
     let cut_short = w.install.run(&["init", "other", "--platform", "telegram"], "").await;
     assert!(

@@ -1,6 +1,7 @@
 //! The answers so far, as the files that they would make.
 
 use std::io;
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use toml::Value;
@@ -19,6 +20,8 @@ pub(super) enum Service {
     Discord,
 }
 
+/// The folder that is made for documents when none is named.
+pub const DOCUMENTS: &str = "knowledge";
 pub const MODEL_KEY: &str = "MODEL_API_KEY";
 const CLAIM_CODE: &str = "DOORKEEP_CLAIM_CODE";
 
@@ -31,6 +34,7 @@ pub struct Answers {
     pub model_key: String,
     pub name: String,
     pub claim_code: String,
+    pub documents: Option<PathBuf>,
     api_url: Option<String>,
 }
 
@@ -65,6 +69,7 @@ impl Answers {
             model_key: String::new(),
             name: "Agent".into(),
             claim_code: token::random(16),
+            documents: None,
             api_url,
         }
     }
@@ -95,6 +100,8 @@ impl Answers {
             Some(line("url", &self.model_url) + &line("name", &self.model)),
             (!self.model_key.is_empty()).then(|| line("key_env", MODEL_KEY)),
         ];
+        let documents =
+            self.documents.clone().unwrap_or_else(|| PathBuf::from("..").join(DOCUMENTS));
         format!(
             include_str!("doorkeep.toml.in"),
             name = Value::from(self.name.as_str()),
@@ -103,12 +110,15 @@ impl Answers {
             api_url = self.api_url.as_ref().map(|url| line("api_url", url)).unwrap_or_default(),
             list = if self.service == Service::Telegram { "chats" } else { "guilds" },
             claim = CLAIM_CODE,
+            timezone = Value::from(jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC")),
+            documents = Value::from(&*documents.to_string_lossy()),
         )
     }
 
     /// Loads the files from a scratch folder, just as `run` would, but with the answers' own secrets.
     pub fn load(&self) -> Result<Config, LoadError> {
         let scratch = tempfile::tempdir()?;
+        std::fs::create_dir(scratch.path().join(DOCUMENTS))?;
         for (name, text) in
             [(CONFIG, self.config()), (ENV, self.env()), (PERSONA, DEFAULT_PERSONA.into())]
         {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use self::answers::{Answers, Service, USUAL_MODEL_URL};
+use self::answers::{Answers, DOCUMENTS, Service, USUAL_MODEL_URL};
 pub(super) use self::questions::Questions;
 use super::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA};
 use super::output::{harmless, print};
@@ -15,10 +15,13 @@ use super::{Failure, doctor};
 use crate::backend::Models;
 use crate::chat::{Finding, Health};
 
+const DIGEST_SKILL: &str = "skills/daily-digest/SKILL.md";
+const DIGEST_INSTRUCTIONS: &str = include_str!("../../../skills/daily-digest/SKILL.md");
+
 /// The arguments of `doorkeep init`.
 #[derive(Args)]
 pub struct Options {
-    /// Where to write config/ and persona/
+    /// Where to write config/, persona/ and skills/
     #[arg(default_value = ".")]
     dir: PathBuf,
     #[arg(long, value_enum, ignore_case = true)]
@@ -41,6 +44,9 @@ pub struct Options {
     /// The agent's name
     #[arg(long)]
     name: Option<String>,
+    /// A folder of documents to answer from. With --name it is not asked for
+    #[arg(long, value_name = "DIR")]
+    docs: Option<String>,
     /// Contact neither the platform nor the model
     #[arg(long)]
     offline: bool,
@@ -66,12 +72,22 @@ pub async fn run(options: Options) -> Result<(), Failure> {
             Err(cause) => questions.reject(&cause.to_string())?,
         }
     }
-    if !folder.join(PERSONA).exists() {
-        files::create(folder, PERSONA, DEFAULT_PERSONA)?;
+    while let Step::Rejected(cause) = ask_documents(&options, &mut questions, &mut answers)? {
+        questions.reject(&cause)?;
+    }
+    for (name, text) in [(PERSONA, DEFAULT_PERSONA), (DIGEST_SKILL, DIGEST_INSTRUCTIONS)] {
+        if !folder.join(name).exists() {
+            files::create(folder, name, text)?;
+        }
+    }
+    if answers.documents.is_none() {
+        let empty = folder.join(DOCUMENTS);
+        std::fs::create_dir_all(&empty)
+            .map_err(|error| Failure::fault(format!("cannot make {}: {error}", empty.display())))?;
     }
     files::create(folder, ENV, &answers.env())?;
     files::create(folder, CONFIG, &answers.config())?;
-    next_steps(folder, &answers.claim_code);
+    next_steps(folder, &answers);
     Ok(())
 }
 
@@ -161,18 +177,45 @@ async fn ask_model(
     Ok(Step::Accepted)
 }
 
+/// Asks for the folder of documents, which may be left for later.
+fn ask_documents(
+    options: &Options,
+    questions: &mut Questions,
+    answers: &mut Answers,
+) -> Result<Step, Failure> {
+    questions.begin();
+    let given = options.docs.clone().or_else(|| options.name.as_ref().map(|_| String::new()));
+    let question = "A folder of documents that every member may read, if you have one";
+    let Some(typed) = questions.ask_optional(given, question)? else { return Ok(Step::Accepted) };
+    // A terminal puts quotes round a folder that is dragged into it, and no shell expands the tilde.
+    let typed = Path::new(typed.trim_matches(['"', '\'']));
+    let at_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
+    let path = at_home.map_or_else(|| typed.to_owned(), |(rest, home)| home.join(rest));
+    let Some(folder) = path.canonicalize().ok().filter(|it| it.is_dir()) else {
+        return Ok(Step::Rejected(format!(
+            "{} is not a folder; name one, or none",
+            typed.display()
+        )));
+    };
+    answers.documents = Some(folder);
+    Ok(Step::Accepted)
+}
+
 fn show(finding: &Finding) {
     let mark = if finding.health == Health::Ok { "ok" } else { "to do" };
     print(harmless(&format!("{mark}: {}: {}", finding.subject, finding.detail)));
 }
 
-fn next_steps(folder: &Path, claim_code: &str) {
+fn next_steps(folder: &Path, answers: &Answers) {
+    let claim_code = &answers.claim_code;
+    let documents = answers.documents.clone().unwrap_or_else(|| folder.join(DOCUMENTS));
     let config = folder.join(CONFIG);
     print(format_args!(
-        "\nWrote {0}. Next:\n\n\
+        "\nWrote {0}. The agent answers from the documents in {1}. Next:\n\n\
          1. Add the bot to your group or server; `doorkeep doctor` shows the link too.\n\
          2. doorkeep run --config {0}\n\
          3. Send this code there, or in a DM. It works once, makes you admin, and lists that group or server:\n\n   {claim_code}",
-        config.display()
+        config.display(),
+        documents.display()
     ));
 }

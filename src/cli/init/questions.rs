@@ -41,20 +41,29 @@ impl Questions {
         loop {
             let hint = default.filter(|it| !it.is_empty()).map(|it| format!(" [{it}]"));
             eprint!("{question}{}: ", hint.unwrap_or_default());
-            let mut line = String::new();
-            let has_ended = io::stdin().read_line(&mut line).map_err(Failure::mistake)? == 0;
-            if !io::stdin().is_terminal() {
-                eprintln!();
-            }
-            if has_ended {
+            let Some(line) = read_line()? else {
                 return Err(Failure::mistake(format!(
                     "there is no answer, and nothing was written; give {flag}"
                 )));
-            }
+            };
             if let Some(answer) = answer_in(&line, default) {
                 return Ok(answer);
             }
         }
+    }
+
+    /// As `ask`, for a question that may be passed over. The end of the input passes over it too.
+    pub fn ask_optional(
+        &mut self,
+        given: Option<String>,
+        question: &str,
+    ) -> Result<Option<String>, Failure> {
+        if let Some(given) = given {
+            return Ok(answer_in(&given, None));
+        }
+        self.typed = true;
+        eprint!("{question}: ");
+        Ok(read_line()?.and_then(|line| answer_in(&line, None)))
     }
 
     /// As `ask`, but a terminal does not show what is typed.
@@ -90,6 +99,15 @@ impl Questions {
         eprintln!("{cause}\n");
         Ok(())
     }
+}
+
+/// The next line of standard input, or `None` at its end.
+fn read_line() -> Result<Option<String>, Failure> {
+    let line = io::stdin().lines().next().transpose().map_err(Failure::mistake)?;
+    if !io::stdin().is_terminal() {
+        eprintln!();
+    }
+    Ok(line)
 }
 
 /// The answer that `line` holds, or `default` if it is blank.
