@@ -3,7 +3,6 @@
 use crate::chat::{Command, CommandName, Incoming, Untrusted};
 
 /// What a message turns out to be.
-#[expect(clippy::large_enum_variant, reason = "it is matched at once, and most are messages")]
 pub enum Heard {
     Message(Incoming),
     Command(Command),
@@ -36,6 +35,8 @@ impl<'a> Typed<'a> {
             place: message.place.clone(),
             sender: message.sender.clone(),
             message: Some(message.id),
+            // No other command reads it, and a command may be stored while it waits.
+            quote: message.quote.clone().filter(|_| name == CommandName::Save),
             sent_at: message.sent_at,
         })
     }

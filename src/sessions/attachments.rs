@@ -2,13 +2,20 @@
 
 use crate::chat::{Attachment, AttachmentKind, DownloadError, Files, Platform, Untrusted};
 use crate::context::{Content, Enclosure, Image, estimate_tokens};
+use crate::documents::pdf::{self, PdfError};
 use crate::domain::Request;
 use crate::i18n::Phrase;
+use crate::policy::Masker;
 use crate::services::Services;
 use crate::text_file;
 
 const MOST_FILES: usize = 10;
-const TEXT_BYTES: usize = 256 << 10;
+/// The most that a bot can download on every platform.
+const FILE_BYTES: usize = 20 << 20;
+/// The most of one file that is kept, however large the window is.
+const TEXT_TOKENS: usize = 75_000;
+/// With less room than this, a cut file would say too little.
+const LEAST_TOKENS: usize = 200;
 /// The most that every provider takes, once it is in base64.
 const IMAGE_BYTES: usize = 3_750_000;
 const VOICE_BYTES: usize = 20 << 20;
@@ -22,7 +29,7 @@ pub(super) struct Opened {
     pub quoted_enclosures: Vec<Enclosure>,
     pub images: Vec<Image>,
     pub quoted_images: Vec<Image>,
-    /// One line for each of its own that could not be read.
+    /// One line for each of its own that was cut or could not be read.
     pub notices: Vec<String>,
 }
 
@@ -39,6 +46,7 @@ pub(super) async fn open_attachments(
     let mut room = window / SHARE_OF_WINDOW;
     let mut picture_room = Image::BUDGET;
     let all = request.attachments.iter().chain(&request.quoted_attachments);
+    let count = all.clone().count().min(MOST_FILES);
     for (index, attachment) in all.take(MOST_FILES).enumerate() {
         let is_own = index < request.attachments.len();
         let (enclosures, images) = match is_own {
@@ -46,7 +54,17 @@ pub(super) async fn open_attachments(
             false => (&mut opened.quoted_enclosures, &mut opened.quoted_images),
         };
         let read = read(services, files, request, attachment, images, &mut picture_room).await;
-        let fitting = read.and_then(|content| {
+        let fitting = read.and_then(|mut content| {
+            if let Content::Text(text) = &mut content
+                && estimate_tokens(text.raw()) > room.min(TEXT_TOKENS)
+            {
+                let share = (room / (count - index)).min(TEXT_TOKENS);
+                *text = Untrusted::new(both_ends(text.raw(), share).ok_or(Unreadable::TooLarge)?);
+                opened.notices.extend(
+                    is_own
+                        .then(|| language.say(Phrase::FileCut { file: attachment.name.as_str() })),
+                );
+            }
             if let Content::Text(text) | Content::Speech(text) | Content::Recording(text) = &content
             {
                 room = room.checked_sub(estimate_tokens(text.raw())).ok_or(Unreadable::TooLarge)?;
@@ -109,25 +127,62 @@ async fn read(
             Err(Unreadable::TooManyPictures)
         }
         (AttachmentKind::Image | AttachmentKind::File, _) => {
-            let bytes = download(files, attachment, IMAGE_BYTES).await?;
+            let most =
+                if attachment.kind == AttachmentKind::File { FILE_BYTES } else { IMAGE_BYTES };
+            let bytes = download(files, attachment, most).await?;
             match Image::sniff(&bytes) {
                 Some(_) if !sees => Err(Unreadable::NoVision),
+                Some(_) if bytes.len() > IMAGE_BYTES => Err(Unreadable::TooLarge),
                 Some(image) => {
                     *picture_room =
                         picture_room.checked_sub(bytes.len()).ok_or(Unreadable::TooManyPictures)?;
                     images.push(image);
                     Ok(Content::Image)
                 }
-                None => match text_file::decode(&bytes) {
-                    Err(_) => Err(Unreadable::Unsupported),
-                    Ok(text) if text.len() > TEXT_BYTES => Err(Unreadable::TooLarge),
-                    Ok(text) => {
-                        Ok(Content::Text(Untrusted::new(services.config.masker.mask(&text))))
-                    }
-                },
+                None => text_of(bytes, services.config.masker.clone()).await.map(Content::Text),
             }
         }
     }
+}
+
+/// The text of a PDF or a text file. It is masked whole, since a cut could halve a secret.
+async fn text_of(bytes: Vec<u8>, masker: Masker) -> Result<Untrusted, Unreadable> {
+    let pages = match pdf::is_pdf(&bytes) {
+        true => Some(pdf::read(&bytes).await?),
+        false => None,
+    };
+    let masking = tokio::task::spawn_blocking(move || {
+        let text = match pages {
+            Some(pages) => pages.join("\n\n"),
+            None => text_file::decode(&bytes).or(Err(Unreadable::Unsupported))?,
+        };
+        Ok(Untrusted::new(masker.mask(&text)))
+    });
+    masking.await.unwrap_or(Err(Unreadable::Failed))
+}
+
+/// The start and the end of `text` within `most_tokens`, around a line that says what is missing.
+/// The end gets more, since that is where a log says what went wrong.
+fn both_ends(text: &str, most_tokens: usize) -> Option<String> {
+    const FOR_THE_LINE: usize = 40;
+    let third = (most_tokens >= LEAST_TOKENS).then(|| (most_tokens - FOR_THE_LINE) / 3)?;
+    let start = text.get(..bytes_within(text.chars(), third))?;
+    let rest = text.get(start.len()..)?;
+    let (middle, end) =
+        rest.split_at_checked(rest.len() - bytes_within(rest.chars().rev(), 2 * third))?;
+    Some(format!(
+        "{start}\n[cut: {} characters from the middle are left out]\n{end}",
+        middle.chars().count()
+    ))
+}
+
+/// How many bytes of `chars` fit in `tokens`, at the rates of `estimate_tokens`.
+fn bytes_within(chars: impl Iterator<Item = char>, tokens: usize) -> usize {
+    let fitting = chars.scan(tokens * 7, |sevenths, c| {
+        *sevenths = sevenths.checked_sub(if c.is_ascii() { 2 } else { 7 })?;
+        Some(c.len_utf8())
+    });
+    fitting.sum()
 }
 
 async fn download(
@@ -156,6 +211,22 @@ enum Unreadable {
     Failed,
     NoVision,
     NoTranscriber,
+    DamagedPdf,
+    PdfWithoutText,
+}
+
+impl From<PdfError> for Unreadable {
+    fn from(error: PdfError) -> Self {
+        match error {
+            PdfError::Damaged => Self::DamagedPdf,
+            PdfError::NoText => Self::PdfWithoutText,
+            PdfError::TooLong | PdfError::TooSlow => Self::TooLarge,
+            PdfError::Process(_) => {
+                tracing::warn!(%error, "cannot read an attachment");
+                Self::Failed
+            }
+        }
+    }
 }
 
 impl Unreadable {
@@ -165,8 +236,25 @@ impl Unreadable {
             Self::TooManyPictures => Phrase::TooManyPictures { file },
             Self::Unsupported => Phrase::FileUnsupported { file },
             Self::Failed => Phrase::FileFailed { file },
+            Self::DamagedPdf => Phrase::PdfDamaged { file },
+            Self::PdfWithoutText => Phrase::PdfWithoutText { file },
             Self::NoVision => Phrase::CannotSee { file },
             Self::NoTranscriber => Phrase::CannotHear { file },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ends_fit_their_room_in_any_script() {
+        for middle in ["line\n", "日誌", "é🙂 x"] {
+            let cut = both_ends(&format!("first{}last", middle.repeat(5000)), 300).unwrap();
+            assert!(cut.starts_with("first") && cut.ends_with("last") && cut.contains("[cut: "));
+            assert!((250..=300).contains(&estimate_tokens(&cut)));
+        }
+        assert_eq!(both_ends("text", LEAST_TOKENS - 1), None);
     }
 }

@@ -62,7 +62,7 @@ async fn an_album_that_is_still_arriving_survives_a_crash(w: World) {
 async fn what_cannot_be_read_gets_a_notice(w: World) {
     w.start("").await;
     let cases = [
-        (Upload::text("tome.txt", &"word ".repeat(1 << 20)), "tome.txt is too large"),
+        (Upload::text("tome.txt", &"word ".repeat(5 << 20)), "tome.txt is too large"),
         (Upload::new("video", "video/mp4", [0; 9]), "I cannot read video"),
         (
             Upload::new("a.zip", "application/zip", *b"PK\x03\x04\x14\0\0\0\x08\0\xFF"),

@@ -22,7 +22,7 @@ const FORMATTING: [&str; 14] = [
 const FORMATTING_WEIGHT: usize = 16;
 
 /// The title and the text of a page.
-pub(super) struct Document {
+pub struct Document {
     pub title: String,
     pub text: String,
     /// The rest was too deep or too intricate.
@@ -30,7 +30,7 @@ pub(super) struct Document {
 }
 
 /// The text that the HTML in `source` shows.
-pub(super) fn read(source: &str) -> Result<Document, html2text::Error> {
+pub fn read(source: &str) -> Result<Document, html2text::Error> {
     let (dom, cut) = parse(source);
     flatten_tables(&dom);
     let style = html2text::config::plain().allow_width_overflow().no_link_wrapping();
