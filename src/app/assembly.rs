@@ -12,7 +12,7 @@ use crate::store::{Db, Result, Store};
 use crate::token::digest;
 use crate::tools::{
     BuiltIn, McpServer, Registry, Tool, Workspaces, delegate_tool, file_tools, history_tools,
-    memory_tools, permission_tools, shell_tool, skill_tools, web_tool,
+    knowledge_tool, memory_tools, permission_tools, shell_tool, skill_tools, web_tool,
 };
 
 /// Makes the models and the tools of `config`, and starts its MCP servers. It takes over from `old`
@@ -64,6 +64,7 @@ fn built_in_tools(
     tools.push(web_tool());
     tools.extend(memory_tools());
     tools.extend(history_tools());
+    tools.push(knowledge_tool());
     tools.push(SendMessage { throttle: throttle.clone() }.into_tool());
     tools.extend(skill_tools());
     tools.push(delegate_tool());

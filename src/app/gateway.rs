@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use tokio::sync::Notify;
 
 use super::assembly::assemble;
+use super::indexer::keep_indexed;
 use super::janitor::Janitor;
 use super::tool_watch::watch_tools;
 use crate::agent::{Agent, Prompts};
@@ -37,6 +39,7 @@ pub struct Gateway {
     notices: Arc<NoticeLimiter>,
     workers: Arc<Workers>,
     tasks: Tasks,
+    reloaded: Arc<Notify>,
     started: Timestamp,
 }
 
@@ -120,6 +123,7 @@ impl Gateway {
         let commands = Commands {
             store: store.clone(),
             gate: gate.clone(),
+            directory: directory.clone(),
             prompts: agent.prompts.clone(),
             activities: activities.clone(),
             notices: notices.clone(),
@@ -148,6 +152,7 @@ impl Gateway {
             workers: Arc::new(Workers::new(sessions, delivery, tasks.clone())),
             intake: Arc::new(intake),
             jobs: Arc::new(jobs),
+            reloaded: Arc::default(),
             services,
             agent,
             store,
@@ -160,6 +165,11 @@ impl Gateway {
     /// Runs the config's jobs as they fall due.
     pub fn start_jobs(&self) {
         crate::jobs::start(self.jobs.clone(), self.services.clone(), &self.tasks);
+    }
+
+    /// Keeps the knowledge index up to date.
+    pub fn start_indexing(&self) {
+        self.tasks.spawn(keep_indexed(self.services.clone(), self.reloaded.clone()));
     }
 
     /// Serves the console until the gateway stops, and returns where.
@@ -187,6 +197,7 @@ impl Gateway {
         }
         let new = self.services.replace(config, &self.store)?;
         new.config.skills.log_warnings();
+        self.reloaded.notify_one();
         let is_new = |server| !old.tools.servers().iter().any(|known| Arc::ptr_eq(known, server));
         new.tools.servers().iter().filter(|it| is_new(it)).for_each(|it| self.watch_tools(it));
         Ok(())

@@ -57,6 +57,7 @@ impl Janitor {
         let Some(limit) = retention.and_then(|it| Timestamp::now().checked_sub(it).ok()) else {
             return Ok(());
         };
+        self.store.write(|db| db.gaps().expire(limit))?;
         self.store.write_in_steps(|db| db.erasure().expire_a_turn(limit)).await?;
         // If a backup is reading the log, the next round empties it.
         self.store.purge_journal().await.map(drop)

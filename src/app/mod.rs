@@ -2,6 +2,7 @@
 
 mod assembly;
 mod gateway;
+mod indexer;
 mod janitor;
 mod serving;
 mod tool_watch;

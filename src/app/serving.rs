@@ -31,6 +31,7 @@ pub async fn start(config: Config, platforms: &[Arc<dyn Platform>]) -> Result<Ga
         tracing::info!("the console is at http://{address}");
     }
     gateway.start_jobs();
+    gateway.start_indexing();
     Ok(gateway)
 }
 

@@ -39,6 +39,8 @@ commands! {
     Identity "identity" [];
     Context "context" [];
     Memory "memory" [("action", false)];
+    Save "save" [("text", false)];
+    Saved "saved" [("action", false)];
     Forget "forget" [];
     Status "status" [];
     Grants "grants" [];

@@ -76,6 +76,9 @@ pub struct Command {
     pub sender: Sender,
     /// The message that it was typed in. A slash command has none: its adapter shows the `Answer`.
     pub message: Option<MessageId>,
+    /// The message that it replies to, if the command has a use for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<Quote>,
     pub sent_at: Timestamp,
 }
 

@@ -14,6 +14,7 @@ mod identity;
 mod import;
 mod init;
 mod job;
+mod knowledge;
 mod logs;
 mod mcp;
 mod mcp_login;
@@ -37,6 +38,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::arguments::{ConfigFile, Listing};
 use self::failure::Failure;
 use self::runtime::block_on;
+use crate::documents::pdf;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -71,6 +73,9 @@ enum Action {
     /// List, roll back and assign the agent's notes
     #[command(subcommand)]
     Memory(memory::Action),
+    /// Index and search the documents, and list what they do not answer
+    #[command(subcommand)]
+    Knowledge(knowledge::Action),
     /// See what the model is sent
     #[command(subcommand)]
     Context(context::Action),
@@ -92,6 +97,8 @@ enum Action {
     /// Read and check the log of the gate's decisions
     #[command(subcommand)]
     Audit(audit::Action),
+    #[command(hide = true, name = pdf::SUBCOMMAND)]
+    ReadPdf,
     #[cfg(unix)]
     #[command(hide = true)]
     Bridge { socket: PathBuf },
@@ -108,6 +115,8 @@ pub fn main() -> ExitCode {
         Action::Context(action) => block_on(context::run(action)),
         Action::Search(options) => search::run(&options),
         Action::Memory(action) => memory::run(action),
+        Action::Knowledge(action) => block_on(knowledge::run(action)),
+        Action::ReadPdf => return pdf::serve(),
         Action::Mcp(action) => block_on(mcp::run(action)),
         Action::Skill(action) => skill::run(action),
         Action::Identity(action) => block_on(identity::run(action)),

@@ -1,8 +1,8 @@
 //! Checks a command against the limits and the caller's roles, and hands it to its own file.
 
 use super::{
-    Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, side_turn,
-    status, stop, whoami,
+    Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, saved,
+    side_turn, status, stop, whoami,
 };
 use crate::chat::{Answer, Body, Command, CommandName};
 use crate::gate::Choice;
@@ -80,6 +80,8 @@ impl Invocation<'_> {
             Name::Identity => side_turn::identity(self),
             Name::Context => context::outline(self).await,
             Name::Memory => memory::show_or_delete(self),
+            Name::Save => saved::save(self).await,
+            Name::Saved => saved::show_or_delete(self),
             Name::Forget => forget::erase_caller(self).await,
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),

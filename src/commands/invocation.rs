@@ -8,7 +8,7 @@ use crate::agent::Prompts;
 use crate::chat::{Address, Answer, Body, Command, SenderKind, Span};
 use crate::config::{Config, PlaceSettings};
 use crate::domain::NewPost;
-use crate::gate::Gate;
+use crate::gate::{Directory, Gate};
 use crate::i18n::Phrase;
 use crate::policy::Member;
 use crate::services::{NoticeLimiter, Services};
@@ -19,6 +19,7 @@ use crate::store::{Db, Result, Store};
 pub struct Commands {
     pub store: Arc<Store>,
     pub gate: Arc<Gate>,
+    pub directory: Arc<Directory>,
     pub prompts: Arc<Prompts>,
     pub activities: Arc<Activities>,
     pub notices: Arc<NoticeLimiter>,

@@ -10,6 +10,7 @@ mod invocation;
 mod memory;
 mod new;
 mod pause;
+mod saved;
 mod side_turn;
 mod status;
 mod stop;

@@ -61,6 +61,16 @@ impl Config {
         paths
     }
 
+    /// Checks the knowledge sources, which loading for `Purpose::Inspect` does not.
+    pub fn require_knowledge_folders(&self) -> Result<(), ConfigError> {
+        let mistakes = super::knowledge::mistakes(&self.knowledge, &self.data_dir);
+        if mistakes.is_empty() {
+            Ok(())
+        } else {
+            Err(ConfigError::new(&self.file, &self.source, &mistakes))
+        }
+    }
+
     /// Reads and validates the config in `file`, with all that it points to.
     pub fn load(file: &Path, purpose: Purpose) -> Result<Self, ConfigError> {
         let source = text_file::read(file).map_err(|cause| {
@@ -77,6 +87,7 @@ impl Config {
         let file = std::path::absolute(file).map_err(|error| ConfigError(error.to_string()))?;
         let folder = file.parent().unwrap_or(&file).to_owned();
         settings.data_dir = folder.join(&settings.data_dir);
+        settings.knowledge.values_mut().for_each(|it| it.path = folder.join(&it.path));
 
         let mut mistakes = validate::mistakes(&settings);
         let variables = validate::variables(&settings);
@@ -107,6 +118,7 @@ impl Config {
         if purpose != Purpose::Inspect {
             mistakes.extend(super::validate_skills::mistakes(&skills, &settings));
             mistakes.extend(validate_jobs::missing_skills(&settings, &skills));
+            mistakes.extend(super::knowledge::mistakes(&settings.knowledge, &settings.data_dir));
         }
         match read_persona(&settings, &folder) {
             Ok(persona) if mistakes.is_empty() => Ok(Self {

@@ -4,6 +4,7 @@ mod amend;
 mod console;
 mod fallback;
 mod jobs;
+mod knowledge;
 mod load;
 mod mcp;
 mod mistake;
@@ -27,6 +28,7 @@ mod values;
 
 pub use console::ConsoleConfig;
 pub use jobs::{JobConfig, Rubric};
+pub use knowledge::{EmbeddingsConfig, KnowledgeSource};
 pub use load::{Config, Purpose};
 pub use mcp::McpConfig;
 pub use mistake::ConfigError;

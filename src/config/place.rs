@@ -1,5 +1,6 @@
 //! The settings that hold in one place. The core reads these only through `Config::at`.
 
+use super::knowledge::KnowledgeSource;
 use super::schedule::Zone;
 use super::settings::{Access, Approvals, ChatConfig};
 use super::{AnswerMode, Config, Limits, Settings};
@@ -63,6 +64,11 @@ impl<'a> PlaceSettings<'a> {
         prompt.map(|prompt| format!("\n\n{}", prompt.trim())).unwrap_or_default()
     }
 
+    /// The knowledge sources that may be searched here, with their names.
+    pub fn knowledge(&self) -> Vec<(&'a String, &'a KnowledgeSource)> {
+        self.written.knowledge.iter().filter(|(_, source)| source.serves(self.address)).collect()
+    }
+
     /// Whether the agent may answer a message that is not addressed to it.
     pub fn answers_everything(&self) -> bool {
         self.chat(|chat| chat.answer) == Some(AnswerMode::Always)
@@ -105,9 +111,11 @@ impl<'a> PlaceSettings<'a> {
 
     /// Who may use `command` where it affects other people.
     pub fn command_roles(&self, command: CommandName) -> Vec<String> {
-        use CommandName::{Context, Identity, New, Pause, Resume, Revoke, Stop};
-        let is_for_admins =
-            matches!(command, New | Stop | Identity | Context | Pause | Resume | Revoke);
+        use CommandName::{Context, Identity, New, Pause, Resume, Revoke, Save, Saved, Stop};
+        let is_for_admins = matches!(
+            command,
+            New | Stop | Identity | Context | Pause | Resume | Revoke | Save | Saved
+        );
         let default = if is_for_admins { ADMIN } else { EVERYONE };
         self.written.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::knowledge::{EmbeddingsConfig, KnowledgeSource};
 use super::schedule::Zone;
 use super::validators::ValidatorConfig;
 use super::values::{duration, some_duration};
@@ -57,6 +58,9 @@ pub struct Settings {
     pub shell: ShellConfig,
     #[serde(default)]
     pub web: WebConfig,
+    #[serde(default)]
+    pub knowledge: BTreeMap<String, KnowledgeSource>,
+    pub embeddings: Option<EmbeddingsConfig>,
     #[serde(default)]
     pub rules: Policy,
     #[serde(default, rename = "validators")]

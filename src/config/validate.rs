@@ -81,6 +81,9 @@ pub(super) fn variables(settings: &Settings) -> Vec<Variable<'_>> {
     if let Some(name) = settings.transcription.as_ref().and_then(|it| it.key_env.as_ref()) {
         add(name, vec!["transcription", "key_env"]);
     }
+    if let Some(name) = settings.embeddings.as_ref().and_then(|it| it.key_env.as_ref()) {
+        add(name, vec!["embeddings", "key_env"]);
+    }
     for (server, it) in &settings.mcp {
         it.variables().for_each(|(key, name)| add(name, vec!["mcp", server, key]));
     }

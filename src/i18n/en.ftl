@@ -98,6 +98,9 @@ file-too-large = { $file } is too large for me to read.
 too-many-pictures = I left out { $file }, since the pictures together are more than I can look at.
 file-unsupported = I cannot read { $file }: that kind of file is not supported.
 file-failed = I could not open { $file }. Please send it again.
+file-cut = { $file } is too long, so I read only its start and its end.
+pdf-damaged = I cannot read { $file }: it is damaged or needs a password. Please export it again, or paste its text.
+pdf-without-text = I found no text in { $file }. If it is a scan, please paste its text.
 too-many-files = I read only the first { $count } files of a message.
 cannot-see = I cannot see { $file }: my model does not take pictures.
 cannot-hear = I cannot listen to { $file }: transcription is not set up.
@@ -134,6 +137,14 @@ memory-usage = Usage: /memory, or /memory delete NUMBER
 no-such-memory = There is no such note here. See /memory.
 memory-not-yours = Only its author, the person it is about, or an admin may delete that note.
 memory-deleted = The note is deleted.
+save-usage = Write /save and the answer, or type /save in a reply to the message that holds it.
+save-too-long = That is over { $count } characters. Please save it in parts.
+saved = Saved for this chat as answer { $id }.
+saved-full = This chat has { $count } saved answers, which is the most. Remove one with /saved delete NUMBER.
+saved-usage = /saved lists the saved answers. To remove one: /saved delete NUMBER
+nothing-saved = No answer is saved here. Add one with /save.
+no-such-saved = There is no such saved answer here. See /saved.
+saved-deleted = The saved answer is deleted.
 
 ## Jobs
 
@@ -201,6 +212,8 @@ command-solo = Ask without the conversation, so that only your words count
 command-identity = Test that the agent keeps its name, in a fresh thread
 command-context = Show the size of what the model is sent
 command-memory = Show the agent's notes here, or with delete N remove one
+command-save = Save an answer for the agent to find in this chat
+command-saved = List the saved answers, or with delete N remove one
 command-forget = Erase your messages and memories, in every chat
 command-status = Show the model, the queue and your tokens
 command-grants = List what is allowed for an hour

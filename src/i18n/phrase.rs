@@ -121,6 +121,9 @@ phrases! {
     "too-many-pictures" TooManyPictures { file };
     "file-unsupported" FileUnsupported { file };
     "file-failed" FileFailed { file };
+    "file-cut" FileCut { file };
+    "pdf-damaged" PdfDamaged { file };
+    "pdf-without-text" PdfWithoutText { file };
     "too-many-files" TooManyFiles { count };
     "cannot-see" CannotSee { file };
     "cannot-hear" CannotHear { file };
@@ -150,6 +153,14 @@ phrases! {
     "no-such-memory" NoSuchMemory;
     "memory-not-yours" MemoryNotYours;
     "memory-deleted" MemoryDeleted;
+    "save-usage" SaveUsage;
+    "save-too-long" SaveTooLong { count };
+    "saved" Saved { id };
+    "saved-full" SavedFull { count };
+    "saved-usage" SavedUsage;
+    "nothing-saved" NothingSaved;
+    "no-such-saved" NoSuchSaved;
+    "saved-deleted" SavedDeleted;
 
     // Jobs
     "job-demoted" JobDemoted { job, stage, why };

@@ -98,6 +98,9 @@ file-too-large = { $file } 太大了，我无法读取。
 too-many-pictures = 图片总量超出了我一次能看的上限，已略过 { $file }。
 file-unsupported = 我无法读取 { $file }：不支持这种文件。
 file-failed = 我没能打开 { $file }，请重新发送。
+file-cut = { $file } 太长，我只读了开头和结尾。
+pdf-damaged = 我无法读取 { $file }：文件已损坏或需要密码。请重新导出，或直接粘贴文字。
+pdf-without-text = { $file } 里没有文字。如果是扫描件，请直接粘贴文字。
 too-many-files = 每条消息我只读取前 { $count } 个文件。
 cannot-see = 我看不到 { $file }：当前模型不支持图片。
 cannot-hear = 我听不了 { $file }：尚未设置语音转写。
@@ -134,6 +137,14 @@ memory-usage = 用法：/memory，或 /memory delete 编号
 no-such-memory = 这里没有这条笔记，请查看 /memory。
 memory-not-yours = 只有作者、笔记所涉及的本人或管理员可以删除这条笔记。
 memory-deleted = 笔记已删除。
+save-usage = 请在 /save 后写下答案，或在回复那条消息时输入 /save。
+save-too-long = 内容超过 { $count } 个字符，请分段保存。
+saved = 已保存为本聊天的答案 { $id }。
+saved-full = 本聊天已保存 { $count } 条答案，达到上限。请用 /saved delete 编号 删除一条。
+saved-usage = /saved 列出已保存的答案。删除一条：/saved delete 编号
+nothing-saved = 这里还没有保存的答案。可用 /save 添加。
+no-such-saved = 这里没有这条答案。请查看 /saved。
+saved-deleted = 这条答案已删除。
 
 ## Jobs
 

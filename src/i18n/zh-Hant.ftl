@@ -98,6 +98,9 @@ file-too-large = { $file } 太大了，我無法讀取。
 too-many-pictures = 圖片總量超出了我一次能看的上限，已略過 { $file }。
 file-unsupported = 我無法讀取 { $file }：不支援這種檔案。
 file-failed = 我沒能開啟 { $file }，請重新傳送。
+file-cut = { $file } 太長，我只讀了開頭和結尾。
+pdf-damaged = 我無法讀取 { $file }：檔案已損毀或需要密碼。請重新匯出，或直接貼上文字。
+pdf-without-text = { $file } 裡沒有文字。如果是掃描檔，請直接貼上文字。
 too-many-files = 每則訊息我只讀取前 { $count } 個檔案。
 cannot-see = 我看不到 { $file }：目前的模型不支援圖片。
 cannot-hear = 我聽不了 { $file }：尚未設定語音轉寫。
@@ -134,6 +137,14 @@ memory-usage = 用法：/memory，或 /memory delete 編號
 no-such-memory = 這裡沒有這則筆記，請查看 /memory。
 memory-not-yours = 只有作者、筆記所涉及的本人或管理員可以刪除這則筆記。
 memory-deleted = 筆記已刪除。
+save-usage = 請在 /save 後寫下答案，或在回覆那則訊息時輸入 /save。
+save-too-long = 內容超過 { $count } 個字元，請分段儲存。
+saved = 已儲存為本聊天的答案 { $id }。
+saved-full = 本聊天已儲存 { $count } 則答案，達到上限。請用 /saved delete 編號 刪除一則。
+saved-usage = /saved 列出已儲存的答案。刪除一則：/saved delete 編號
+nothing-saved = 這裡還沒有儲存的答案。可用 /save 新增。
+no-such-saved = 這裡沒有這則答案。請查看 /saved。
+saved-deleted = 這則答案已刪除。
 
 ## Jobs
 

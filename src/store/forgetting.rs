@@ -31,6 +31,8 @@ impl Forgetting<'_> {
     pub fn begin(&self, person: UserId, report_to: Option<NewPost>) -> Result<ForgetRequest> {
         self.unname(person)?;
         self.unquote(person)?;
+        self.db.gaps().forget(person)?;
+        self.db.saved_answers().forget(person)?;
         let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
                      AND call ->> '$.requester.sender.id' = ?";
         let side_turns = "DELETE FROM entries WHERE transcript IN

@@ -26,6 +26,7 @@ impl SearchIndex<'_> {
         for source in entry.sources() {
             self.db.run(sql, [source, id])?;
         }
+        self.db.saved_answers().track(id, entry)?;
         if id.0 % INDEX_EVERY == 0 { self.catch_up() } else { Ok(()) }
     }
 

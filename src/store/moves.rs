@@ -4,12 +4,14 @@ use super::{Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 5] = [
+const COLUMNS: [(&str, &str); 7] = [
     ("transcripts", "session"),
     ("transcripts", "audience"),
     ("memories", "audience"),
     ("search_scopes", "audience"),
     ("inbox", "lane"),
+    ("gaps", "audience"),
+    ("saved_answers", "audience"),
 ];
 const IN_JSON: [(&str, &str, &str); 3] = [
     ("transcripts", "place", "$.address"),

@@ -26,6 +26,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("migrations/009_scale.sql"),
     include_str!("migrations/010_edges.sql"),
     include_str!("migrations/011_rooms.sql"),
+    include_str!("migrations/012_knowledge.sql"),
 ];
 
 /// Refuses a database that has been cut to nothing, which SQLite would take for a new one. That

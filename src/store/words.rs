@@ -32,7 +32,7 @@ pub(super) fn words(text: &str) -> Vec<String> {
 }
 
 /// Thai, Lao, Myanmar, Khmer, Han, kana, and Hangul, whose particles cling to their words.
-fn is_unspaced(c: char) -> bool {
+pub(super) fn is_unspaced(c: char) -> bool {
     matches!(c,
         '\u{E00}'..='\u{EFF}' | '\u{1000}'..='\u{11FF}' | '\u{1780}'..='\u{17FF}'
         | '\u{2E80}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7FF}' | '\u{F900}'..='\u{FAFF}'

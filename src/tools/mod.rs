@@ -6,6 +6,7 @@ mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzzing;
 mod history;
+mod knowledge;
 mod mcp;
 mod memory;
 mod permission;
@@ -20,6 +21,7 @@ pub use built_in::BuiltIn;
 pub use delegate::delegate_tool;
 pub use files::file_tools;
 pub use history::history_tools;
+pub use knowledge::knowledge_tool;
 pub use mcp::{LoginError, McpServer, PendingLogin, log_out};
 pub use memory::memory_tools;
 pub use permission::{is_permission, permission_tool, permission_tools};

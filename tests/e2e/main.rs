@@ -40,6 +40,7 @@ mod identity_check;
 mod import;
 mod inspection;
 mod jobs;
+mod knowledge;
 mod lifecycle;
 mod limits;
 mod mcp;

@@ -9,10 +9,34 @@ use regex::Regex;
 use self::imports::{Module, Source};
 
 /// Each folder may import only those before it.
-const FOLDERS: [&str; 25] = [
-    "schema", "chat", "policy", "identity", "context", "domain", "i18n", "skills", "config",
-    "store", "gate", "tools", "backend", "platform", "services", "delivery", "calls", "agent",
-    "sessions", "commands", "intake", "jobs", "console", "app", "cli",
+const FOLDERS: [&str; 27] = [
+    "schema",
+    "chat",
+    "policy",
+    "identity",
+    "context",
+    "domain",
+    "i18n",
+    "skills",
+    "config",
+    "documents",
+    "store",
+    "knowledge",
+    "gate",
+    "tools",
+    "backend",
+    "platform",
+    "services",
+    "delivery",
+    "calls",
+    "agent",
+    "sessions",
+    "commands",
+    "intake",
+    "jobs",
+    "console",
+    "app",
+    "cli",
 ];
 
 /// Modules that any folder may use, and that use no folder.

@@ -62,6 +62,7 @@ pub async fn run(options: Options) -> Result<(), Failure> {
     let local = Arc::new(local);
     let gateway = Gateway::open(config, &[Arc::clone(&local) as Arc<dyn Platform>])
         .map_err(|cause| Failure::fault(cause).masked(&masker))?;
+    gateway.start_indexing();
     let visit = async {
         gateway.services.get().model().prepare().await.map_err(Failure::fault)?;
         let Some(listen) = web else {

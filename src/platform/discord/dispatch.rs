@@ -279,7 +279,15 @@ impl Dispatcher<'_> {
                 let name = CommandName::parse(name)?;
                 let argument = inbound::argument(name, options);
                 let sent_at = inbound::sent_at(interaction.id);
-                Action::Command(Command { name, argument, place, sender, message: None, sent_at })
+                Action::Command(Command {
+                    name,
+                    argument,
+                    place,
+                    sender,
+                    message: None,
+                    quote: None,
+                    sent_at,
+                })
             }
         })
     }

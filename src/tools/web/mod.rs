@@ -4,7 +4,6 @@ mod address;
 mod charset;
 mod encoding;
 mod fetch;
-mod html;
 pub(super) mod link;
 pub(super) mod page;
 mod route;

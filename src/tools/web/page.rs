@@ -2,8 +2,9 @@
 
 use url::Url;
 
-use super::{charset, html};
+use super::charset;
 use crate::chat::text::{first_chars, shorten};
+use crate::documents::html;
 use crate::tools::ToolError;
 
 const TEXT_CHARS: usize = 32_000;
