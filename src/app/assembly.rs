@@ -12,8 +12,8 @@ use crate::store::{Db, Result, Store};
 use crate::token::digest;
 use crate::tools::{
     BuiltIn, McpServer, Registry, Tool, Workspaces, chat_read_tool, delegate_tool, file_tools,
-    history_tools, memory_tools, permission_tools, shell_tool, skill_tools, web_search_tool,
-    web_tool,
+    history_tools, knowledge_tool, memory_tools, permission_tools, shell_tool, skill_tools,
+    web_search_tool, web_tool,
 };
 
 /// Makes the models and the tools of `config`, and starts its MCP servers. It takes over from `old`
@@ -67,6 +67,7 @@ fn built_in_tools(
     tools.extend(memory_tools());
     tools.extend(history_tools());
     tools.push(chat_read_tool());
+    tools.push(knowledge_tool());
     tools.push(SendMessage { throttle: throttle.clone() }.into_tool());
     tools.extend(reminder_tools());
     tools.extend(skill_tools());

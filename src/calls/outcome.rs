@@ -16,9 +16,6 @@ use crate::tools::{Output, OutputKind, Retry, ToolError};
 pub const WAITING: &str = "It has not run: it waits for approval on a card. \
     You will be told the result. Do not call it again.";
 
-/// A result may take this share of the model's window.
-const SHARE_OF_WINDOW: usize = 4;
-
 /// A call that has run, with its result.
 pub struct Outcome {
     pub call: Call,
@@ -42,8 +39,7 @@ impl Outcome {
             Err(error) => (Event::Failed, describe(&error)),
         };
         // Masked first, or the cut could leave half of a secret that no pattern finds.
-        let most =
-            services.model_for(call.place.address).context_tokens() as usize / SHARE_OF_WINDOW;
+        let most = services.window(call.address()).result();
         let text = Untrusted::new(cut(&services.config.masker.mask(output.text.raw()), most));
         Self { call, text, voices: output.voices, images: output.images, kind: output.kind, event }
     }

@@ -41,6 +41,8 @@ commands! {
     Context "context" [];
     Memory "memory" [("action", false)];
     Reminders "reminders" [("action", false)];
+    Save "save" [("text", false)];
+    Saved "saved" [("action", false)];
     Forget "forget" [];
     Status "status" [];
     Grants "grants" [];

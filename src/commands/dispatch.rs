@@ -2,7 +2,7 @@
 
 use super::{
     Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, reminders,
-    side_turn, status, stop, whoami,
+    saved, side_turn, status, stop, whoami,
 };
 use crate::chat::{Answer, Body, Command, CommandName};
 use crate::gate::Choice;
@@ -82,6 +82,8 @@ impl Invocation<'_> {
             Name::Context => context::outline(self).await,
             Name::Memory => memory::show_or_delete(self),
             Name::Reminders => reminders::show_or_cancel(self),
+            Name::Save => saved::save(self).await,
+            Name::Saved => saved::show_or_delete(self),
             Name::Forget => forget::erase_caller(self).await,
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),

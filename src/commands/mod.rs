@@ -11,6 +11,7 @@ mod memory;
 mod new;
 mod pause;
 mod reminders;
+mod saved;
 mod side_turn;
 mod status;
 mod stop;

@@ -6,6 +6,7 @@ mod console;
 mod dead_keys;
 mod fallback;
 mod jobs;
+mod knowledge;
 mod load;
 mod mcp;
 mod mistake;
@@ -30,6 +31,7 @@ mod values;
 
 pub use console::ConsoleConfig;
 pub use jobs::{JobConfig, Rubric};
+pub use knowledge::{EmbeddingsConfig, KnowledgeSource};
 pub use load::{Config, Purpose};
 pub use mcp::McpConfig;
 pub use mistake::ConfigError;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::chats::{ChatConfig, ChatKey};
+use super::knowledge::{EmbeddingsConfig, KnowledgeSource};
 use super::schedule::Zone;
 use super::search::SearchConfig;
 use super::validators::ValidatorConfig;
@@ -60,6 +61,9 @@ pub struct Settings {
     #[serde(default)]
     pub web: WebConfig,
     pub search: Option<SearchConfig>,
+    #[serde(default)]
+    pub knowledge: BTreeMap<String, KnowledgeSource>,
+    pub embeddings: Option<EmbeddingsConfig>,
     #[serde(default)]
     pub rules: Policy,
     #[serde(default, rename = "validators")]

@@ -32,6 +32,8 @@ impl Forgetting<'_> {
         self.unname(person)?;
         self.unquote(person)?;
         self.db.room().forget(person)?;
+        self.db.gaps().forget(person)?;
+        self.db.saved_answers().forget(person)?;
         let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
                      AND call ->> '$.requester.sender.id' = ?";
         let side_turns = "DELETE FROM entries WHERE transcript IN

@@ -32,6 +32,7 @@ impl SearchIndex<'_> {
                 params![id, message, author.number()],
             )?;
         }
+        self.db.saved_answers().track(id, entry)?;
         if id.0 % INDEX_EVERY == 0 { self.catch_up() } else { Ok(()) }
     }
 

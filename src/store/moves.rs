@@ -4,13 +4,15 @@ use super::{Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 6] = [
+const COLUMNS: [(&str, &str); 8] = [
     ("transcripts", "session"),
     ("transcripts", "audience"),
     ("memories", "audience"),
     ("search_scopes", "audience"),
     ("inbox", "lane"),
     ("reminders", "audience"),
+    ("gaps", "audience"),
+    ("saved_answers", "audience"),
 ];
 const IN_JSON: [(&str, &str, &str); 4] = [
     ("transcripts", "place", "$.address"),

@@ -41,6 +41,7 @@ mod identity_check;
 mod import;
 mod inspection;
 mod jobs;
+mod knowledge;
 mod lifecycle;
 mod limits;
 mod looking_back;
