@@ -13,7 +13,7 @@ use super::reminder_time::{due_time, local_time};
 use crate::chat::{Body, SenderKind, Span, Untrusted};
 use crate::config::Config;
 use crate::context::quoted;
-use crate::domain::{Call, Detail, Effect, Effects, NewPost, Reminder};
+use crate::domain::{Call, Detail, Effect, Effects, Reminder};
 use crate::gate::Target;
 use crate::i18n::Phrase;
 use crate::policy::Voice;
@@ -199,7 +199,7 @@ fn add(db: &Db<'_>, config: &Config, call: &Call, new: &NewReminder) -> Result<S
         let there = due.to_zoned_datetime(zone.clone());
         notice.spans.push(Span::Text(format!(" ({} {name})", there.strftime("%Y-%m-%d %H:%M"))));
     }
-    db.outbox().post(NewPost::notice(call.address(), call.message), &notice)?;
+    db.outbox().post(call.notice(), &notice)?;
     Ok(format!("Reminder {id} is set for {}.", local_time(due, zone)))
 }
 
@@ -216,7 +216,7 @@ fn cancel(db: &Db<'_>, config: &Config, call: &Call, id: i64) -> Result<Reminder
     db.reminders().remove(id)?;
     let notice =
         config.at(call.address()).language.say(Phrase::ReminderCancelled { id: &id.to_string() });
-    db.outbox().post(NewPost::notice(call.address(), call.message), &Body::text(notice))?;
+    db.outbox().post(call.notice(), &Body::text(notice))?;
     Ok(reminder)
 }
 

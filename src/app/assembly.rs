@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use secrecy::ExposeSecret;
 
-use crate::agent::{SendMessage, reminder_tools};
+use crate::agent::{CreatePoll, SendMessage, reminder_tools};
 use crate::backend::{Models, Transcriber};
 use crate::config::Config;
 use crate::services::{Services, StartError, Throttle};
@@ -12,8 +12,8 @@ use crate::store::{Db, Result, Store};
 use crate::token::digest;
 use crate::tools::{
     BuiltIn, McpServer, Registry, Tool, Workspaces, chat_read_tool, delegate_tool, file_tools,
-    history_tools, knowledge_tool, memory_tools, permission_tools, shell_tool, skill_tools,
-    web_search_tool, web_tool,
+    history_tools, knowledge_tool, memory_tools, moderation_tools, permission_tools, shell_tool,
+    skill_tools, web_search_tool, web_tool,
 };
 
 /// Makes the models and the tools of `config`, and starts its MCP servers. It takes over from `old`
@@ -70,6 +70,8 @@ fn built_in_tools(
     tools.push(knowledge_tool());
     tools.push(SendMessage { throttle: throttle.clone() }.into_tool());
     tools.extend(reminder_tools());
+    tools.extend(moderation_tools());
+    tools.push(CreatePoll.into_tool());
     tools.extend(skill_tools());
     tools.push(delegate_tool());
     tools.extend(permission_tools().filter(|_| config.has_an_agent()));

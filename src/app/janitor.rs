@@ -55,7 +55,13 @@ impl Janitor {
     async fn tidy(&self, retention: Option<Duration>) -> Result<()> {
         self.store.write(|db| db.upkeep().tidy())?;
         let limit = retention.and_then(|it| Timestamp::now().checked_sub(it).ok());
-        self.store.write(|db| db.room().expire(limit.unwrap_or(Timestamp::UNIX_EPOCH)))?;
+        self.store.write(|db| {
+            let retained = limit.unwrap_or(Timestamp::UNIX_EPOCH);
+            db.room().expire(retained)?;
+            db.sightings().expire(retained)?;
+            db.actions().expire()?;
+            crate::commands::expire_reports(db, &self.services.get().config, retained)
+        })?;
         let Some(limit) = limit else { return Ok(()) };
 
         self.store.write(|db| db.gaps().expire(limit))?;

@@ -4,7 +4,7 @@ use super::review::source_of;
 use crate::chat::{Body, Span, Untrusted};
 use crate::config::Config;
 use crate::context::{Image, cut};
-use crate::domain::{Call, NewPost, TranscriptId};
+use crate::domain::{Call, TranscriptId};
 use crate::gate::{Event, finish};
 use crate::i18n::Phrase;
 use crate::policy::Voice;
@@ -90,7 +90,7 @@ impl Outcome {
             if self.failed() { Phrase::RunFailed { tool } } else { Phrase::RunDone { tool } };
         let body = Body::text(config.at(self.call.address()).language.say(phrase))
             .and(Span::Literal(self.text.raw().to_owned()));
-        db.outbox().post(NewPost::notice(self.call.place.address, self.call.message), &body)
+        db.outbox().post(self.call.notice(), &body)
     }
 }
 
@@ -102,7 +102,7 @@ pub(super) fn report_unknown(db: &Db<'_>, config: &Config, call: &Call) -> Resul
     }
     let notice =
         config.at(call.address()).language.say(Phrase::OutcomeUnknown { tool: &call.tool });
-    db.outbox().post(NewPost::notice(call.place.address, call.message), &Body::text(notice))
+    db.outbox().post(call.notice(), &Body::text(notice))
 }
 
 fn keeps_evidence(config: &Config, call: &Call) -> bool {

@@ -43,6 +43,8 @@ commands! {
     Reminders "reminders" [("action", false)];
     Save "save" [("text", false)];
     Saved "saved" [("action", false)];
+    Report "report" [("reason", false)];
+    Undo "undo" [("id", false)];
     Forget "forget" [];
     Status "status" [];
     Grants "grants" [];

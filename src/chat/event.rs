@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::Sealed;
 use super::ids::NativeId;
-use super::{Body, CommandName, MessageId, Name, Place, Sender, Untrusted};
+use super::{Body, CommandName, MessageId, Name, Place, Sender, Untrusted, UserId};
 
 /// A message that has arrived.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,14 @@ pub struct Incoming {
     /// The channels and roles that `text` mentions by their ids.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mentioned: Vec<Mentioned>,
+}
+
+impl Incoming {
+    /// The message of this chat that it replies to, with its author, unless that is the bot.
+    pub fn replies_to(&self) -> Option<(MessageId, UserId)> {
+        let quote = self.quote.as_ref().filter(|quote| quote.id != self.id)?;
+        Some((quote.id, quote.author.as_ref()?.id))
+    }
 }
 
 /// A channel or a role that a message mentions.

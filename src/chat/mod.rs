@@ -7,6 +7,7 @@ mod event;
 mod finding;
 mod ids;
 mod inbox;
+mod moderation;
 mod place;
 mod platform;
 pub mod text;
@@ -22,6 +23,7 @@ pub use event::{
 pub use finding::{Account, Finding, Health};
 pub use ids::{Address, BadId, ChatId, MessageId, NativeId, UserId};
 pub use inbox::{Inbox, NotStored};
+pub use moderation::{Authority, Deed, Moderation, PlatformRole, Right, Survey};
 pub use place::{Audience, Captions, Place, PlaceKind, Sender, SenderKind};
 pub use platform::{
     Checkup, DownloadError, Envelope, Files, History, LookupFailed, Messenger, Places, Platform,

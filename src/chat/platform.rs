@@ -8,8 +8,8 @@ use jiff::Timestamp;
 
 use super::event::PastMessage;
 use super::{
-    Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, NativeId,
-    Network, Part, Place, Sender, UserId,
+    Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, Moderation,
+    NativeId, Network, Part, Place, Right, Sender, UserId,
 };
 
 /// One platform. Every one can post messages, and it says which other abilities it has.
@@ -47,6 +47,11 @@ pub trait Platform: Send + Sync {
 
     /// Its way to read what was said earlier, if it keeps that for bots.
     fn history(&self) -> Option<&dyn History> {
+        None
+    }
+
+    /// Its way to act on members and messages, if it has one.
+    fn moderation(&self) -> Option<&dyn Moderation> {
         None
     }
 
@@ -171,6 +176,11 @@ pub trait Checkup: Send + Sync {
 
     /// Looks over the bot's switches, and its rights in each of the `listed` groups or servers.
     async fn examine(&self, listed: &[NativeId]) -> Vec<Finding>;
+
+    /// Looks whether the bot holds `rights` in each of the `listed`, and gives the link that grants them.
+    async fn examine_rights(&self, _listed: &[NativeId], _rights: &[Right]) -> Vec<Finding> {
+        Vec::new()
+    }
 }
 
 /// Where one part of a post goes.

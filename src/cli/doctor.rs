@@ -31,6 +31,7 @@ pub async fn run(Listing { file, format }: Listing) -> Result<(), Failure> {
     let mut findings = vec![database, admins(&services.config)];
     for platform in &platforms {
         findings.extend(examine(&services.config, platform.as_ref()).await);
+        findings.extend(rights(&services, platform.as_ref()).await);
     }
     let offered = services.tools.offered_anywhere().await;
     for name in
@@ -100,6 +101,25 @@ pub async fn examine(config: &Config, platform: &dyn Platform) -> Vec<Finding> {
     let examined: Result<_, LookupFailed> = examined
         .unwrap_or_else(|_| Err(LookupFailed("it does not answer; check the network".into())));
     examined.unwrap_or_else(|cause| vec![Finding::new(subject, Health::Failed, cause)])
+}
+
+/// Whether the bot holds the rights on `platform` that the rules' tools need.
+async fn rights(services: &Services, platform: &dyn Platform) -> Vec<Finding> {
+    let mut tools = services.tools.all().await;
+    tools.retain(|tool| services.config.may_permit_somewhere(&tool.spec().name));
+    let rights = Vec::from_iter(
+        tools
+            .iter()
+            .filter_map(|tool| tool.effects().right)
+            .collect::<std::collections::BTreeSet<_>>(),
+    );
+    let Some(checkup) = platform.checkup().filter(|_| !rights.is_empty()) else {
+        return Vec::new();
+    };
+    let listed = services.config.listed(platform.network());
+    tokio::time::timeout(PLATFORM_PATIENCE, checkup.examine_rights(&listed, &rights))
+        .await
+        .unwrap_or_default()
 }
 
 /// Asks `model` one question that calls for a tool.

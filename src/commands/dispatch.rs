@@ -2,7 +2,7 @@
 
 use super::{
     Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, reminders,
-    saved, side_turn, status, stop, whoami,
+    report, saved, side_turn, status, stop, undo, whoami,
 };
 use crate::chat::{Answer, Body, Command, CommandName};
 use crate::gate::Choice;
@@ -84,6 +84,8 @@ impl Invocation<'_> {
             Name::Reminders => reminders::show_or_cancel(self),
             Name::Save => saved::save(self).await,
             Name::Saved => saved::show_or_delete(self),
+            Name::Report => report::file(self).await,
+            Name::Undo => undo::reverse_or_list(self),
             Name::Forget => forget::erase_caller(self).await,
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),

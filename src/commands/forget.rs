@@ -29,6 +29,7 @@ pub(super) async fn erase_caller(invocation: &Invocation<'_>) -> Result<Answer> 
         }
         // What waits behind a typed command in its own chat was said after it.
         db.arrivals().remove_all_of(person, report_to.map(|it| it.to.chat))?;
+        super::report::forget(db, invocation.config, person)?;
         db.forgetting().begin(person, report_to)
     })?;
     if report_to.is_some() {

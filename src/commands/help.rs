@@ -1,6 +1,7 @@
 //! `/help`.
 
 use super::Invocation;
+use super::undo::may_moderate;
 use crate::chat::{Answer, Body, CommandName};
 use crate::config::PlaceSettings;
 use crate::i18n::{Language, Phrase};
@@ -34,6 +35,10 @@ fn may_use(
         CommandName::Stop => true,
         CommandName::New => holds_role || command.place.is_dm(),
         CommandName::Revoke => holds_role || has_cards,
+        CommandName::Report => {
+            holds_role && settings.approvals.chat.is_some() && !command.place.is_dm()
+        }
+        CommandName::Undo => holds_role && may_moderate(*settings, caller),
         CommandName::Run => holds_role && has_tools,
         CommandName::Approve | CommandName::Deny | CommandName::Pending | CommandName::Grants => {
             holds_role && has_cards

@@ -11,11 +11,14 @@ mod memory;
 mod new;
 mod pause;
 mod reminders;
+mod report;
 mod saved;
 mod side_turn;
 mod status;
 mod stop;
+mod undo;
 mod whoami;
 
 pub use invocation::Commands;
 use invocation::Invocation;
+pub use report::{ReportButton, expire_reports};

@@ -1,18 +1,42 @@
 //! `/run`, `/solo`, `/catchup` and `/identity`: a turn beside the session's, in a transcript of its own.
 
 use super::Invocation;
-use crate::chat::{Answer, Untrusted};
-use crate::config::parse_duration;
+use crate::chat::{Address, Answer, Place, Untrusted};
+use crate::config::{Config, parse_duration};
 use crate::context::{Author, Entry, Said};
-use crate::domain::{Lane, Request, Work};
+use crate::domain::{Lane, Request, TranscriptId, Work};
 use crate::i18n::Phrase;
+use crate::policy::Member;
 use crate::services::{Bucket, Topic};
-use crate::store::Result;
+use crate::store::{Db, Result};
 use crate::time::ago;
 
 /// Queues a call that the caller typed.
 pub(super) fn run(invocation: &Invocation<'_>) -> Result<Answer> {
     enqueue(invocation, Work::Run(Untrusted::new(invocation.argument())))
+}
+
+/// Queues the call `line` about `place`, for someone who asks from the staff's chat `asked_in`.
+/// It runs there, with the roles and the rights that they have there.
+pub(super) fn run_from_afar(
+    db: &Db<'_>,
+    config: &Config,
+    caller: &Member,
+    place: &Place,
+    asked_in: Address,
+    line: String,
+) -> Result<TranscriptId> {
+    let request =
+        Request::new(caller.clone(), place.clone(), None, Work::Run(Untrusted::new(line)));
+    let request = Request { asked_in: Some(asked_in), urgent: true, ..request };
+    let transcript = db.transcripts().begin_side(
+        place,
+        &Author::from(&caller.sender),
+        config.at(place.address).persona,
+    )?;
+    db.turns()
+        .enqueue(Lane::of_side_requests(place.address, caller.id()), transcript, &request)
+        .map(|()| transcript)
 }
 
 /// Queues a question in a transcript of its own.
@@ -39,7 +63,8 @@ pub(super) fn identity(invocation: &Invocation<'_>) -> Result<Answer> {
     enqueue(invocation, Work::TestIdentity)
 }
 
-fn enqueue(invocation: &Invocation<'_>, work: Work) -> Result<Answer> {
+/// Queues `work` for the caller, within their rate.
+pub(super) fn enqueue(invocation: &Invocation<'_>, work: Work) -> Result<Answer> {
     let Invocation { commands, services, config, settings, caller, command } = invocation;
     let request = Request::new(caller.clone(), command.place.clone(), command.message, work);
     let request =

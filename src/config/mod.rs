@@ -46,4 +46,4 @@ pub use settings::{Limits, Settings};
 pub use situation::Situation;
 pub use tools::{PrivateHost, ShellConfig, WebConfig};
 pub use validators::Validator;
-pub use values::{WebUrl, parse_duration};
+pub use values::{WebUrl, parse_duration, parse_duration_or_zero};

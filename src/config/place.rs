@@ -118,6 +118,7 @@ impl<'a> PlaceSettings<'a> {
             message,
             roles: speaker.roles.named().map(str::to_owned).collect(),
             tools: None,
+            replies_to: None,
         }
     }
 

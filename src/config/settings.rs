@@ -136,6 +136,11 @@ pub struct Limits {
     pub concurrent_turns: Limit,
     /// For each person, in all chats together.
     pub reminders: Limit,
+    /// Platform actions, for each person who asks for them.
+    pub actions_per_hour: Limit,
+    /// The messages that one call may delete.
+    pub deleted_messages: Limit,
+    pub reports_per_hour: Limit,
     /// A message that is older when its turn comes is not answered.
     #[serde(deserialize_with = "duration")]
     pub stale_after: Duration,
@@ -151,6 +156,9 @@ impl Default for Limits {
             tool_rounds: Limit(20),
             concurrent_turns: Limit(16),
             reminders: Limit(20),
+            actions_per_hour: Limit(30),
+            deleted_messages: Limit(100),
+            reports_per_hour: Limit(5),
             stale_after: Duration::from_secs(30 * 60),
         }
     }

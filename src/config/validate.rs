@@ -235,11 +235,11 @@ impl Inspection<'_> {
         self.known_roles(&key("except"), &rule.except);
         let approvers = rule.approvers.as_deref().unwrap_or_default();
         self.known_roles(&key("approvers"), approvers);
-        let widens = !rule.free_args.is_empty() || rule.grant != GrantScope::Call;
+        let widens = !rule.free_args.is_empty() || rule.grant != GrantScope::Call || rule.lend;
         self.require(
             !widens || rule.action != Action::Deny,
             &key("action"),
-            "`free_args` and `grant` mean nothing in a rule that denies",
+            "`free_args`, `grant` and `lend` mean nothing in a rule that denies",
             "move them to the rule that allows or asks",
         );
         if rule.action == Action::Ask {

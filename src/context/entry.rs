@@ -246,6 +246,10 @@ impl Said {
             lines.push(format!("{NOTE}: {link} what {author} {verb}{id}:"));
             lines.push(quoted(&quote.text));
             lines.extend(quote.enclosures.iter().map(|it| it.render("that quoted message")));
+        } else if let Some((MessageId(id), author)) =
+            self.stamp.as_ref().and_then(|it| it.replies_to)
+        {
+            lines.push(format!("{NOTE}: the next message replies to message {id}, which the user with id {} wrote. Its words are left out.", author.id));
         }
         lines.extend(self.enclosures.iter().map(|it| it.render("the next message")));
         if self.forwarded {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::escape::NOTE;
-use crate::chat::MessageId;
+use crate::chat::{MessageId, UserId};
 
 /// More names than this would cost more tokens than the refusals that they spare.
 const MOST_TOOLS: usize = 20;
@@ -22,6 +22,10 @@ pub struct Stamp {
     /// A sentence on the tools that its sender would be refused, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tools: Option<String>,
+    /// The message that it replies to, and who wrote that. A moderator's "ban him" needs the ids even
+    /// where the words are left out, or have been deleted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replies_to: Option<(MessageId, UserId)>,
 }
 
 impl Stamp {

@@ -3,9 +3,10 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::NewPost;
 use super::capacity::Capacity;
 use super::ids::{PostId, TranscriptId, TurnId};
-use crate::chat::{Address, Mention, MessageId, Name, Place, Untrusted, UserId};
+use crate::chat::{Address, Mention, MessageId, Name, NativeId, Place, Right, Untrusted, UserId};
 use crate::policy::{Arguments, GrantScope, JudgedCall, Member, Need, Voice};
 
 /// How far a call has got.
@@ -70,12 +71,23 @@ pub struct Call {
     /// What the gateway has looked up for its card.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<Detail>,
+    /// The platform's right that it uses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub right: Option<Right>,
+    /// The staff's chat, if it was asked for from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked_in: Option<Address>,
 }
 
 impl Call {
     /// Where it was asked for.
     pub fn address(&self) -> Address {
         self.place.address
+    }
+
+    /// Where its requester is told what becomes of it.
+    pub fn notice(&self) -> NewPost {
+        NewPost::notice(self.asked_in.unwrap_or(self.address()), self.message)
     }
 
     /// The voices that may have steered it: after a replay, those that made it by themselves.
@@ -104,6 +116,18 @@ pub enum Detail {
     Note(Untrusted),
     /// The text of a reminder that the call would cancel.
     Reminder(Untrusted),
+    Role(NativeId, Name),
+    /// One message, with its author unless that is the bot, and its words if they are known.
+    Message {
+        id: MessageId,
+        author: Option<(UserId, Name)>,
+        text: Untrusted,
+    },
+    /// The messages that a purge deletes, and whether its period holds more than that.
+    Purge {
+        messages: Vec<MessageId>,
+        leaves_some: bool,
+    },
 }
 
 /// Why a call goes on a card each time, even if a rule allows it.
@@ -116,12 +140,14 @@ pub enum Caution {
     ChangesMemory,
     /// Not every voice behind it may cancel the reminder that it names.
     CancelsReminder,
+    /// It is a platform action, and nobody in the chat has asked for it.
+    JobActs,
 }
 
 impl Caution {
     /// Whether the requester's own press is not enough.
     pub fn is_for_admins(self) -> bool {
-        !matches!(self, Self::ChangesMemory | Self::CancelsReminder)
+        !matches!(self, Self::ChangesMemory | Self::CancelsReminder | Self::JobActs)
     }
 }
 

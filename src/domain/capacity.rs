@@ -34,7 +34,9 @@ impl Capacity {
             Self::Chat => true,
             Self::Delegate { .. } => effects.are_within(&[Effect::Writes]),
             Self::Job { only_reads: true, .. } => effects.are_within(&[]),
-            Self::Job { .. } => effects.are_within(&[Effect::Writes, Effect::Lasts]),
+            Self::Job { .. } => {
+                effects.are_within(&[Effect::Writes, Effect::Lasts, Effect::ActsOnPlatform])
+            }
         }
     }
 

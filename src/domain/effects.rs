@@ -1,5 +1,7 @@
 //! What a tool says that its calls may do.
 
+use crate::chat::Right;
+
 /// One kind of thing that a call may do besides reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -23,6 +25,8 @@ pub struct Effects {
     kinds: &'static [Effect],
     /// The arguments that only comment on a call, and do not change what it does.
     pub remarks: &'static [&'static str],
+    /// The platform's right that a call uses.
+    pub right: Option<Right>,
 }
 
 impl Effects {
@@ -41,7 +45,12 @@ impl Effects {
 
     /// These effects, and no argument that is only a remark.
     pub const fn of(kinds: &'static [Effect]) -> Self {
-        Self { kinds, remarks: &[] }
+        Self { kinds, remarks: &[], right: None }
+    }
+
+    /// Those of a platform action. Its `reason` is only a remark.
+    pub const fn using(right: Right) -> Self {
+        Self { kinds: &[Effect::ActsOnPlatform], remarks: &["reason"], right: Some(right) }
     }
 
     /// Whether a call has no effect beyond `allowed`.

@@ -11,6 +11,7 @@ mod ids;
 mod job;
 mod post;
 mod reminder;
+mod report;
 mod source;
 mod turn;
 
@@ -23,5 +24,6 @@ pub use ids::{PostId, TranscriptId, TurnId};
 pub use job::{JobRecord, JobState, Run, RunOutcome, RunRow, Stage};
 pub use post::{NewPost, Post, Shown, Wording};
 pub use reminder::Reminder;
+pub use report::{Report, Reporter, Response};
 pub use source::Source;
 pub use turn::{Lane, Request, Turn, Work};

@@ -64,6 +64,9 @@ pub struct Request {
     /// Whether its message is in the channel, although it is answered in a thread.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub opened_its_thread: bool,
+    /// The staff's chat, if the request was made there about `place`. Answers go there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked_in: Option<Address>,
 }
 
 impl Request {
@@ -87,6 +90,7 @@ impl Request {
             failures: 0,
             continues: None,
             opened_its_thread: false,
+            asked_in: None,
         }
     }
 
@@ -152,7 +156,8 @@ impl Turn {
 
     /// Where its answers go.
     pub fn reply(&self) -> NewPost {
-        let head = NewPost::written(self.address(), self.transcript, self.request.requester.id());
+        let to = self.request.asked_in.unwrap_or(self.address());
+        let head = NewPost::written(to, self.transcript, self.request.requester.id());
         NewPost { reply_to: self.request.message, urgent: self.request.urgent, ..head }
     }
 }

@@ -1,11 +1,14 @@
 //! A press on a card. `/approve` and `/deny` come here too.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 
 use super::audit::Event;
 use super::buttons::Choice;
 use super::posting::{show_closed, show_open};
 use super::refusal::Refusal;
+use super::rights::Clearance;
 use super::ruling::{rule, settles_alone};
 use super::withdraw::{Withdrawal, withdraw};
 use super::{Gate, audit, card, grants};
@@ -13,7 +16,7 @@ use crate::chat::{Place, Untrusted};
 use crate::config::Config;
 use crate::domain::{Call, CallState, Card};
 use crate::i18n::Phrase;
-use crate::policy::{Decision, Denial, GrantScope, Member};
+use crate::policy::{Decision, Denial, GrantScope, Member, Shortfall};
 use crate::store::{Db, Result};
 
 /// What came of a press.
@@ -25,6 +28,8 @@ pub enum PressResult {
     NotYours,
     NotGrantable,
     Unverified,
+    /// No approver may do on the platform what the call would.
+    LacksRight,
     Stale,
 }
 
@@ -38,6 +43,7 @@ impl PressResult {
             Self::NotYours => Phrase::PressNotYours,
             Self::NotGrantable => Phrase::PressNoGrant,
             Self::Unverified => Phrase::PressUnverified,
+            Self::LacksRight => Phrase::PressLacksRight,
             Self::Stale => Phrase::PressStale,
         }
     }
@@ -63,6 +69,8 @@ struct Ballot<'a> {
     /// The first of `calls`, which has the requester and the approvers of all.
     first: Call,
     card: Card,
+    /// For each platform action among `calls`, by its id.
+    clearances: &'a HashMap<String, Clearance>,
 }
 
 impl Gate {
@@ -88,6 +96,13 @@ impl Gate {
         if unsure && vote.choice != Choice::Deny {
             return Ok(PressResult::Unverified);
         }
+        let mut clearances = HashMap::new();
+        if vote.choice != Choice::Deny {
+            let actors: Vec<_> = earlier.iter().chain([presser]).map(Member::id).collect();
+            for call in self.store.read(|db| db.calls().on_card_of(&before, CallState::Pending))? {
+                clearances.insert(call.id.clone(), self.clearance(&call, &actors).await);
+            }
+        }
         self.store.write(|db| {
             let mut calls = db.calls().on_card_of(&before, CallState::Pending)?;
             for call in calls.iter_mut().filter(|_| !unsure) {
@@ -104,7 +119,15 @@ impl Gate {
                 return withdraw(db, config, &first, &Withdrawal::Expired)
                     .map(|()| PressResult::Stale);
             }
-            Ballot { config, vote: Vote { presser, ..vote }, calls, first, card }.cast(db)
+            Ballot {
+                config,
+                vote: Vote { presser, ..vote },
+                calls,
+                first,
+                card,
+                clearances: &clearances,
+            }
+            .cast(db)
         })
     }
 }
@@ -175,8 +198,14 @@ impl Ballot<'_> {
     }
 
     fn approve(self, db: &Db<'_>) -> Result<PressResult> {
-        let Self { config, vote: Vote { presser, place, choice, .. }, mut calls, first, card } =
-            self;
+        let Self {
+            config,
+            vote: Vote { presser, place, choice, .. },
+            mut calls,
+            first,
+            card,
+            clearances,
+        } = self;
         let grants = choice == Choice::Grant;
         if grants && !(card.grantable && settles_alone(config, presser, &first, &card.needs)) {
             return Ok(PressResult::NotGrantable);
@@ -190,6 +219,25 @@ impl Ballot<'_> {
         });
         approvers.push(presser.clone());
         let is_met = card.needs.iter().all(|need| need.is_met(&approvers, requester));
+        let actors: Vec<_> = approvers.iter().map(Member::id).collect();
+        for call in calls.iter().filter(|_| is_met) {
+            match clearances.get(&call.id).map(|it| it.check_actors(config, call, &actors)) {
+                Some(Err(Refusal::Policy(Denial::Unverified))) => {
+                    return Ok(PressResult::Unverified);
+                }
+                // The card stays open for someone who may. What nobody may do is refused when it is to run.
+                Some(Err(
+                    why @ Refusal::Rights {
+                        shortfall: Shortfall::LacksRight | Shortfall::IsOutranked,
+                        ..
+                    },
+                )) => {
+                    audit::call(db, call, Event::PressRefused, Some(presser), &why.reason())?;
+                    return Ok(PressResult::LacksRight);
+                }
+                _ => {}
+            }
+        }
         let (state, event) = if is_met {
             (CallState::Approved, Event::Approved)
         } else {

@@ -42,9 +42,12 @@ impl Gate {
             Ok(at) => at,
             Err(refusal) => return self.refuse(config, question.call, refusal),
         };
-        match inspector.inspect(&question.call).await {
-            Ok(details) => question.call.details = details,
-            Err(refusal) => return self.refuse(config, question.call, refusal),
+        // A platform action has been looked over already.
+        if question.call.right.is_none() {
+            match inspector.inspect(&question.call).await {
+                Ok(details) => question.call.details = details,
+                Err(refusal) => return self.refuse(config, question.call, refusal),
+            }
         }
         let pings = self.pings(config, at, &question).await?;
         let place = &question.call.place;
@@ -89,6 +92,9 @@ fn card_place(
     }
     if !fit_one_card([&call.arguments]) {
         return Err(Refusal::TooLongToShow);
+    }
+    if let Some(staff) = call.asked_in {
+        return Ok(staff);
     }
     // No approver is in a DM, and none can be called into a private thread.
     let is_for_staff = approvals.staff_only || call.place.kind != PlaceKind::Group;

@@ -112,6 +112,26 @@ impl<'a> CardText<'a> {
             Detail::Chat(at, title) => {
                 self.say(Phrase::CardChat { chat: &chat_caption(*at, title) })
             }
+            Detail::Role(id, name) => {
+                self.say(Phrase::CardRole { role: &format!("{} ({id})", name.as_str()) })
+            }
+            Detail::Message { id, author, text } => {
+                let who = &match author {
+                    Some((id, name)) => format!("{} ({id})", name.as_str()),
+                    None => self.config.at(self.first.address()).persona.name.clone(),
+                };
+                let id = &id.0.to_string();
+                match excerpt(text).as_str() {
+                    "" => self.say(Phrase::CardMessageUnread { id, who }),
+                    text => self.say(Phrase::CardMessage { id, who, text }),
+                }
+            }
+            Detail::Purge { messages, leaves_some: false } => {
+                self.say(Phrase::CardPurge { count: &messages.len().to_string() })
+            }
+            Detail::Purge { messages, .. } => {
+                self.say(Phrase::CardPurgePart { count: &messages.len().to_string() })
+            }
             Detail::Note(text) => self.say(Phrase::CardNote { text: &excerpt(text) }),
             Detail::Reminder(text) => self.say(Phrase::CardReminder { text: &excerpt(text) }),
         };
@@ -139,6 +159,7 @@ impl<'a> CardText<'a> {
                 (Some(Caution::LeavesAudience), _) => self.say(Phrase::CardLeavesAudience),
                 (Some(Caution::ChangesMemory), _) => self.say(Phrase::CardChangesMemory),
                 (Some(Caution::CancelsReminder), _) => self.say(Phrase::CardCancelsReminder),
+                (Some(Caution::JobActs), _) => self.say(Phrase::CardJobActs),
                 (None, Asked::ForDraft) => self.say(Phrase::CardWhyDraft),
                 (None, Asked::ForUnreadableLine) => self.say(Phrase::CardWhyUnreadable),
                 (None, Asked::ByRule) => self.say(Phrase::CardWhyRule),

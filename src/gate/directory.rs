@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::chat::{
-    Address, Badge, Mention, Name, Place, Platform, Platforms, Sender, SenderKind, UserId,
+    Address, Badge, Mention, Moderation, Name, Place, Platform, Platforms, Sender, SenderKind,
+    UserId,
 };
 use crate::config::Config;
 use crate::domain::Call;
@@ -31,6 +32,11 @@ impl Directory {
         self.0.get(at.chat.network)
     }
 
+    /// The way to act on members and messages at `at`, if its platform has one.
+    pub fn moderation(&self, at: Address) -> Option<&dyn Moderation> {
+        self.platform(at)?.moderation()
+    }
+
     /// `sender` with their roles in `place`. If a look-up fails the roles are marked unverified,
     /// and then no tool runs on their word.
     pub async fn member(&self, config: &Config, place: &Place, sender: Sender) -> Member {
@@ -55,6 +61,9 @@ impl Directory {
 
     /// Asks the platform which badges `user` holds in `place`. `None` if it does not say.
     pub async fn badges(&self, place: &Place, user: UserId) -> Option<Vec<Badge>> {
+        if user.network != place.address.chat.network {
+            return Some(Vec::new());
+        }
         let found = self.platform(place.address)?.standings()?.badges(place, user).await;
         found.inspect_err(|error| tracing::warn!(%user, %error, "cannot look up roles")).ok()
     }

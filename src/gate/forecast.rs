@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::literal::fit_one_card;
 use super::ruling::{bar, tighten};
 use super::{Proposal, Refusal, card, validator};
-use crate::chat::Place;
+use crate::chat::{Place, Right};
 use crate::config::{Config, Expectation, Situation};
 use crate::domain::Caution;
 use crate::i18n::Language;
-use crate::policy::{Action, Approvers, Arguments, Decision, JudgedCall, Roles, Voice};
+use crate::policy::{Action, Approvers, Arguments, Decision, JudgedCall, Need, Roles, Voice};
 use crate::store::{Db, Result};
 
 const UNLESS_REPLAYED: &str =
@@ -48,7 +48,14 @@ impl Forecast {
         let caution = proposal.caution(db, &place)?;
         let heard = voices.iter().map(|(_, roles)| Voice { speaker: None, roles: roles.clone() });
         let heard: Vec<_> = heard.collect();
-        let ruling = config.at(call.chat).rules.decide(requester, &heard, call);
+        let rules = config.at(call.chat).rules;
+        let would_borrow = |roles: &Roles| {
+            proposal.effects.right.is_some_and(Right::is_privileged) && !rules.lends(roles, call)
+        };
+        let mut ruling = rules.decide(requester, &heard, call);
+        if ruling.decision == Decision::Allow && heard.iter().any(|it| would_borrow(&it.roles)) {
+            ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
+        }
         let mut ruling = tighten(ruling, caution, None);
         let (result, reason) = match why_barred(config, db, requester, call, &ruling.decision)? {
             Some(why) => {
@@ -60,10 +67,17 @@ impl Forecast {
         let may_replay = result == Expectation::Confirm
             && !voices.is_empty()
             && config.at(call.chat).approvals.replay;
-        let reason = if may_replay { UNLESS_REPLAYED.to_owned() } else { reason };
+        let mut reason = if may_replay { UNLESS_REPLAYED.to_owned() } else { reason };
+        if result != Expectation::Deny
+            && proposal.effects.right.is_some()
+            && !rules.lends(requester, call)
+        {
+            reason.push_str(" Whoever's word it runs on must also hold the right on the platform.");
+        }
         let against = voices.iter().filter(|(_, roles)| {
             result == Expectation::Confirm
-                && config.at(call.chat).rules.decide(roles, &[], call).decision != Decision::Allow
+                && (would_borrow(roles)
+                    || rules.decide(roles, &[], call).decision != Decision::Allow)
         });
         Ok(Self {
             result,
@@ -128,6 +142,7 @@ fn in_words(decision: &Decision, caution: Option<Caution>) -> (Expectation, Stri
                 Some(Caution::LeavesAudience) => "it writes to another audience, and ",
                 Some(Caution::ChangesMemory) => "not every voice may change the note, and ",
                 Some(Caution::CancelsReminder) => "not every voice may cancel the reminder, and ",
+                Some(Caution::JobActs) => "a job would act on the platform, and ",
                 None => "",
             };
             let approvers = card::approvers(Language::English, needs);

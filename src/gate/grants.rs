@@ -94,6 +94,10 @@ impl Gate {
                 continue;
             }
             let grantor = self.approver_now(config, call, &grant.granted_in, &grant.grantor).await;
+            let actors = [grantor.id()];
+            if self.clearance(call, &actors).await.check_actors(config, call, &actors).is_err() {
+                continue;
+            }
             let stands =
                 self.store.read(|db| db.grants().current())?.iter().any(|it| it.id == grant.id);
             if stands && settles_alone(config, &grantor, call, needs) {

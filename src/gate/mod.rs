@@ -22,6 +22,7 @@ mod redeem;
 mod refusal;
 mod reminder;
 mod replay;
+mod rights;
 mod ruling;
 mod skill;
 mod standing;

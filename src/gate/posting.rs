@@ -3,7 +3,7 @@
 use super::card::CardText;
 use crate::chat::{Body, PlaceKind};
 use crate::config::Config;
-use crate::domain::{Call, CallState, Card, NewPost, TurnId};
+use crate::domain::{Call, CallState, Card, TurnId};
 use crate::i18n::Phrase;
 use crate::store::{Db, Result};
 /// Shows the card of `calls` with its buttons, wherever it is posted.
@@ -53,7 +53,8 @@ pub(super) fn write_card(db: &Db<'_>, config: &Config, mut calls: Vec<Call>) -> 
         db.calls().advance(call, CallState::Pending, CallState::Pending)?;
     }
     show_open(db, config, &calls)?;
-    match calls.first().filter(|call| card.at != call.address() && call.capacity.job().is_none()) {
+    match calls.first().filter(|call| card.at != call.notice().to && call.capacity.job().is_none())
+    {
         Some(call) if call.place.kind == PlaceKind::Group => {
             tell(db, config, call, Phrase::CardSentOn)
         }
@@ -64,6 +65,6 @@ pub(super) fn write_card(db: &Db<'_>, config: &Config, mut calls: Vec<Call>) -> 
 
 /// Answers the request behind `call` with `phrase`.
 pub(super) fn tell(db: &Db<'_>, config: &Config, call: &Call, phrase: Phrase) -> Result<()> {
-    let head = NewPost::notice(call.address(), call.message);
+    let head = call.notice();
     db.outbox().post(head, &Body::text(config.at(call.address()).language.say(phrase)))
 }

@@ -103,9 +103,16 @@ impl Proposal {
 
 /// The call that is stored for `proposal`, with the voices behind it.
 pub(super) fn stored(db: &Db<'_>, turn: &Turn, origin: Origin, proposal: Proposal) -> Result<Call> {
+    let job_acts = turn.request.capacity.job().is_some() && proposal.effects.right.is_some();
     Ok(Call {
         id: token::random(ID_LENGTH),
-        caution: proposal.caution(db, &turn.request.place)?,
+        caution: if job_acts {
+            Some(Caution::JobActs)
+        } else {
+            proposal.caution(db, &turn.request.place)?
+        },
+        right: proposal.effects.right,
+        asked_in: turn.request.asked_in,
         tool_digest: proposal.tool_digest(),
         tool: proposal.tool,
         arguments: proposal.arguments,

@@ -9,7 +9,7 @@ use super::withdraw::{Withdrawal, withdraw};
 use super::{Gate, validator};
 use crate::config::Config;
 use crate::domain::{Call, CallState};
-use crate::policy::{Decision, Denial, Need};
+use crate::policy::{Decision, Denial, Member, Need};
 use crate::store::Result;
 
 impl Gate {
@@ -22,7 +22,10 @@ impl Gate {
         proposal: Option<&Proposal>,
     ) -> Result<Option<Permit>> {
         let blocked = validator::check_call(&current.config(), &call).await;
+        let approvers: Vec<_> = call.approvers.iter().map(Member::id).collect();
+        let clearance = self.clearance(&call, &approvers).await;
         let config = &self.look_up_people(current, &mut call).await;
+        let blocked = blocked.or(clearance.check_actors(config, &call, &approvers).err());
         let is_unchanged = proposal.is_some_and(|it| {
             (&it.tool, &it.arguments, &it.tool_digest())
                 == (&call.tool, &call.arguments, &call.tool_digest)

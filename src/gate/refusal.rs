@@ -1,7 +1,7 @@
 //! Why a call did not run.
 
 use crate::i18n::{Language, Phrase};
-use crate::policy::Denial;
+use crate::policy::{Denial, Shortfall};
 
 /// Why the gate turned a call away.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,11 @@ pub enum Refusal {
     ToolChanged,
     KeepsFailing,
     NotInThisCapacity,
+    /// The platform's rights do not reach. `right` is the platform's own name for the one at stake.
+    Rights {
+        shortfall: Shortfall,
+        right: &'static str,
+    },
     /// The tool does not exist, or the arguments do not fit it.
     Invalid(String),
     /// What validators found.
@@ -46,6 +51,13 @@ impl Refusal {
             Self::ToolChanged => Phrase::WhyToolChanged,
             Self::NotInThisCapacity => Phrase::WhyCapacity,
             Self::KeepsFailing => Phrase::WhyKeepsFailing,
+            Self::Rights { shortfall, right } => match shortfall {
+                Shortfall::Protected => Phrase::WhyProtected,
+                Shortfall::BotLacksRight => Phrase::WhyBotLacksRight { right },
+                Shortfall::BotIsOutranked => Phrase::WhyBotOutranked,
+                Shortfall::LacksRight => Phrase::WhyLacksRight { right },
+                Shortfall::IsOutranked => Phrase::WhyOutranked,
+            },
             Self::Invalid(reason) | Self::Blocked(reason) | Self::SkillUnread(reason) => {
                 return reason.clone();
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::standing::voices_now;
 use super::{Arguments, Refusal};
-use crate::chat::{Address, SenderKind};
+use crate::chat::{Address, Right, SenderKind};
 use crate::config::Config;
 use crate::domain::{Call, Caution, Origin};
 use crate::policy::{
@@ -21,8 +21,14 @@ pub(super) fn rule(config: &Config, call: &Call) -> Ruling {
         return Ruling { decision, rules: Vec::new() };
     }
     let voices = voices_now(config, call.address(), call.steering_voices());
-    let ruling =
+    let mut ruling =
         config.at(call.address()).rules.decide(&call.requester.roles, &voices, call.judged());
+    if ruling.decision == Decision::Allow
+        && call.right.is_some()
+        && !voices_in_the_way(config, call).is_empty()
+    {
+        ruling.decision = Decision::Ask(vec![Need::one_of(Approvers::Requester)]);
+    }
     let is_person = call.requester.sender.kind == SenderKind::Person;
     tighten(ruling, call.caution, (!is_person).then_some(overseers))
 }
@@ -62,7 +68,11 @@ pub(super) fn voices_in_the_way<'a>(config: &Config, call: &'a Call) -> Vec<&'a 
                 let decide = |roles: &Roles| {
                     rules.decide(roles, &[], call.judged()).decision == Decision::Allow
                 };
-                !*allowed.entry(standing.roles).or_insert_with_key(decide)
+                // Only the requester's rights on the platform are looked up, so nobody else counts as holding any.
+                let would_borrow = call.right.is_some_and(Right::is_privileged)
+                    && standing.id() != Some(call.requester.id())
+                    && !rules.lends(&standing.roles, call.judged());
+                would_borrow || !*allowed.entry(standing.roles).or_insert_with_key(decide)
             },
         )
     };

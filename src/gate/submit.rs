@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::ask::Question;
 use super::proposal::{Inspector, Submission, stored};
+use super::rights::Clearance;
 use super::ruling::{bar_call, rule};
 use super::verdict::Verdict;
 use super::{
@@ -13,7 +14,7 @@ use super::{
 use crate::chat::text::{first_chars, shorten};
 use crate::config::Config;
 use crate::domain::{Call, CallState, Caution, Origin, Turn};
-use crate::policy::{Decision, Need};
+use crate::policy::{Approvers, Decision, Need};
 use crate::store::Result;
 
 /// How much of a refused call's arguments the audit log keeps.
@@ -24,6 +25,26 @@ enum Judgement {
     Allow,
     Ask(Vec<Need>),
     Refuse(Refusal),
+}
+
+impl Judgement {
+    /// Whether the platform's rights allow for it. Those of approvers are checked when they press.
+    fn check_rights(
+        &self,
+        config: &Config,
+        call: &Call,
+        clearance: &Clearance,
+    ) -> std::result::Result<(), Refusal> {
+        match self {
+            Self::Refuse(_) => Ok(()),
+            Self::Ask(needs) if needs.iter().any(|it| it.approvers != Approvers::Requester) => {
+                clearance.check_bot()
+            }
+            Self::Allow | Self::Ask(_) => {
+                clearance.check_actors(config, call, &[call.requester.id()])
+            }
+        }
+    }
 }
 
 impl Gate {
@@ -45,15 +66,19 @@ impl Gate {
         if !is_within_capacity {
             return self.refuse(&config, call, Refusal::NotInThisCapacity);
         }
-        if !matches!(judgement, Judgement::Refuse(_))
-            && !validator::of_call(&config, &call).is_empty()
-        {
-            if let Some(refusal) = validator::check_call(&config, &call).await {
-                return self.refuse(&config, call, refusal);
+        let mut clearance = Clearance::NotNeeded;
+        let has_checks = call.right.is_some() || !validator::of_call(&config, &call).is_empty();
+        if has_checks && !matches!(judgement, Judgement::Refuse(_)) {
+            match self.run_checks(&config, &mut call, inspector).await {
+                Ok(found) => clearance = found,
+                Err(refusal) => return self.refuse(&config, call, refusal),
             }
-            // A validator takes time, in which rights may have changed.
+            // The checks take time, in which roles may have changed.
             config = self.look_up_people(current, &mut call).await;
             judgement = self.judge(&config, turn, &mut call, target)?;
+        }
+        if let Err(refusal) = judgement.check_rights(&config, &call, &clearance) {
+            judgement = Judgement::Refuse(refusal);
         }
         match judgement {
             Judgement::Refuse(refusal) => self.refuse(&config, call, refusal),
@@ -69,6 +94,23 @@ impl Gate {
                 }
             },
         }
+    }
+
+    /// Runs the validators of `call`. For a platform action it also looks up what that names, and
+    /// how its requester stands there.
+    async fn run_checks(
+        &self,
+        config: &Config,
+        call: &mut Call,
+        inspector: &dyn Inspector,
+    ) -> std::result::Result<Clearance, Refusal> {
+        if let Some(refusal) = validator::check_call(config, call).await {
+            return Err(refusal);
+        }
+        if call.right.is_some() {
+            call.details = inspector.inspect(call).await?;
+        }
+        Ok(self.clearance(call, &[call.requester.id()]).await)
     }
 
     /// Also records in `call` which rules decided it, and why it needs a card if a note is at stake.

@@ -9,7 +9,7 @@ use super::refusal::Refusal;
 use crate::chat::{Body, Mention, SenderKind, Span, Untrusted};
 use crate::config::Config;
 use crate::context::Entry;
-use crate::domain::{Call, CallState, NewPost, Origin, RunOutcome, Work};
+use crate::domain::{Call, CallState, Origin, RunOutcome, Work};
 use crate::i18n::{Language, Phrase};
 use crate::policy::Member;
 use crate::store::{Db, Result};
@@ -46,7 +46,8 @@ pub fn withdraw(db: &Db<'_>, config: &Config, call: &Call, how: &Withdrawal<'_>)
     }
     let language = config.at(call.address()).language;
     show_closed(db, config, &calls, &config.masker.mask(&how.ending(language)))?;
-    let sees_the_card = was_pending && call.card.as_ref().is_some_and(|it| it.at == call.address());
+    let sees_the_card =
+        was_pending && call.card.as_ref().is_some_and(|it| it.at == call.notice().to);
     tell_the_requester(db, language, &calls, how, sees_the_card)?;
     match call.origin {
         Origin::Draft if event == Event::Denied => {
@@ -90,7 +91,7 @@ fn tell_the_requester(
             not_run(&language.say(Phrase::PressDenied))
         }
     };
-    db.outbox().post(NewPost::notice(call.address(), call.message), &notice)
+    db.outbox().post(call.notice(), &notice)
 }
 
 fn tell_the_model(

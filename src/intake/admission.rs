@@ -9,9 +9,9 @@ use super::bot_streaks::BotStreaks;
 use super::overhearing;
 use super::quotes::{Cited, cite};
 use super::settling::Settling;
-use crate::chat::{Incoming, SenderKind};
+use crate::chat::{Incoming, MessageId, SenderKind, UserId};
 use crate::config::{Config, PlaceSettings};
-use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said};
+use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said, Stamp};
 use crate::domain::{Lane, NewPost, Request, Work};
 use crate::i18n::Phrase;
 use crate::policy::{Member, Voice};
@@ -49,6 +49,7 @@ impl Admission {
             .store
             .read(|db| Settling::of(db, settings, &message))?
             .filter(|_| attention != Attention::Overheard);
+        let replies_to = message.replies_to();
         let cited = cite(&self.store, &self.access.directory, config, &mut message).await?;
         let at = message.place.address;
         let id = message.id;
@@ -63,7 +64,7 @@ impl Admission {
             urgent: attention == Attention::Addressed && settings.is_staff(&requester),
             wants_thread,
             quoted_attachments,
-            ..request(settings, message, requester, attention, quote)
+            ..request(settings, message, requester, attention, (quote, replies_to))
         };
         let person = request.requester.id();
         // Spent once, however often the disk refuses the message.
@@ -202,11 +203,11 @@ fn request(
     message: Incoming,
     requester: Member,
     attention: Attention,
-    quote: Option<Quoted>,
+    (quote, replies_to): (Option<Quoted>, Option<(MessageId, UserId)>),
 ) -> Request {
     let Incoming { id, place, text, sent_at, forwarded, attachments, mentioned, .. } = message;
     let is_borrowed = forwarded || !mentioned.is_empty();
-    let stamp = Some(settings.stamp(&requester, Some(id), sent_at));
+    let stamp = Some(Stamp { replies_to, ..settings.stamp(&requester, Some(id), sent_at) });
     let enclosures = attachments.iter().map(Enclosure::unopened).collect();
     let author = Author::from(&requester.sender);
     let entry = Entry::Said(Said {

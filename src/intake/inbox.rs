@@ -12,6 +12,7 @@ use crate::chat::{
     Address, Answer, ChatId, Command, Inbox, Incoming, MessageId, NativeId, Network, NotStored,
     Place, Press, Sender, UserId,
 };
+use crate::commands::ReportButton;
 use crate::domain::Arrival;
 use crate::gate::{Gate, Vote, parse_button};
 use crate::i18n::Phrase;
@@ -27,6 +28,16 @@ pub struct Intake {
     pub look_ups: Arc<LookUps>,
 }
 
+impl Intake {
+    /// Takes a message or a typed command.
+    async fn take_written(&self, arrival: Arrival) -> Result<(), StoreError> {
+        let directory = &self.reception.admission.access.directory;
+        super::sighting::note(&self.store, directory, &self.services.get().config, &arrival)
+            .await?;
+        self.look_ups.take(arrival).await
+    }
+}
+
 #[async_trait]
 impl Inbox for Intake {
     async fn message(&self, message: Incoming) -> Result<(), NotStored> {
@@ -35,7 +46,7 @@ impl Inbox for Intake {
             Some(code) => {
                 take_claim(&self.store, &self.services, &services.config, &message, code)?
             }
-            None => self.look_ups.take(Arrival::Message(message)).await?,
+            None => self.take_written(Arrival::Message(message)).await?,
         }
         Ok(())
     }
@@ -43,7 +54,7 @@ impl Inbox for Intake {
     async fn command(&self, command: Command) -> Result<Answer, NotStored> {
         Ok(match command.message {
             Some(_) => {
-                self.look_ups.take(Arrival::Command(command)).await.map(|()| Answer::Accepted)?
+                self.take_written(Arrival::Command(command)).await.map(|()| Answer::Accepted)?
             }
             None => self.reception.command(command).await?,
         })
@@ -63,6 +74,14 @@ impl Inbox for Intake {
             .directory
             .member(config, &press.place, press.sender)
             .await;
+        if let Some(button) = ReportButton::parse(&press.data) {
+            let phrase = self
+                .reception
+                .commands
+                .press_on_report(config, button, &presser, &press.place)
+                .await?;
+            return Ok(settings.language.say(phrase));
+        }
         let phrase = match parse_button(&press.data) {
             None => Phrase::PressStale,
             Some(_) if settings.blocks(&presser) => Phrase::PressNotYours,

@@ -11,6 +11,7 @@ mod overhearing;
 mod quotes;
 mod reception;
 mod settling;
+mod sighting;
 
 pub use access::AccessCheck;
 pub use admission::Admission;

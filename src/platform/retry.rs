@@ -27,6 +27,22 @@ pub async fn beside_if_slow(work: impl Future<Output = ()> + Send + 'static) {
     let _ = tokio::time::timeout(PATIENCE, tokio::spawn(work)).await;
 }
 
+/// Makes a request that must not take effect twice. It is repeated only after a short rate limit.
+pub async fn once<F>(mut request: impl FnMut() -> F) -> Result<(), SendError>
+where
+    F: Future<Output = Result<(), SendError>>,
+{
+    const LONGEST_WAIT: Duration = Duration::from_secs(10);
+    for _ in 0..2 {
+        let outcome = request().await;
+        match outcome.as_ref().err().and_then(SendError::retry_after) {
+            Some(wait) if wait <= LONGEST_WAIT => tokio::time::sleep(wait).await,
+            _ => return outcome,
+        }
+    }
+    request().await
+}
+
 /// Makes a request that is safe to repeat, at most `tries` times.
 pub async fn repeat<T, F>(tries: u32, mut request: impl FnMut() -> F) -> Result<T, SendError>
 where

@@ -91,6 +91,14 @@ impl Policy {
             .collect()
     }
 
+    /// Whether the bot lends its own rights for `call` to someone who holds `roles`. One rule that
+    /// allows is enough for a call, while each rule that asks must be met.
+    pub fn lends(&self, roles: &Roles, call: JudgedCall<'_>) -> bool {
+        let rules = self.deciding(roles, call);
+        rules.iter().any(|rule| rule.lend)
+            && rules.iter().all(|rule| rule.lend || rule.action == Action::Allow)
+    }
+
     /// What a grant of `call` would cover. It is the whole tool only if every deciding rule says so.
     pub fn grant_scope(&self, roles: &Roles, call: JudgedCall<'_>) -> GrantScope {
         let rules = self.deciding(roles, call);

@@ -1,5 +1,6 @@
 //! Roles, rules, voices, and the one decision that they add up to. No I/O.
 
+mod authority;
 mod coverage;
 mod decide;
 mod need;
@@ -11,6 +12,7 @@ mod secrets;
 mod shell_line;
 mod voice;
 
+pub use authority::{Exercise, Shortfall};
 pub use coverage::{Cell, Coverage, Survey};
 pub use decide::{Decision, Denial, Policy, Ruling};
 pub use need::{Approvers, Need};

@@ -49,6 +49,9 @@ pub struct Rule {
     pub free_args: Vec<String>,
     #[serde(default)]
     pub grant: GrantScope,
+    /// Whether a platform action may run on the bot's rights alone.
+    #[serde(default)]
+    pub lend: bool,
 }
 
 /// What "Allow for 1 hour" covers.

@@ -17,6 +17,7 @@ const SETTLE: &str = "
     DELETE FROM meta WHERE key GLOB 'checkpoint *';
     DELETE FROM inbox;
     DELETE FROM outbox;
+    DELETE FROM reports;
     DELETE FROM grants;";
 
 impl Store {

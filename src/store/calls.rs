@@ -24,6 +24,12 @@ impl Calls<'_> {
     pub fn advance(&self, call: &Call, from: CallState, to: CallState) -> Result<bool> {
         let sql = "UPDATE calls SET state = ?, call = ? WHERE id = ? AND state = ?";
         self.announce(call);
+        // Details hold other people's names and words, which must not outlast their `/forget`.
+        let has_ended =
+            !matches!(to, CallState::Pending | CallState::Approved | CallState::Running);
+        let bare = (has_ended && !call.details.is_empty())
+            .then(|| Call { details: Vec::new(), ..call.clone() });
+        let call = bare.as_ref().unwrap_or(call);
         Ok(self.db.run(sql, params![to.as_str(), Json(call), call.id, from.as_str()])? > 0)
     }
 

@@ -20,6 +20,7 @@ macro_rules! subject {
     };
 }
 
+mod actions;
 mod arrivals;
 mod audit;
 mod backup;
@@ -47,10 +48,12 @@ mod passages;
 mod pins;
 mod prompt_notes;
 mod reminders;
+mod reports;
 mod room;
 mod saved_answers;
 mod search;
 mod seen;
+mod sightings;
 mod skill_drafts;
 mod skills;
 mod sources;
@@ -64,6 +67,7 @@ mod usage;
 mod voices;
 mod words;
 
+pub use actions::Reversible;
 pub use audit::Order;
 pub use claims::Claim;
 pub use database::{AFTER_FAILURE, Db, Store, Wake};
@@ -77,6 +81,7 @@ pub use pins::Pin;
 pub use room::{Keeping, Stored};
 pub use saved_answers::SavedAnswer;
 pub use search::Found;
+pub use sightings::Sighting;
 pub use skill_drafts::SkillDraft;
 pub use skills::{SkillRecord, SkillVersion};
 pub use terms::Terms;

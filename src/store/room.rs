@@ -100,6 +100,21 @@ impl RoomMessages<'_> {
             .collect())
     }
 
+    /// The words of the message `id`, if they are kept anywhere.
+    pub fn words_of(&self, chat: ChatId, id: MessageId) -> Result<Option<Untrusted>> {
+        let sql = "SELECT content ->> '$.text' FROM room_messages WHERE message = ?1 AND (session = ?2 OR session GLOB ?2 || '/*')";
+        let kept =
+            self.db.one(sql, params![id, Address::from(chat)], |row| row.get::<_, String>(0))?;
+        let in_transcripts = self.db.erasure().traces_of(chat, id)?.into_iter().find_map(|trace| {
+            match trace.entry {
+                Entry::Said(said) if trace.is_quote => said.quote.map(|quote| quote.text),
+                Entry::Said(said) => Some(said.text),
+                _ => None,
+            }
+        });
+        Ok(kept.map(Untrusted::new).or(in_transcripts))
+    }
+
     /// Whether `message` is from before its sender asked to be forgotten.
     pub fn is_forgotten(&self, message: &PastMessage) -> Result<bool> {
         let sql = "SELECT count(*) FROM forgotten WHERE person = ? AND at >= ?";

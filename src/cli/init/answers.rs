@@ -35,6 +35,7 @@ pub struct Answers {
     pub name: String,
     pub claim_code: String,
     pub documents: Option<PathBuf>,
+    pub moderates: bool,
     api_url: Option<String>,
 }
 
@@ -70,6 +71,7 @@ impl Answers {
             name: "Agent".into(),
             claim_code: token::random(16),
             documents: None,
+            moderates: false,
             api_url,
         }
     }
@@ -110,6 +112,7 @@ impl Answers {
             api_url = self.api_url.as_ref().map(|url| line("api_url", url)).unwrap_or_default(),
             list = if self.service == Service::Telegram { "chats" } else { "guilds" },
             claim = CLAIM_CODE,
+            moderation = if self.moderates { include_str!("moderation.toml") } else { "" },
             timezone = Value::from(jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC")),
             documents = Value::from(&*documents.to_string_lossy()),
         )

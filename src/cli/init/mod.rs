@@ -47,6 +47,9 @@ pub struct Options {
     /// A folder of documents to answer from. With --name it is not asked for
     #[arg(long, value_name = "DIR")]
     docs: Option<String>,
+    /// Let moderators have the bot time out, ban, delete and pin. With --name it is not asked about
+    #[arg(long)]
+    moderation: bool,
     /// Contact neither the platform nor the model
     #[arg(long)]
     offline: bool,
@@ -73,6 +76,9 @@ pub async fn run(options: Options) -> Result<(), Failure> {
         }
     }
     while let Step::Rejected(cause) = ask_documents(&options, &mut questions, &mut answers)? {
+        questions.reject(&cause)?;
+    }
+    while let Step::Rejected(cause) = ask_moderation(&options, &mut questions, &mut answers)? {
         questions.reject(&cause)?;
     }
     for (name, text) in [(PERSONA, DEFAULT_PERSONA), (DIGEST_SKILL, DIGEST_INSTRUCTIONS)] {
@@ -198,6 +204,27 @@ fn ask_documents(
         )));
     };
     answers.documents = Some(folder);
+    Ok(Step::Accepted)
+}
+
+/// Asks whether to write the rules for moderation.
+fn ask_moderation(
+    options: &Options,
+    questions: &mut Questions,
+    answers: &mut Answers,
+) -> Result<Step, Failure> {
+    questions.begin();
+    let given = options
+        .moderation
+        .then(|| "yes".to_owned())
+        .or(options.name.as_ref().map(|_| String::new()));
+    let question = "May moderators have the bot time out, ban, delete and pin? yes or no [no]";
+    answers.moderates =
+        match questions.ask_optional(given, question)?.map(|it| it.to_lowercase()).as_deref() {
+            Some("y" | "yes") => true,
+            Some("n" | "no") | None => false,
+            Some(_) => return Ok(Step::Rejected("answer yes or no".into())),
+        };
     Ok(Step::Accepted)
 }
 

@@ -19,6 +19,9 @@ pub fn remedy(code: u32) -> &'static str {
         40067 => "; turn off Require Tags in the forum, or name one of its posts",
         50001 => "; give the bot View Channel there",
         50013 => "; give the bot the permissions that docs/discord.md lists",
+        60003 => {
+            "; this server requires two-factor authentication on the account that owns the bot"
+        }
         160_005 => "; unlock the thread, or give the bot Manage Threads",
         _ => "",
     }

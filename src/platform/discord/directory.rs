@@ -29,6 +29,11 @@ enum Entry {
 }
 
 impl Directory {
+    /// The bot's id, once the gateway has said it.
+    pub fn me(&self) -> Option<Id> {
+        self.me
+    }
+
     /// Whether `user` is the bot.
     pub fn is_me(&self, user: Id) -> bool {
         self.me == Some(user)

@@ -21,6 +21,7 @@ use super::wire::{Event, Id, Interaction, InteractionData, Message};
 use super::{history, inbound, outbound, places};
 use crate::chat::{
     ChatId, Command, CommandName, Inbox, MessageId, Name, Network, Place, Press, SendError, Sender,
+    Untrusted,
 };
 use crate::platform::retry::{beside_if_slow, repeat, until_stored};
 use crate::platform::typed::Heard;
@@ -276,25 +277,33 @@ impl Dispatcher<'_> {
             let name = interaction.channel.as_ref().and_then(|it| it.name.as_deref());
             place.title = Name::new(name.unwrap_or_default());
         }
-        Some(match &interaction.data {
+        let (name, argument, quote) = match &interaction.data {
             InteractionData::Press { custom_id } => {
-                Action::Press(Press { data: custom_id.clone(), place, sender })
+                return Some(Action::Press(Press { data: custom_id.clone(), place, sender }));
+            }
+            InteractionData::Report { target_id, resolved } => {
+                let quote = inbound::quote(
+                    resolved.messages.get(target_id)?,
+                    interaction.guild_id,
+                    &self.directory.lock(),
+                );
+                (CommandName::Report, Untrusted::default(), Some(quote))
             }
             InteractionData::Command { name, options } => {
                 let name = CommandName::parse(name)?;
-                let argument = inbound::argument(name, options);
-                let sent_at = inbound::sent_at(interaction.id);
-                Action::Command(Command {
-                    name,
-                    argument,
-                    place,
-                    sender,
-                    message: None,
-                    quote: None,
-                    sent_at,
-                })
+                (name, inbound::argument(name, options), None)
             }
-        })
+        };
+        let sent_at = inbound::sent_at(interaction.id);
+        Some(Action::Command(Command {
+            name,
+            argument,
+            place,
+            sender,
+            message: None,
+            quote,
+            sent_at,
+        }))
     }
 
     async fn place(

@@ -5,9 +5,10 @@ use serde_json::Value;
 use serenity::model::permissions::Permissions;
 
 use super::bot::Discord;
+use super::permissions::{behind, held, items, text};
 use super::rest::{Rest, Route};
 use super::socket::{REMEDY, Socket};
-use crate::chat::{Account, Finding, Health, SendError, Stopped};
+use crate::chat::{Account, Finding, Health, NativeId, Right, SendError, Stopped};
 
 /// The least that every feature needs.
 const NEEDED: Permissions = Permissions::VIEW_CHANNEL
@@ -40,26 +41,60 @@ async fn get(rest: &Rest, path: String) -> Result<Value, CheckError> {
     })
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> + Clone {
-    value.as_array().into_iter().flatten()
-}
-
 /// The bot's name, and the link that invites it.
 pub async fn account(rest: &Rest) -> Result<Account, CheckError> {
     let application = get(rest, "oauth2/applications/@me".into()).await?;
+    Ok(Account {
+        name: text(&application["name"]).to_owned(),
+        invite: invitation(&application, NEEDED),
+    })
+}
+
+fn invitation(application: &Value, permissions: Permissions) -> String {
     let query = format!(
         "client_id={}&scope=bot+applications.commands&permissions={}",
         text(&application["id"]),
-        NEEDED.bits()
+        permissions.bits()
     );
-    Ok(Account {
-        name: text(&application["name"]).to_owned(),
-        invite: format!("https://discord.com/oauth2/authorize?{query}"),
-    })
+    format!("https://discord.com/oauth2/authorize?{query}")
+}
+
+/// Whether the bot holds `rights` in each channel of `guilds` that it can write in. `examine` tells
+/// of a server that cannot be read.
+pub async fn rights(rest: &Rest, guilds: &[NativeId], rights: &[Right]) -> Vec<Finding> {
+    let Ok(application) = get(rest, "oauth2/applications/@me".into()).await else {
+        return Vec::new();
+    };
+    let link =
+        invitation(&application, rights.iter().map(|&it| behind(it).0).chain([NEEDED]).collect());
+    let mut findings = vec![Finding::new(
+        "Discord rights",
+        Health::Ok,
+        format!("this link grants those that the rules need: {link}"),
+    )];
+    for guild in guilds {
+        let Ok(server) = server(rest, guild.number()).await else { continue };
+        let written_in: Vec<_> =
+            server.channels.iter().filter(|(_, held)| held.send_messages()).collect();
+        let lacks = rights.iter().filter_map(|&right| {
+            let (permission, name) = behind(right);
+            match &written_in
+                .iter()
+                .filter(|(_, held)| !held.contains(permission))
+                .collect::<Vec<_>>()[..]
+            {
+                [] => None,
+                all if all.len() == written_in.len() => Some(name.to_owned()),
+                [(channel, _), ..] => Some(format!("{name} (in #{channel}, for one)")),
+            }
+        });
+        let lacks = lacks.collect::<Vec<_>>().join(", ");
+        if !lacks.is_empty() {
+            let detail = format!("the rules need rights that the bot lacks: {lacks}; open {link}");
+            findings.push(Finding::new(format!("Discord server {guild}"), Health::Warning, detail));
+        }
+    }
+    findings
 }
 
 /// Tries the application's settings, the socket, and each of `guilds`.
@@ -191,35 +226,17 @@ async fn server(rest: &Rest, guild: i64) -> Result<Server, CheckError> {
     let roles = get(rest, format!("guilds/{guild}/roles")).await?;
     let channels = get(rest, format!("guilds/{guild}/channels")).await?;
     let everyone = guild.to_string();
-    let holders = [
-        vec![everyone.as_str()],
-        items(&member["roles"]).map(text).collect(),
-        vec![text(&me["id"])],
-    ];
     let written_in =
         items(&channels).filter(|it| TEXT_CHANNELS.iter().any(|kind| it["type"] == *kind));
     let channels = written_in
         .map(|it| {
-            (text(&it["name"]).to_owned(), held(&holders, &roles, &it["permission_overwrites"]))
+            (
+                text(&it["name"]).to_owned(),
+                held(&everyone, &member, &roles, &it["permission_overwrites"]),
+            )
         })
         .collect();
     Ok(Server { roles, channels })
-}
-
-/// `holders` are the ids of @everyone, of the bot's roles and of the bot, in the order that overwrites apply.
-fn held(holders: &[Vec<&str>; 3], roles: &Value, overwrites: &Value) -> Permissions {
-    let sum = |list: &Value, ids: &[&str], key: &str| {
-        let own = items(list).filter(|it| ids.contains(&text(&it["id"])));
-        own.map(|it| Permissions::from_bits_truncate(text(&it[key]).parse().unwrap_or(0)))
-            .collect::<Permissions>()
-    };
-    let base = sum(roles, &holders.concat(), "permissions");
-    if base.administrator() {
-        return Permissions::all();
-    }
-    holders.iter().fold(base, |held, ids| {
-        (held - sum(overwrites, ids, "deny")) | sum(overwrites, ids, "allow")
-    })
 }
 
 #[cfg(test)]

@@ -83,7 +83,8 @@ pub fn message(
     if let Some(typed) = typed.filter(|it| !incoming.forwarded && it.bot.is_none())
         && let Some(name) = CommandName::parse(typed.name)
         // A card shows `/approve ID` to be copied, and a pasted command arrives as plain text.
-        && (direct || matches!(name, CommandName::Approve | CommandName::Deny))
+// So does `/report` in a reply, which a slash command cannot be.
+&& (direct || matches!(name, CommandName::Approve | CommandName::Deny) || (name == CommandName::Report && incoming.quote.is_some()))
     {
         return Some(typed.command(name, &incoming));
     }
@@ -155,7 +156,8 @@ pub fn opening(message: &Message) -> Option<&Message> {
     Some(pointed_to.unwrap_or(message)).filter(|it| it.id == message.channel_id)
 }
 
-fn quote(message: &Message, guild: Option<Id>, directory: &Directory) -> Quote {
+/// `message` as another one would quote it.
+pub fn quote(message: &Message, guild: Option<Id>, directory: &Directory) -> Quote {
     let Words { text, borrowed, .. } = words(message, directory);
     Quote {
         id: MessageId(message.id.0.into()),

@@ -15,7 +15,9 @@ mod handover;
 mod history;
 mod inbound;
 mod interaction;
+mod moderation;
 mod outbound;
+mod permissions;
 mod places;
 mod queue;
 mod rest;
@@ -26,6 +28,7 @@ mod socket;
 #[cfg(test)]
 mod starter_tests;
 mod starters;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -43,8 +46,8 @@ use super::markup;
 use super::pace::UNPACED_EDITS;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, Checkup, DownloadError, Envelope, Files, Finding,
-    History, Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, PlaceKind,
-    Places, Platform, SendError, Standings, Stopped, Threads, UserId,
+    History, Inbox, LookupFailed, MessageId, Messenger, Moderation, NativeId, Network, Part, Place,
+    PlaceKind, Places, Platform, Right, SendError, Standings, Stopped, Threads, UserId,
 };
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
@@ -86,6 +89,10 @@ impl Platform for Discord {
     }
 
     fn history(&self) -> Option<&dyn History> {
+        Some(self)
+    }
+
+    fn moderation(&self) -> Option<&dyn Moderation> {
         Some(self)
     }
 
@@ -188,6 +195,10 @@ impl Checkup for Discord {
     async fn examine(&self, listed: &[NativeId]) -> Vec<Finding> {
         let listed = &Vec::from_iter(listed.iter().map(|id| id.number()));
         examine::examine(self, listed).await
+    }
+
+    async fn examine_rights(&self, listed: &[NativeId], rights: &[Right]) -> Vec<Finding> {
+        examine::rights(&self.rest, listed, rights).await
     }
 }
 

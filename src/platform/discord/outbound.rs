@@ -80,7 +80,7 @@ pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Val
     body
 }
 
-/// The slash commands, as they are registered.
+/// The slash commands and the entry in a message's menu, as they are registered.
 pub fn commands() -> Value {
     let command = |command: &CommandName| {
         let options = command.arguments().iter().map(|(name, required)| {
@@ -96,5 +96,7 @@ pub fn commands() -> Value {
             "integration_types": [0],
         })
     };
-    CommandName::ALL.iter().map(command).collect()
+    let in_a_messages_menu =
+        json!({ "type": 3, "name": "Report to staff", "contexts": [0], "integration_types": [0] });
+    CommandName::ALL.iter().map(command).chain([in_a_messages_menu]).collect()
 }

@@ -21,6 +21,8 @@ use crate::platform::request::{self, Reply};
 /// Discord's firewall asks for this form.
 const USER_AGENT: &str = concat!("DiscordBot (doorkeep, ", env!("CARGO_PKG_VERSION"), ")");
 
+const REASON_CHARS: usize = 500;
+
 /// A client for Discord's REST API, which keeps to its rate limits.
 pub struct Rest {
     client: Client,
@@ -48,12 +50,14 @@ pub struct Route {
     major: i64,
     path: String,
     query: Option<String>,
+    /// For the server's audit log, percent-encoded.
+    reason: Option<String>,
 }
 
 impl Route {
     /// A route to `path`. Routes with the same `name` and `major` share a rate limit.
     pub fn new(name: &'static str, method: Method, major: i64, path: String) -> Self {
-        Self { name, method, major, path, query: None }
+        Self { name, method, major, path, query: None, reason: None }
     }
 
     /// A route to `rest`, which is a path below `channel`.
@@ -64,6 +68,11 @@ impl Route {
     /// The same route with a query string.
     pub fn with_query(self, query: String) -> Self {
         Self { query: Some(query), ..self }
+    }
+
+    /// The same route with a note for the server's audit log.
+    pub fn with_reason(self, reason: &str) -> Self {
+        Self { reason: Some(percent_encoded(&shorten(reason, REASON_CHARS))), ..self }
     }
 
     fn bucket(&self) -> Scope {
@@ -223,7 +232,10 @@ impl Rest {
             url.query_pairs_mut().extend_pairs(url::form_urlencoded::parse(query.as_bytes()));
         }
         let request = self.client.request(route.method.clone(), url);
-        let request = request.header(reqwest::header::USER_AGENT, USER_AGENT);
+        let mut request = request.header(reqwest::header::USER_AGENT, USER_AGENT);
+        if let Some(reason) = &route.reason {
+            request = request.header("x-audit-log-reason", reason);
+        }
         if route.answers_interaction() {
             return request;
         }
@@ -234,7 +246,9 @@ impl Rest {
         let request = self.begin(route);
         match body {
             Some(body) => request.json(body),
-            None if route.method == Method::POST => request.header(CONTENT_LENGTH, 0),
+            None if [Method::POST, Method::PUT].contains(&route.method) => {
+                request.header(CONTENT_LENGTH, 0)
+            }
             None => request,
         }
     }
@@ -272,6 +286,11 @@ impl Rest {
         let error = request::refusal(reply.status, refusal.explain(reply.status), retry_after);
         Err(Failure { code: refusal.code, error })
     }
+}
+
+/// `text` as it can stand in a path or a header.
+pub fn percent_encoded(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
 }
 
 fn parse<T: DeserializeOwned>(answer: &[u8]) -> Result<T, Failure> {

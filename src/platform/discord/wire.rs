@@ -290,11 +290,22 @@ pub enum InteractionData {
     Press {
         custom_id: String,
     },
+    /// The bot's one entry in the menu of a message.
+    Report {
+        target_id: Id,
+        resolved: Resolved,
+    },
     Command {
         name: String,
         #[serde(default)]
         options: Vec<CommandOption>,
     },
+}
+
+/// What a command names, in full.
+#[derive(Deserialize)]
+pub struct Resolved {
+    pub messages: std::collections::HashMap<Id, Message>,
 }
 
 /// One argument of a slash command.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::inbound::chat_id;
 use super::wire::File;
 use crate::chat::text::shorten;
-use crate::chat::{DownloadError, SendError, Stopped, TextFile};
+use crate::chat::{DownloadError, NativeId, SendError, Stopped, TextFile};
 use crate::config::{TelegramConfig, WebUrl};
 use crate::platform::attachment::{self, TRANSFER_TIMEOUT};
 use crate::platform::request::{self, Reply};
@@ -105,6 +105,12 @@ impl Api {
             token: token.into(),
             token_env: config.token_env.clone(),
         })
+    }
+
+    /// The bot's id, with which its token begins.
+    pub fn own_id(&self) -> NativeId {
+        let id = self.token.expose_secret().split(':').next().and_then(|id| id.parse().ok());
+        id.unwrap_or(NativeId::new(0))
     }
 
     /// The error for a token that Telegram refuses, with the remedy.

@@ -1,11 +1,14 @@
 //! Looks the bot's set-up over. It never polls, which would disturb a gateway that is running.
 
+use std::collections::BTreeSet;
+
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::api::Api;
-use crate::chat::{Account, Finding, Health, SendError, Stopped};
+use super::survey;
+use crate::chat::{Account, Finding, Health, NativeId, Right, SendError, Stopped};
 
 const PRIVACY: &str = "privacy mode is on, so it hears no mentions in a group where it is not an admin; \
     send @BotFather /setprivacy, choose Disable, and add the bot to the group again";
@@ -65,6 +68,39 @@ pub async fn examine(api: &Api, groups: &[i64]) -> Vec<Finding> {
             format!("Telegram group {group}"),
             standing.and_then(|it| can_serve(&it, hears_all)),
         ));
+    }
+    findings
+}
+
+/// Whether the bot holds those of `rights` that only an admin has, in each of `groups`. `examine`
+/// tells of a group that cannot be read.
+pub async fn rights(api: &Api, groups: &[NativeId], rights: &[Right]) -> Vec<Finding> {
+    let for_admins = rights.iter().filter(|&&it| it.is_privileged() && it != Right::Roles);
+    let needed: BTreeSet<_> = for_admins.map(|&it| survey::behind(it)).collect();
+    let Some(account) = account(api).await.ok().filter(|_| !needed.is_empty()) else {
+        return Vec::new();
+    };
+    let asked: Vec<_> = needed.iter().map(|(field, _)| field.trim_start_matches("can_")).collect();
+    let link = format!("{}&admin={}", account.invite, asked.join("+"));
+    let mut findings = vec![Finding::new(
+        "Telegram rights",
+        Health::Ok,
+        format!("this link grants those that the rules need: {link}"),
+    )];
+    for &group in groups {
+        let Ok(Some(member)) = survey::member(api, group, api.own_id()).await else { continue };
+        let lacks: Vec<_> = needed
+            .iter()
+            .filter(|(field, _)| member[field] != true)
+            .map(|(_, name)| *name)
+            .collect();
+        if !lacks.is_empty() {
+            let detail = format!(
+                "the rules need rights that the bot lacks: {}; open {link}",
+                lacks.join(", ")
+            );
+            findings.push(Finding::new(format!("Telegram group {group}"), Health::Warning, detail));
+        }
     }
     findings
 }

@@ -9,10 +9,12 @@ mod examine;
 mod gather;
 mod inbound;
 mod media;
+mod moderation;
 mod outbound;
 mod paste;
 mod poll;
 mod rich;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod updates;
@@ -28,8 +30,8 @@ pub use self::bot::Telegram;
 use super::markup;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, ChatId, Checkup, DownloadError, Envelope, Files,
-    Finding, Inbox, LookupFailed, MessageId, Messenger, NativeId, Network, Part, Place, Platform,
-    SendError, Sender, Standings, Stopped, Threads, UserId,
+    Finding, Inbox, LookupFailed, MessageId, Messenger, Moderation, NativeId, Network, Part, Place,
+    Platform, Right, SendError, Sender, Standings, Stopped, Threads, UserId,
 };
 
 #[async_trait]
@@ -55,6 +57,10 @@ impl Platform for Telegram {
     }
 
     fn standings(&self) -> Option<&dyn Standings> {
+        Some(self)
+    }
+
+    fn moderation(&self) -> Option<&dyn Moderation> {
         Some(self)
     }
 
@@ -148,6 +154,10 @@ impl Checkup for Telegram {
     async fn examine(&self, listed: &[NativeId]) -> Vec<Finding> {
         let listed = &Vec::from_iter(listed.iter().map(|id| id.number()));
         examine::examine(&self.api, listed).await
+    }
+
+    async fn examine_rights(&self, listed: &[NativeId], rights: &[Right]) -> Vec<Finding> {
+        examine::rights(&self.api, listed, rights).await
     }
 }
 
