@@ -7,13 +7,13 @@ use secrecy::ExposeSecret;
 use crate::agent::{SendMessage, reminder_tools};
 use crate::backend::{Models, Transcriber};
 use crate::config::Config;
-use crate::services::{Services, StartError, Throttle};
+use crate::services::{Bucket, Services, StartError, Throttle};
 use crate::store::{Db, Result, Store};
 use crate::token::digest;
 use crate::tools::{
-    BuiltIn, McpServer, Registry, Tool, Workspaces, chat_read_tool, delegate_tool, file_tools,
-    history_tools, knowledge_tool, memory_tools, permission_tools, shell_tool, skill_tools,
-    web_search_tool, web_tool,
+    BuiltIn, FileSend, McpServer, Registry, Tool, Workspaces, chat_read_tool, delegate_tool,
+    file_tools, history_tools, knowledge_tool, memory_tools, permission_tools, shell_tool,
+    skill_tools, web_search_tool, web_tool,
 };
 
 /// Makes the models and the tools of `config`, and starts its MCP servers. It takes over from `old`
@@ -61,6 +61,9 @@ fn built_in_tools(
     throttle: &Arc<Throttle>,
 ) -> Vec<Arc<dyn Tool>> {
     let mut tools = file_tools(&workspaces);
+    let posts = throttle.clone();
+    let admits = Box::new(move |person| posts.admits(person, Bucket::Posts));
+    tools.push(FileSend { workspaces: workspaces.clone(), admits }.into_tool());
     tools.extend(shell_tool(config, workspaces));
     tools.push(web_tool());
     tools.extend(web_search_tool(config));

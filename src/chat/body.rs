@@ -107,14 +107,20 @@ pub struct Part {
     pub pings: Vec<Mention>,
     pub buttons: Vec<Button>,
     /// Uploaded with `text` as its caption. A part that has one is never edited.
-    pub file: Option<TextFile>,
+    pub file: Option<OutgoingFile>,
 }
 
-/// A text that goes out as a file.
+/// A file that goes out with a message.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct TextFile {
+pub struct OutgoingFile {
     pub name: String,
-    pub text: String,
+    /// A part's digest reads it as text, which a long answer is.
+    #[serde(rename = "text", serialize_with = "as_text")]
+    pub bytes: Vec<u8>,
+}
+
+fn as_text<S: serde::Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&String::from_utf8_lossy(bytes))
 }
 
 /// A formatted range of `Part::text`, in UTF-16 units.

@@ -32,6 +32,15 @@ pub struct Incoming {
     pub mentioned: Vec<Mentioned>,
 }
 
+/// Someone's joining a group or a server.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Join {
+    /// Where the platform announced it.
+    pub place: Place,
+    pub newcomer: Sender,
+    pub at: Timestamp,
+}
+
 /// A channel or a role that a message mentions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mentioned {

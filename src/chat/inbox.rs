@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 
 use super::{
-    Address, Answer, ChatId, Command, Incoming, MessageId, NativeId, Network, Place, Press, Sender,
-    UserId,
+    Address, Answer, ChatId, Command, Incoming, Join, MessageId, NativeId, Network, Place, Press,
+    Sender, UserId,
 };
 
 /// The core as an adapter sees it. `Ok` means stored or deliberately ignored, and only then may
@@ -29,6 +29,9 @@ pub trait Inbox: Send + Sync {
 
     /// `sender` has given a group the title that `place` holds.
     async fn renamed(&self, place: Place, sender: Sender) -> Result<(), NotStored>;
+
+    /// Someone has joined. A platform may tell of one join in several ways.
+    async fn joined(&self, join: Join) -> Result<(), NotStored>;
 
     /// A group has a new id, as when it becomes a supergroup.
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored>;

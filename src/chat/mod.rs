@@ -13,11 +13,12 @@ pub mod text;
 
 pub use badge::Badge;
 pub use body::{
-    Body, Button, Colour, Mention, Part, Sealed, Span, Style, StyleKind, TextFile, clock,
+    Body, Button, Colour, Mention, OutgoingFile, Part, Sealed, Span, Style, StyleKind, clock,
 };
 pub use command::CommandName;
 pub use event::{
-    Answer, Attachment, AttachmentKind, Command, Incoming, Mentioned, PastMessage, Press, Quote,
+    Answer, Attachment, AttachmentKind, Command, Incoming, Join, Mentioned, PastMessage, Press,
+    Quote,
 };
 pub use finding::{Account, Finding, Health};
 pub use ids::{Address, BadId, ChatId, MessageId, NativeId, UserId};

@@ -86,6 +86,11 @@ pub trait Messenger: Send + Sync {
         false
     }
 
+    /// The most bytes that a part's file may have. `None` if the platform takes no files.
+    fn largest_upload(&self) -> Option<u64> {
+        None
+    }
+
     /// Replaces text and buttons. An edit that changes nothing succeeds.
     async fn edit(&self, at: Address, message: MessageId, part: &Part) -> Result<(), SendError>;
 
@@ -149,6 +154,8 @@ pub trait History: Send + Sync {
 pub trait Places: Send + Sync {
     /// The group, channel or thread at `address`. `None` if there is none that the bot can see.
     async fn place(&self, address: Address) -> Result<Option<Place>, LookupFailed>;
+    /// As `place`, from what the platform has told already, so it never waits.
+    fn known_place(&self, address: Address) -> Option<Place>;
 }
 
 /// Looks up the standing that the platform gives people.

@@ -60,6 +60,8 @@ pub struct ChatConfig {
     /// How long whoever was just answered needs no mention.
     #[serde(default, deserialize_with = "duration_or_off")]
     pub follow_up: Option<Duration>,
+    /// What is posted when someone joins.
+    pub welcome: Option<String>,
 }
 
 /// Which messages the agent answers in a chat.

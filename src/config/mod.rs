@@ -28,6 +28,7 @@ mod validate_model;
 mod validate_skills;
 mod validators;
 mod values;
+mod welcome;
 
 pub use console::ConsoleConfig;
 pub use jobs::{JobConfig, Rubric};
@@ -47,3 +48,4 @@ pub use situation::Situation;
 pub use tools::{PrivateHost, ShellConfig, WebConfig};
 pub use validators::Validator;
 pub use values::{WebUrl, parse_duration};
+pub use welcome::Welcome;

@@ -8,6 +8,7 @@ use super::chats::{AnswerMode, ChatConfig, ChatKey};
 use super::knowledge::KnowledgeSource;
 use super::schedule::Zone;
 use super::settings::{Access, Approvals};
+use super::welcome::Welcome;
 use super::{Config, Limits, Settings};
 use crate::chat::{Address, CommandName, MessageId, Place, Sender, SenderKind};
 use crate::context::Stamp;
@@ -103,6 +104,11 @@ impl<'a> PlaceSettings<'a> {
     /// How long whoever was just answered needs no mention.
     pub fn follow_up(&self) -> Duration {
         self.chat(|chat| chat.follow_up).unwrap_or_default()
+    }
+
+    /// What is posted when someone joins.
+    pub fn welcome(&self) -> Option<Welcome<'a>> {
+        self.chat(|chat| chat.welcome.as_deref()).map(Welcome)
     }
 
     /// `at` as the model is told it.

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::chats::ChatKey;
 use super::jobs::DEFAULT_RUBRIC;
 use super::values::Listed;
 use super::{Api, Config, JobConfig, ModelConfig, Rubric, Settings};
-use crate::chat::{ChatId, NativeId, Network, Place};
+use crate::chat::{Address, ChatId, NativeId, Network, Place};
 use crate::policy::Action;
 
 impl Config {
@@ -59,6 +60,14 @@ impl Settings {
         let in_channel =
             place.address.chat.network == Network::DISCORD && place.address.thread.is_none();
         in_channel && !place.is_dm() && self.discord.as_ref().is_some_and(|it| it.auto_thread)
+    }
+
+    /// The chats whose own tables have a `welcome`, in the order of their ids.
+    pub fn chats_with_a_welcome(&self) -> impl Iterator<Item = Address> {
+        self.chats.iter().filter_map(|(key, chat)| match key {
+            ChatKey::One(address) if chat.welcome.is_some() => Some(*address),
+            _ => None,
+        })
     }
 
     /// What the bot serves on `network`, or `None` if that has no table.

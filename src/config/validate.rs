@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::chats::{ChatConfig, MOST_RECENT};
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
+use super::welcome::Welcome;
 use super::{Settings, fallback};
 use crate::chat::{Address, Name};
 use crate::policy::{ADMIN, Action, EVERYONE, GrantScope, OUTSIDE, Rule};
@@ -203,6 +204,7 @@ impl Inspection<'_> {
 
     fn chat(&mut self, table: &str, chat: &ChatConfig) {
         self.known_model(&["chats", table, "model"], chat.model.as_deref());
+        self.found.extend(chat.welcome.as_deref().and_then(|it| Welcome(it).mistake(table)));
         let remedy = format!("use {MOST_RECENT} or less, or `listen = true` to keep every message");
         self.require(
             chat.recent <= Some(MOST_RECENT),

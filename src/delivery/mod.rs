@@ -3,6 +3,8 @@
 mod job_notices;
 mod reminders;
 mod retry;
+mod uploads;
+mod welcomes;
 mod worker;
 
 pub use job_notices::tell_approvers;

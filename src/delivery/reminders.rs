@@ -76,7 +76,7 @@ impl Delivery {
     }
 
     /// A platform that this run leaves out lists no chats, so its posts wait in the outbox.
-    fn may_post(&self, config: &Config, place: &Place) -> bool {
+    pub(super) fn may_post(&self, config: &Config, place: &Place) -> bool {
         match self.directory.platform(place.address) {
             Some(_) => config.serves(place),
             None => !config.at(place.address).is_off(),

@@ -7,7 +7,9 @@ use tracing::Instrument;
 use super::job_notices::report_lost_post;
 use super::retry::{RISKY_REPEATS, SAFE_REPEATS, persist};
 use crate::chat::text::first_chars;
-use crate::chat::{Address, Body, Envelope, MessageId, Messenger, Part, SendError, Span, TextFile};
+use crate::chat::{
+    Address, Body, Envelope, MessageId, Messenger, OutgoingFile, Part, SendError, Span,
+};
 use crate::config::Config;
 use crate::domain::{CallState, Post, PostId, Shown};
 use crate::gate::{Directory, Refusal, Withdrawal, withdraw};
@@ -46,7 +48,10 @@ impl Delivery {
             return Ok(Queue::Empty);
         };
         let span = tracing::error_span!("post", chat = %at);
-        self.deliver(platform.messenger(), post).instrument(span).await?;
+        match self.store.read(|db| db.uploads().of(post.id))? {
+            Some(file) => self.upload(platform.messenger(), post, file).instrument(span).await?,
+            None => self.deliver(platform.messenger(), post).instrument(span).await?,
+        }
         Ok(Queue::MayHaveMore)
     }
 
@@ -152,7 +157,7 @@ fn with_a_file(language: Language, body: &Body, parts: &[Part]) -> Option<[Part;
         Span::Literal(text) if text.chars().count() > FILE_FROM_CHARS => Some(("output.txt", text)),
         _ => None,
     })?;
-    let file = Some(TextFile { name: name.into(), text: text.clone() });
+    let file = Some(OutgoingFile { name: name.into(), bytes: text.clone().into_bytes() });
     let caption = language.say(Phrase::RestInFile);
     Some([parts.first()?.clone(), Part { text: caption, file, ..Part::default() }])
 }

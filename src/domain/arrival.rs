@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Address, Command, Incoming, MessageId, Place, Sender};
+use crate::chat::{Address, Command, Incoming, Join, MessageId, Place, Sender};
 
 /// An event whose order within its chat matters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +16,7 @@ pub enum Arrival {
         at: Address,
         messages: Vec<MessageId>,
     },
+    Join(Join),
     /// The group has a new title, which `place` holds.
     Rename {
         place: Place,
@@ -30,6 +31,7 @@ impl Arrival {
             Self::Message(Incoming { place, .. })
             | Self::Edit(Incoming { place, .. })
             | Self::Command(Command { place, .. })
+            | Self::Join(Join { place, .. })
             | Self::Rename { place, .. } => &mut place.address,
             Self::Deletion { at, .. } => at,
         }
@@ -45,6 +47,7 @@ impl Arrival {
             }
             Self::Edit(Incoming { place, sender, .. })
             | Self::Command(Command { place, sender, .. })
+            | Self::Join(Join { place, newcomer: sender, .. })
             | Self::Rename { place, sender } => vec![(place, sender)],
             Self::Deletion { .. } => Vec::new(),
         }

@@ -168,6 +168,9 @@ phrases! {
     "reminder-set" ReminderSet { id };
     "reminder-due" ReminderDue;
     "reminder-late" ReminderLate;
+    "welcome-others" WelcomeOthers { count };
+    "file-not-sent" FileNotSent { why };
+    "file-unconfirmed" FileUnconfirmed;
     "reminder-cancelled" ReminderCancelled { id };
     "reminder-elsewhere" ReminderElsewhere;
     "reminders-listed" RemindersListed { shown, count };

@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use super::claim::{code_in, take_claim};
 use super::{LookUps, Reception};
 use crate::chat::{
-    Address, Answer, ChatId, Command, Inbox, Incoming, MessageId, NativeId, Network, NotStored,
-    Place, Press, Sender, UserId,
+    Address, Answer, ChatId, Command, Inbox, Incoming, Join, MessageId, NativeId, Network,
+    NotStored, Place, Press, Sender, UserId,
 };
 use crate::domain::Arrival;
 use crate::gate::{Gate, Vote, parse_button};
@@ -85,6 +85,10 @@ impl Inbox for Intake {
 
     async fn renamed(&self, place: Place, sender: Sender) -> Result<(), NotStored> {
         Ok(self.look_ups.take(Arrival::Rename { place, sender }).await?)
+    }
+
+    async fn joined(&self, join: Join) -> Result<(), NotStored> {
+        Ok(self.look_ups.take(Arrival::Join(join)).await?)
     }
 
     async fn moved(&self, from: ChatId, to: ChatId) -> Result<(), NotStored> {

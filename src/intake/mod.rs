@@ -6,6 +6,7 @@ mod bot_streaks;
 mod claim;
 mod edits;
 mod inbox;
+mod joins;
 mod look_ups;
 mod overhearing;
 mod quotes;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::admission::Admission;
-use super::edits;
+use super::{edits, joins};
 use crate::chat::{Answer, Body, Command, Incoming, Place, Sender};
 use crate::commands::Commands;
 use crate::config::Config;
@@ -32,6 +32,9 @@ impl Reception {
             Arrival::Edit(message) => self.edit(&services, message).await,
             Arrival::Deletion { at, messages } => edits::delete(&self.store, at.chat, &messages),
             Arrival::Command(command) => self.command(command).await.map(drop),
+            Arrival::Join(join) => {
+                joins::admit(&self.store, &self.admission.access.directory, config, join).await
+            }
             Arrival::Rename { place, sender } => self.rename(config, &place, sender).await,
         }
     }
@@ -69,6 +72,9 @@ impl Reception {
                 settings.hears(&message.sender)
                     && self.admission.access.is_listed(config, &message.place)
                     && (may_add_to_one || self.admission.attention(settings, message)?.is_some())
+            }
+            Arrival::Join(join) => {
+                joins::destination(&self.admission.access.directory, config, join).is_some()
             }
             Arrival::Edit(message) => config.serves(&message.place),
             Arrival::Command(_) | Arrival::Deletion { .. } | Arrival::Rename { .. } => true,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use reqwest::{RequestBuilder, multipart};
 
-use crate::chat::{Attachment, AttachmentKind, DownloadError, Name, TextFile};
+use crate::chat::{Attachment, AttachmentKind, DownloadError, Name, OutgoingFile};
 use crate::net;
 
 pub const TRANSFER_TIMEOUT: Duration = Duration::from_secs(60);
@@ -48,6 +48,11 @@ pub async fn download(request: RequestBuilder, most: usize) -> Result<Vec<u8>, D
 }
 
 /// The file as a part of a multipart form.
-pub fn form_part(file: &TextFile) -> multipart::Part {
-    multipart::Part::text(file.text.clone()).file_name(file.name.clone())
+pub fn form_part(file: &OutgoingFile) -> multipart::Part {
+    multipart::Part::bytes(file.bytes.clone()).file_name(file.name.clone())
+}
+
+/// How long an upload may take: the usual time, and what its size needs at 2 Mbit/s.
+pub fn upload_timeout(file: &OutgoingFile) -> Duration {
+    TRANSFER_TIMEOUT + Duration::from_secs(file.bytes.len() as u64 / 250_000)
 }

@@ -14,7 +14,7 @@ pub enum Bucket {
     Messages,
     Commands,
     Presses,
-    /// What `send_message` posts for them.
+    /// What `send_message` and `file_send` post for them.
     Posts,
     /// Messages from this minute since the epoch, which an outage has held back.
     Backlog(i64),

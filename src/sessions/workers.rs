@@ -47,6 +47,7 @@ pub struct Workers {
     held_back: DashMap<Address, HashSet<Lane>>,
     rested: Notify,
     reminder_added: Notify,
+    newcomer_added: Notify,
 }
 
 impl Workers {
@@ -62,6 +63,7 @@ impl Workers {
             held_back: DashMap::new(),
             rested: Notify::new(),
             reminder_added: Notify::new(),
+            newcomer_added: Notify::new(),
         }
     }
 
@@ -78,6 +80,9 @@ impl Workers {
         self.wake(Duty::Erasures);
         self.tasks.spawn(self.clone().dispatch(wakes));
         self.tasks.spawn(self.clone().watch_cards());
+        let workers = self.clone();
+        self.tasks
+            .spawn(async move { workers.delivery.watch_newcomers(&workers.newcomer_added).await });
         let workers = self.clone();
         self.tasks
             .spawn(async move { workers.delivery.watch_reminders(&workers.reminder_added).await });
@@ -112,6 +117,7 @@ impl Workers {
                 Wake::Turns(lane) => self.wake(Duty::Turns(lane)),
                 Wake::Posts(address) => self.wake(Duty::Posts(address)),
                 Wake::Erasures => self.wake(Duty::Erasures),
+                Wake::Newcomers => self.newcomer_added.notify_one(),
                 Wake::Reminders => self.reminder_added.notify_one(),
                 Wake::Cards => self.sessions.agent.cards.notify(),
             }

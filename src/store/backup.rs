@@ -16,6 +16,7 @@ const SETTLE: &str = "
     DELETE FROM entries WHERE turn IN (SELECT id FROM inbox);
     DELETE FROM meta WHERE key GLOB 'checkpoint *';
     DELETE FROM inbox;
+    UPDATE newcomers SET name = NULL;
     DELETE FROM outbox;
     DELETE FROM grants;";
 

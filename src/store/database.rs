@@ -30,6 +30,8 @@ pub enum Wake {
     Erasures,
     /// A reminder has been set.
     Reminders,
+    /// Someone waits for a welcome.
+    Newcomers,
 }
 
 /// The database, and the only way to begin a transaction on it.

@@ -33,6 +33,7 @@ impl Forgetting<'_> {
         self.unquote(person)?;
         self.db.room().forget(person)?;
         self.db.gaps().forget(person)?;
+        self.db.newcomers().forget(person)?;
         self.db.saved_answers().forget(person)?;
         let calls = "DELETE FROM calls WHERE state IN ('denied', 'expired', 'done', 'unknown')
                      AND call ->> '$.requester.sender.id' = ?";

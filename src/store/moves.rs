@@ -4,19 +4,21 @@ use super::{Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 8] = [
+const COLUMNS: [(&str, &str); 9] = [
     ("transcripts", "session"),
     ("transcripts", "audience"),
     ("memories", "audience"),
     ("search_scopes", "audience"),
     ("inbox", "lane"),
+    ("newcomers", "address"),
     ("reminders", "audience"),
     ("gaps", "audience"),
     ("saved_answers", "audience"),
 ];
-const IN_JSON: [(&str, &str, &str); 4] = [
+const IN_JSON: [(&str, &str, &str); 5] = [
     ("transcripts", "place", "$.address"),
     ("inbox", "request", "$.place.address"),
+    ("newcomers", "place", "$.address"),
     ("calls", "call", "$.place.address"),
     ("reminders", "place", "$.address"),
 ];

@@ -28,6 +28,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("migrations/011_rooms.sql"),
     include_str!("migrations/012_knowledge.sql"),
     include_str!("migrations/013_reminders.sql"),
+    include_str!("migrations/014_members.sql"),
 ];
 
 /// Refuses a database that has been cut to nothing, which SQLite would take for a new one. That

@@ -71,6 +71,7 @@ impl Upkeep<'_> {
     /// Deletes the bookkeeping that is too old to matter.
     pub fn tidy(&self) -> Result<()> {
         let long_ago = now() - REMEMBERED;
+        self.db.newcomers().expire()?;
         self.db.run("DELETE FROM seen WHERE at < ?", [long_ago])?;
         self.db.run("DELETE FROM spending WHERE day < ?", [long_ago / DAY])?;
         self.db.run("DELETE FROM sources WHERE at < ?", [now() - DAY])?;

@@ -154,7 +154,7 @@ impl BuiltIn for FileList {
 }
 
 /// Does `work` on a thread that may block, in the workspace of the call's audience.
-async fn in_workspace<T: Send + 'static>(
+pub(super) async fn in_workspace<T: Send + 'static>(
     workspaces: &Arc<Workspaces>,
     call: &Call,
     path: &str,
@@ -174,7 +174,8 @@ async fn in_workspace<T: Send + 'static>(
     })?
 }
 
-fn inside(path: &str) -> Result<WorkspacePath, ToolError> {
+/// `path` in normal form, unless it leaves the workspace.
+pub(super) fn inside(path: &str) -> Result<WorkspacePath, ToolError> {
     WorkspacePath::parse(path).map_err(|why| {
         ToolError::new("check", why, "give a path within the workspace, such as notes/todo.txt")
     })
@@ -215,7 +216,8 @@ fn outside(text: String) -> Output {
     Output::new(text, true)
 }
 
-fn failed(step: &'static str, path: &WorkspacePath, error: &io::Error) -> ToolError {
+/// `error` with a hint for the model.
+pub(super) fn failed(step: &'static str, path: &WorkspacePath, error: &io::Error) -> ToolError {
     let hint = match error.kind() {
         ErrorKind::NotFound => "file_list shows what there is",
         ErrorKind::IsADirectory => "name a file, not a folder",

@@ -3,6 +3,7 @@
 mod built_in;
 mod chat_read;
 mod delegate;
+mod file_send;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzzing;
@@ -11,6 +12,7 @@ mod knowledge;
 mod mcp;
 mod memory;
 mod permission;
+mod pictures;
 mod registry;
 mod shell;
 mod skills;
@@ -22,6 +24,7 @@ mod workspace;
 pub use built_in::BuiltIn;
 pub use chat_read::chat_read_tool;
 pub use delegate::delegate_tool;
+pub use file_send::FileSend;
 pub use files::file_tools;
 pub use history::history_tools;
 pub use knowledge::knowledge_tool;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{McpServer, Output, Tool, ToolContext, ToolError, is_permission};
+use super::{McpServer, Output, Tool, ToolContext, ToolError, is_permission, pictures};
 use crate::config::{Config, PlaceSettings};
 use crate::context::ToolSpec;
 use crate::domain::Capacity;
@@ -104,7 +104,11 @@ impl Registry {
         context: &ToolContext<'_>,
     ) -> Result<Output, ToolError> {
         match self.find(permit.tool()).await {
-            Some(tool) => tool.run(permit, context).await,
+            Some(tool) => {
+                let call = permit.call().clone();
+                let output = tool.run(permit, context).await?;
+                Ok(pictures::keep_for_sending(context.config, &call, output).await)
+            }
             None => Err(ToolError::new("find", "the tool is gone", "Try another way.")),
         }
     }

@@ -152,6 +152,12 @@ impl Workspace {
         })
     }
 
+    /// Deletes a file.
+    pub fn remove(&self, path: &WorkspacePath) -> io::Result<()> {
+        let (name, folders) = path.file_and_folders()?;
+        self.descend(folders, false)?.remove_file(name)
+    }
+
     /// The first `limit` names in order, folders with a final slash, and how many there are.
     pub fn list(&self, path: &WorkspacePath, limit: usize) -> io::Result<(Vec<String>, usize)> {
         let mut first = std::collections::BinaryHeap::new();

@@ -98,6 +98,11 @@ impl Directory {
         })
     }
 
+    /// The server of the channel or thread `id`.
+    pub fn server_of(&self, id: Id) -> Option<Id> {
+        self.channels.get(&id)?.0
+    }
+
     /// The name of the channel or thread `id`, if everyone who can read `here` can see it too.
     pub fn channel_name(&self, here: &Place, id: Id) -> Option<Name> {
         let (guild, entry) = self.channels.get(&id)?;

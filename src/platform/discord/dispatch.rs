@@ -20,7 +20,8 @@ use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
 use super::{history, inbound, outbound, places};
 use crate::chat::{
-    ChatId, Command, CommandName, Inbox, MessageId, Name, Network, Place, Press, SendError, Sender,
+    ChatId, Command, CommandName, Inbox, Join, MessageId, Name, Network, Place, Press, SendError,
+    Sender,
 };
 use crate::platform::retry::{beside_if_slow, repeat, until_stored};
 use crate::platform::typed::Heard;
@@ -214,6 +215,9 @@ impl Dispatcher<'_> {
                 .starters
                 .set(channel, inbound::starter(opening, served, &self.directory.lock()));
         }
+        if let Some((guild, newcomer)) = served.zip(inbound::newcomer(message)) {
+            return self.join(guild, message, newcomer).await;
+        }
         let (place, sender) = match self.origin(message).await {
             Some(Ok(origin)) => origin,
             Some(Err(error)) => {
@@ -247,6 +251,18 @@ impl Dispatcher<'_> {
         let Some(Ok((place, sender))) = self.origin(message).await else { return };
         let edit = inbound::edit(message, place, sender, &self.directory.lock());
         self.handover.wait_out(message.channel_id, ChannelEvent::Edit(edit)).await;
+    }
+
+    async fn join(&mut self, guild: Id, notice: &Message, newcomer: Sender) {
+        match self.guild_place(guild, notice.channel_id).await {
+            Ok(place) => {
+                let join = Join { place, newcomer, at: inbound::sent_at(notice.id) };
+                until_stored(|| self.inbox.joined(join.clone())).await;
+            }
+            Err(error) => {
+                self.postpone(Gap::around(Some(guild), notice.channel_id, notice.id), &error)
+            }
+        }
     }
 
     async fn deletion(&mut self, guild: Option<Id>, channel: Id, ids: &[Id]) {

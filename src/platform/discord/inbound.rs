@@ -17,6 +17,8 @@ use crate::platform::typed::{Heard, Typed};
 const MOST_NAMED: usize = 20;
 /// Plain messages and replies. The other kinds are notices.
 const SPOKEN: [u8; 2] = [0, 19];
+/// The notice in a server's system channel that its author has joined.
+const USER_JOIN: u8 = 7;
 /// The notice that stands in the channel for a thread that was opened on no message.
 const THREAD_CREATED: u8 = 18;
 /// The notice that a thread begins with, which points to the message that it was opened on.
@@ -26,6 +28,11 @@ const THREAD_STARTER: u8 = 21;
 pub fn speaker(message: &Message, directory: &Directory) -> Option<Sender> {
     (SPOKEN.contains(&message.kind) && !directory.is_me(message.author.id))
         .then(|| author(message, message.guild_id))
+}
+
+/// Who has joined, if `message` is the notice of that.
+pub fn newcomer(message: &Message) -> Option<Sender> {
+    (message.kind == USER_JOIN).then(|| author(message, message.guild_id))
 }
 
 /// Whether an update of a message is an edit. Discord sends an update for a link's preview too, and

@@ -116,6 +116,10 @@ impl Messenger for Discord {
         Ok(self.sending.delete(at, message).await?)
     }
 
+    fn largest_upload(&self) -> Option<u64> {
+        Some(20 << 20)
+    }
+
     fn edit_interval(&self, _: Address) -> Duration {
         if self.pace { PACED_EDITS } else { UNPACED_EDITS }
     }

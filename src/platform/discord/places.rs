@@ -57,4 +57,10 @@ impl Places for Discord {
             found => found.map_err(|error| LookupFailed(error.to_string())),
         }
     }
+
+    fn known_place(&self, address: Address) -> Option<Place> {
+        let id = Id(address.channel().number());
+        let directory = self.directory.lock();
+        directory.place(directory.server_of(id)?, id).ok()
+    }
 }

@@ -12,9 +12,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::codes;
 use crate::chat::text::shorten;
-use crate::chat::{SendError, Stopped, TextFile};
+use crate::chat::{OutgoingFile, SendError, Stopped};
 use crate::config::{DiscordConfig, WebUrl};
-use crate::platform::attachment::{TRANSFER_TIMEOUT, form_part};
+use crate::platform::attachment::{form_part, upload_timeout};
 use crate::platform::pace::{Budget, Holds, Scope};
 use crate::platform::request::{self, Reply};
 
@@ -183,13 +183,15 @@ impl Rest {
         &self,
         route: &Route,
         body: &Value,
-        file: Option<&TextFile>,
+        file: Option<&OutgoingFile>,
     ) -> Result<T, Failure> {
         let Some(file) = file else { return self.fetch(route, Some(body)).await };
         let form =
             Form::new().text("payload_json", body.to_string()).part("files[0]", form_part(file));
         parse(
-            &self.paced(route, self.begin(route).timeout(TRANSFER_TIMEOUT).multipart(form)).await?,
+            &self
+                .paced(route, self.begin(route).timeout(upload_timeout(file)).multipart(form))
+                .await?,
         )
     }
 

@@ -13,7 +13,7 @@ use super::codes;
 use super::outbound::{self, thread_name};
 use super::rest::{Failure, Rest, Route};
 use super::wire::{Id, Identified};
-use crate::chat::{Address, ChatId, Envelope, MessageId, Part};
+use crate::chat::{Address, ChatId, Envelope, MessageId, Part, SendError};
 
 const PUBLIC_THREAD: u8 = 11;
 /// What goes to a forum this soon after the last message there continues that post.
@@ -40,6 +40,10 @@ impl Sending {
         match self.send_in(channel, envelope, part).await {
             Err(Failure { code: codes::NOT_A_TEXT_CHANNEL | codes::IS_A_FORUM, .. }) => {
                 self.post(channel, envelope, part).await
+            }
+            Err(Failure { code: code @ codes::MISSING_PERMISSIONS, .. }) if part.file.is_some() => {
+                let remedy = "the bot needs the permissions Attach Files and Send Messages there";
+                Err(Failure { code, error: SendError::Rejected(remedy.into()) })
             }
             outcome => outcome,
         }

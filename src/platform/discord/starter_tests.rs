@@ -45,6 +45,10 @@ impl Inbox for Recorder {
         Ok(String::new())
     }
 
+    async fn joined(&self, _: crate::chat::Join) -> Result<(), NotStored> {
+        Ok(())
+    }
+
     async fn edited(&self, _: Incoming) -> Result<(), NotStored> {
         Ok(())
     }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::inbound::chat_id;
 use super::wire::File;
 use crate::chat::text::shorten;
-use crate::chat::{DownloadError, SendError, Stopped, TextFile};
+use crate::chat::{DownloadError, OutgoingFile, SendError, Stopped};
 use crate::config::{TelegramConfig, WebUrl};
 use crate::platform::attachment::{self, TRANSFER_TIMEOUT};
 use crate::platform::request::{self, Reply};
@@ -151,7 +151,7 @@ impl Api {
         &self,
         method: &str,
         params: &Value,
-        file: &TextFile,
+        file: &OutgoingFile,
     ) -> Result<T, Failure> {
         let mut form = Form::new();
         for (key, value) in params.as_object().into_iter().flatten() {
@@ -159,7 +159,14 @@ impl Api {
                 .text(key.clone(), value.as_str().map_or_else(|| value.to_string(), Into::into));
         }
         let form = form.part("document", attachment::form_part(file));
-        self.exchange(self.post(method).timeout(TRANSFER_TIMEOUT).multipart(form)).await
+        let request = self.post(method).timeout(attachment::upload_timeout(file)).multipart(form);
+        self.exchange(request).await.map_err(|failure| match failure.status() {
+            // A proxy can give up on a long upload that still arrives.
+            Some(status) if status.is_server_error() => {
+                Failure::Unanswered(SendError::Unknown(SendError::from(failure).to_string()))
+            }
+            _ => failure,
+        })
     }
 
     /// Fetches the file `file_id`, unless it is larger than `most` bytes.

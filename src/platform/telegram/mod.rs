@@ -8,6 +8,7 @@ mod content;
 mod examine;
 mod gather;
 mod inbound;
+mod joins;
 mod media;
 mod outbound;
 mod paste;
@@ -79,6 +80,10 @@ impl Messenger for Telegram {
 
     async fn delete(&self, at: Address, message: MessageId) -> Result<(), SendError> {
         self.outbound.delete(at, message).await
+    }
+
+    fn largest_upload(&self) -> Option<u64> {
+        Some(50_000_000)
     }
 
     fn edit_interval(&self, at: Address) -> Duration {
@@ -159,5 +164,6 @@ pub fn fuzz(update: &str) {
         inbound::message(message, &me);
         inbound::edit(message, &me);
     }
+    joins::of(&update);
     let _ = update.callback_query.as_ref().map(inbound::press);
 }

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::api::{Api, Failure};
 use super::wire::Sent;
 use crate::chat::{
-    Address, Button, Colour, Envelope, MessageId, NativeId, Part, SendError, Style, StyleKind,
-    TextFile,
+    Address, Button, Colour, Envelope, MessageId, NativeId, OutgoingFile, Part, SendError, Style,
+    StyleKind,
 };
 use crate::platform::markup::telegram::{as_caption, without_links, without_mentions};
 use crate::platform::pace::{Budget, Holds, Scope, UNPACED_EDITS};
@@ -186,7 +186,7 @@ impl Outbound {
         method: &str,
         at: Address,
         params: &Value,
-        file: Option<&TextFile>,
+        file: Option<&OutgoingFile>,
     ) -> Result<T, Failure> {
         let chat = at.chat.id.number();
         if let Some(Budgets { dm, group, all }) = &self.budgets {
@@ -202,7 +202,7 @@ impl Outbound {
         scope: Scope,
         method: &str,
         params: &Value,
-        file: Option<&TextFile>,
+        file: Option<&OutgoingFile>,
     ) -> Result<T, Failure> {
         let outcome = match file {
             Some(file) => self.api.upload(method, params, file).await,
@@ -241,6 +241,9 @@ fn content(at: Address, part: &Part) -> Value {
     if part.file.is_none() {
         // A preview would fetch a model's URL, and whatever the model put into it.
         params["link_preview_options"] = json!({ "is_disabled": true });
+    } else {
+        // Or Telegram turns some files into animations and stickers.
+        params["disable_content_type_detection"] = true.into();
     }
     if !part.buttons.is_empty() {
         let row = part.buttons.iter().map(button);

@@ -27,7 +27,7 @@ const POLL: Duration = Duration::from_secs(30);
 const REPEAT_PAUSE: Duration = Duration::from_millis(510);
 /// The ids of DMs and basic groups, where each bot numbers the messages for itself.
 const NUMBERED_BY_ACCOUNT: RangeFrom<NativeId> = NativeId::new(-999_999_999_999)..;
-const KINDS: [&str; 3] = ["message", "edited_message", "callback_query"];
+const KINDS: [&str; 4] = ["message", "edited_message", "callback_query", "chat_member"];
 
 /// Takes updates to the inbox until Telegram refuses the token.
 pub async fn listen(telegram: &Telegram, inbox: &Arc<dyn Inbox>) -> Stopped {

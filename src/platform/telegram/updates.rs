@@ -13,7 +13,7 @@ use super::bot::Telegram;
 use super::gather::{BATCH, Gatherer, Ready};
 use super::paste::Pastes;
 use super::wire::{CallbackQuery, Me, Message, Update};
-use super::{album, inbound};
+use super::{album, inbound, joins};
 use crate::chat::Inbox;
 use crate::chat::text::shorten;
 use crate::platform::retry::{beside_if_slow, until_stored};
@@ -88,6 +88,9 @@ impl<'a> Receiver<'a> {
     }
 
     async fn update(&mut self, update: &Update) {
+        for join in joins::of(update) {
+            until_stored(|| self.inbox.joined(join.clone())).await;
+        }
         if let Some(message) = &update.message {
             if let Some((place, sender)) = inbound::renaming(message) {
                 until_stored(|| self.inbox.renamed(place.clone(), sender.clone())).await;

@@ -5,12 +5,13 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-/// One thing that happened: a message, an edit or a button press.
+/// One thing that happened: a message, an edit, a button press or a change of membership.
 #[derive(Deserialize)]
 pub struct Update {
     pub message: Option<Message>,
     pub edited_message: Option<Message>,
     pub callback_query: Option<CallbackQuery>,
+    pub chat_member: Option<MemberChange>,
 }
 
 /// The bot's own account.
@@ -85,6 +86,8 @@ pub struct Message {
     #[serde(default)]
     pub is_automatic_forward: bool,
     pub via_bot: Option<User>,
+    #[serde(default)]
+    pub new_chat_members: Vec<User>,
     pub new_chat_title: Option<String>,
     pub migrate_to_chat_id: Option<i64>,
     pub migrate_from_chat_id: Option<i64>,
@@ -222,6 +225,25 @@ impl Entity {
     pub fn end(&self) -> usize {
         self.offset.saturating_add(self.length)
     }
+}
+
+/// A change in someone's membership of a chat, of which only its admins are told.
+#[derive(Deserialize)]
+pub struct MemberChange {
+    pub chat: Chat,
+    pub date: i64,
+    pub old_chat_member: Membership,
+    pub new_chat_member: Membership,
+}
+
+/// Whether someone is in a chat, and as what.
+#[derive(Deserialize)]
+pub struct Membership {
+    pub user: User,
+    pub status: String,
+    /// Someone can be `restricted` without being in the chat.
+    #[serde(default)]
+    pub is_member: bool,
 }
 
 /// A button press.

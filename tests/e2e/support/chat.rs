@@ -25,6 +25,9 @@ pub trait Chat {
     /// Delivers a message that is in the ledger already.
     fn deliver(&self, post: &Post, mention: bool);
 
+    /// Has `user` join `room`, with every event by which the platform tells the bot of that.
+    fn join(&self, user: User, room: Room);
+
     /// Tells the bot that a message of someone's now reads as `post` does.
     fn edit(&self, post: &Post);
 

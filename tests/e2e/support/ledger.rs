@@ -37,6 +37,8 @@ pub struct Ledger {
     pub backdating: SignedDuration,
     /// What people have attached. A file's id is its index.
     pub files: Vec<Upload>,
+    /// Whether the bot lacks the right to upload files.
+    pub forbids_uploads: bool,
     /// On Telegram: whether the bot's privacy mode is on.
     pub privacy_mode: bool,
     /// On Telegram: a group that has become a supergroup, and that supergroup.

@@ -121,6 +121,14 @@ impl Chat for Discord {
         self.raw_event("MESSAGE_UPDATE", event);
     }
 
+    fn join(&self, user: User, room: Room) {
+        let mut ledger = self.ledger.lock();
+        let notice = ledger.add(user, room, None, super::Version::default());
+        let event =
+            payload::with(payload::message_event(&ledger, &notice, false), json!({"type": 7}));
+        self.raw_event("MESSAGE_CREATE", event);
+    }
+
     fn command(&self, user: User, room: Room, name: &str, argument: &str) {
         let known = self.ledger.lock().commands.iter().find(|it| it["name"] == name).cloned();
         let known = known.unwrap_or_else(|| panic!("/{name} is not registered"));

@@ -133,6 +133,11 @@ fn answer(
         }
         (["POST", "channels", _, .., "threads"], Some(_)) => open_thread(ledger, params),
         (["POST", "channels", _, "typing"], Some(_)) => Ok(Value::Null),
+        (["POST", "channels", _, "messages"], _)
+            if ledger.forbids_uploads && params.get("upload").is_some() =>
+        {
+            Err(Refusal { code: 50013, ..Refusal::new(403, "Missing Permissions") })
+        }
         (["POST", "channels", _, "messages"], Some(room)) => {
             let twin = ledger.posts.iter().find(|post| {
                 params["enforce_nonce"] == true
@@ -257,10 +262,12 @@ fn version(params: &Value) -> Result<Version, &'static str> {
         .flat_map(|row| items(&row["components"]))
         .map(|button| (string(&button["label"]), string(&button["custom_id"])))
         .collect();
-    if text.trim().is_empty() || text.chars().count() > 2000 {
+    if (text.trim().is_empty() && params.get("upload").is_none()) || text.chars().count() > 2000 {
         return Err("the content must have 1 to 2000 characters");
     } else if params.get("upload").is_some_and(|it| it["field"] != "files[0]") {
         return Err("an upload must be in the field files[0]");
+    } else if items(&params["upload"]["bytes"]).len() > 20 << 20 {
+        return Err("a file has 20 MiB at most");
     } else if string(&params["nonce"]).len() > 25 {
         return Err("a nonce has 25 characters at most");
     } else if buttons.iter().any(|(_, data)| !(1..=100).contains(&data.len())) {

@@ -88,6 +88,12 @@ fn answer(ledger: &mut Ledger, bot: User, method: &str, params: &Value) -> Resul
         "sendDocument" if params["upload"]["field"] != "document" => {
             return Err(ledger.violation("there is no document in the request"));
         }
+        "sendDocument" if ledger.forbids_uploads => {
+            return Err(bad("not enough rights to send documents to the chat"));
+        }
+        "sendDocument" if !(1..=50_000_000).contains(&items(&params["upload"]["bytes"]).len()) => {
+            return Err(ledger.violation("a document must have 1 byte to 50 MB"));
+        }
         "sendMessage"
             if params.get("ephemeral_message_parameters").is_some()
                 && !ledger.badged.contains(&BOT) =>
@@ -158,7 +164,7 @@ fn version(params: &Value) -> Result<Version, &'static str> {
         .flat_map(items)
         .map(|button| (string(&button["text"]), string(&button["callback_data"])))
         .collect();
-    if text.trim().is_empty() || units(&text) > most {
+    if (text.trim().is_empty() && params.get("upload").is_none()) || units(&text) > most {
         return Err("the text must have 1 to 4096 UTF-16 units, and a caption up to 1024");
     } else if !params["parse_mode"].is_null() {
         return Err("the fake takes entities, not a parse_mode");

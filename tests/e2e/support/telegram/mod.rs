@@ -141,6 +141,21 @@ impl Chat for Telegram {
         self.raw_event("edited_message", message(post));
     }
 
+    fn join(&self, who: User, room: Room) {
+        let mut notice = message(&self.ledger.lock().add(who, room, None, Version::default()));
+        notice.as_object_mut().unwrap().remove("text");
+        notice["new_chat_members"] = json!([user(who)]);
+        if self.ledger.lock().badged.contains(&super::BOT) {
+            let change = json!({
+                "chat": notice["chat"], "from": user(who), "date": notice["date"],
+                "old_chat_member": {"status": "left", "user": user(who)},
+                "new_chat_member": {"status": "member", "user": user(who)},
+            });
+            self.raw_event("chat_member", change);
+        }
+        self.raw_event("message", notice);
+    }
+
     fn command(&self, user: User, room: Room, name: &str, argument: &str) {
         let text = Version::plain(format!("/{name} {argument}").trim_end());
         let mut payload = message(&self.ledger.lock().add(user, room, None, text));
@@ -166,7 +181,7 @@ impl Chat for Telegram {
     fn raw_event(&self, kind: &str, payload: Value) {
         self.queue.send_modify(|queue| {
             let unwanted = queue.allowed.as_ref().is_some_and(|it| !it.contains(&kind.into()));
-            if unwanted && kind == "edited_message" {
+            if unwanted && matches!(kind, "edited_message" | "chat_member") {
                 return;
             }
             queue.last_id += 1;
