@@ -3,6 +3,7 @@
 mod built_in;
 mod chat_read;
 mod delegate;
+mod file_send;
 mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod fuzzing;
@@ -12,6 +13,7 @@ mod mcp;
 mod memory;
 mod moderation;
 mod permission;
+mod pictures;
 mod registry;
 mod shell;
 mod skills;
@@ -23,6 +25,7 @@ mod workspace;
 pub use built_in::BuiltIn;
 pub use chat_read::chat_read_tool;
 pub use delegate::delegate_tool;
+pub use file_send::FileSend;
 pub use files::file_tools;
 pub use history::history_tools;
 pub use knowledge::knowledge_tool;

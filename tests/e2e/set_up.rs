@@ -25,7 +25,7 @@ fn read(w: &World, file: &str) -> String {
 async fn init_and_a_claim_lead_to_a_working_bot(mut w: World) {
     w.install.env.clear();
     let flags = format!(
-        "init --platform {} --token {} --api-url {} --model-url {} --model scripted --name Juniper",
+        "init --platform {} --token {} --api-url {} --model-url {} --model scripted --name Juniper --moderation",
         w.chat.network(),
         w.chat.token().1,
         api_url(&w),
@@ -48,6 +48,7 @@ async fn init_and_a_claim_lead_to_a_working_bot(mut w: World) {
 
     assert_has(&read(&w, "skills/daily-digest/SKILL.md"), "digest");
     w.install.write("knowledge/rules.md", "# Quiet hours\n\nNo bagpipes after ten.");
+    assert_has(&read(&w, "config/doorkeep.toml"), "member_timeout");
     let checked = w.install.run(&["check"], "").await.output;
     assert_lacks(&checked, "warning");
     assert_has(&w.install.run(&["knowledge", "search", "bagpipes"], "").await.output, "rules.md");

@@ -270,10 +270,10 @@ mod tests {
 
     #[test]
     fn a_roles_overwrite_beats_everyones_and_the_bots_own_beats_both() {
-        let holders = [vec!["1"], vec!["2"], vec!["9"]];
+        let bot = json!({"user": {"id": "9"}, "roles": ["2"]});
         let roles = json!([{"id": "1", "permissions": "3072"}, {"id": "3", "permissions": "8"}]);
         let overwrites = json!([{"id": "9", "deny": "2048"}, {"id": "2", "allow": "3072"}, {"id": "1", "deny": "3072"}]);
-        let held = held(&holders, &roles, &overwrites);
+        let held = held("1", &bot, &roles, &overwrites);
         assert_eq!(held, Permissions::VIEW_CHANNEL);
         let findings = judge("server", &[("hall".into(), held)]);
         assert!(

@@ -5,6 +5,7 @@
 mod adversary;
 mod empty_policy;
 mod oracle;
+mod platform_actions;
 mod rules;
 mod sequence;
 mod stage;

@@ -25,10 +25,18 @@ pub trait Chat {
     /// Delivers a message that is in the ledger already.
     fn deliver(&self, post: &Post, mention: bool);
 
+    /// Has `user` join `room`, with every event by which the platform tells the bot of that.
+    fn join(&self, user: User, room: Room);
+
     /// Tells the bot that a message of someone's now reads as `post` does.
     fn edit(&self, post: &Post);
 
     fn command(&self, user: User, room: Room, name: &str, argument: &str);
+
+    /// Picks an entry from a message's menu, which only Discord has.
+    fn pick_from_menu(&self, _user: User, _room: Room, _data: Value) {
+        panic!("this platform has no such menu");
+    }
 
     /// Presses the button that carries `data`. The id returned enters `Ledger::acknowledged`.
     fn press(&self, user: User, post: &Post, data: &str) -> i64;

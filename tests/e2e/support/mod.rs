@@ -10,6 +10,7 @@ mod chat;
 pub mod discord;
 mod door;
 mod form;
+pub mod house;
 mod ledger;
 mod model;
 mod process;

@@ -6,6 +6,7 @@ use toml::{Table, Value};
 
 use super::chat::Chat;
 use super::discord::Discord;
+use super::house::{House, Standing};
 use super::ledger::Call;
 use super::model::Request;
 use super::process::DEADLINE;
@@ -114,6 +115,19 @@ impl World {
         let id = self.chat.press(by, card, card.button(label).expect("the card has that button"));
         let receipt = || self.chat.ledger().lock().acknowledged.get(&id).copied();
         self.until("the press to be acknowledged", receipt).await;
+    }
+
+    /// Reads or changes who belongs to the group. The first use makes the fake keep track of that.
+    pub fn house<T>(&self, look: impl FnOnce(&mut House) -> T) -> T {
+        look(self.chat.ledger().lock().house.get_or_insert_default())
+    }
+
+    pub fn standing(&self, user: User) -> Standing {
+        self.house(|house| house.find(user.id).unwrap().standing)
+    }
+
+    pub fn is_deleted(&self, post: &Post) -> bool {
+        self.chat.ledger().lock().post(post.id).is_none()
     }
 
     /// Makes the next call of this kind fail. Faults queue up.

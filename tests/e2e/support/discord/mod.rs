@@ -1,6 +1,7 @@
 //! A fake of Discord's REST API and gateway.
 
 mod gateway;
+pub mod moderation;
 pub mod payload;
 mod rest;
 
@@ -121,6 +122,14 @@ impl Chat for Discord {
         self.raw_event("MESSAGE_UPDATE", event);
     }
 
+    fn join(&self, user: User, room: Room) {
+        let mut ledger = self.ledger.lock();
+        let notice = ledger.add(user, room, None, super::Version::default());
+        let event =
+            payload::with(payload::message_event(&ledger, &notice, false), json!({"type": 7}));
+        self.raw_event("MESSAGE_CREATE", event);
+    }
+
     fn command(&self, user: User, room: Room, name: &str, argument: &str) {
         let known = self.ledger.lock().commands.iter().find(|it| it["name"] == name).cloned();
         let known = known.unwrap_or_else(|| panic!("/{name} is not registered"));
@@ -134,6 +143,10 @@ impl Chat for Discord {
             .collect();
         options.reverse();
         let data = json!({"id": known["id"], "name": name, "type": 1, "options": options});
+        self.interact(user, room, None, data);
+    }
+
+    fn pick_from_menu(&self, user: User, room: Room, data: Value) {
         self.interact(user, room, None, data);
     }
 

@@ -69,7 +69,12 @@ pub async fn request(
         if !authorised {
             return Err(Refusal::new(401, "401: Unauthorized"));
         }
-        answer(&fake, ledger, &route, room, &params)
+        if let Some((house, reason)) = ledger.house.as_mut().zip(headers.get("x-audit-log-reason"))
+        {
+            house.reasons.push(reason.to_str().unwrap().into());
+        }
+        super::moderation::answer(ledger, &route, room, &params)
+            .unwrap_or_else(|| answer(&fake, ledger, &route, room, &params))
     });
     match outcome {
         Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
@@ -133,6 +138,11 @@ fn answer(
         }
         (["POST", "channels", _, .., "threads"], Some(_)) => open_thread(ledger, params),
         (["POST", "channels", _, "typing"], Some(_)) => Ok(Value::Null),
+        (["POST", "channels", _, "messages"], _)
+            if ledger.forbids_uploads && params.get("upload").is_some() =>
+        {
+            Err(Refusal { code: 50013, ..Refusal::new(403, "Missing Permissions") })
+        }
         (["POST", "channels", _, "messages"], Some(room)) => {
             let twin = ledger.posts.iter().find(|post| {
                 params["enforce_nonce"] == true
@@ -174,14 +184,17 @@ fn open_thread(ledger: &mut Ledger, params: &Value) -> Outcome {
 fn register(ledger: &mut Ledger, params: &Value) -> Outcome {
     ledger.commands.clear();
     for command in items(params) {
-        if !(1..=100).contains(&string(&command["description"]).chars().count()) {
-            return Err(ledger.violation("a command's description must have 1 to 100 characters"));
+        let allowed = if command["type"] == 3 { 0..=0 } else { 1..=100 };
+        if !allowed.contains(&string(&command["description"]).chars().count()) {
+            return Err(ledger.violation(
+                "a command's description must have 1 to 100 characters, and a menu's none",
+            ));
         } else if !items(&command["options"]).is_sorted_by_key(|it| it["required"] != true) {
             return Err(ledger.violation("required options must come before the others"));
         }
         let id = ledger.next_id().to_string();
         let application = BOT.id.to_string();
-        let made = json!({"id": id, "application_id": application, "version": "1", "type": 1});
+        let made = json!({"id": id, "application_id": application, "version": "1"});
         ledger.commands.push(with(command.clone(), made));
     }
     Ok(ledger.commands.clone().into())
@@ -257,10 +270,12 @@ fn version(params: &Value) -> Result<Version, &'static str> {
         .flat_map(|row| items(&row["components"]))
         .map(|button| (string(&button["label"]), string(&button["custom_id"])))
         .collect();
-    if text.trim().is_empty() || text.chars().count() > 2000 {
+    if (text.trim().is_empty() && params.get("upload").is_none()) || text.chars().count() > 2000 {
         return Err("the content must have 1 to 2000 characters");
     } else if params.get("upload").is_some_and(|it| it["field"] != "files[0]") {
         return Err("an upload must be in the field files[0]");
+    } else if items(&params["upload"]["bytes"]).len() > 20 << 20 {
+        return Err("a file has 20 MiB at most");
     } else if string(&params["nonce"]).len() > 25 {
         return Err("a nonce has 25 characters at most");
     } else if buttons.iter().any(|(_, data)| !(1..=100).contains(&data.len())) {

@@ -39,7 +39,8 @@ pub async fn request(
     };
     let call = Call { op, name: method.clone(), room: room(&params), params: params.clone() };
     let result = fake.ledger.lock().handle(call, |ledger| match bot_id(&bot) {
-        Some(id) => answer(ledger, User { id, ..BOT }, &method, &params),
+        Some(id) => super::moderation::answer(ledger, &method, &params)
+            .unwrap_or_else(|| answer(ledger, User { id, ..BOT }, &method, &params)),
         None => Err(Refusal::new(401, "Unauthorized")),
     });
     let result = match result {
@@ -87,6 +88,12 @@ fn answer(ledger: &mut Ledger, bot: User, method: &str, params: &Value) -> Resul
         }
         "sendDocument" if params["upload"]["field"] != "document" => {
             return Err(ledger.violation("there is no document in the request"));
+        }
+        "sendDocument" if ledger.forbids_uploads => {
+            return Err(bad("not enough rights to send documents to the chat"));
+        }
+        "sendDocument" if !(1..=50_000_000).contains(&items(&params["upload"]["bytes"]).len()) => {
+            return Err(ledger.violation("a document must have 1 byte to 50 MB"));
         }
         "sendMessage"
             if params.get("ephemeral_message_parameters").is_some()
@@ -158,7 +165,7 @@ fn version(params: &Value) -> Result<Version, &'static str> {
         .flat_map(items)
         .map(|button| (string(&button["text"]), string(&button["callback_data"])))
         .collect();
-    if text.trim().is_empty() || units(&text) > most {
+    if (text.trim().is_empty() && params.get("upload").is_none()) || units(&text) > most {
         return Err("the text must have 1 to 4096 UTF-16 units, and a caption up to 1024");
     } else if !params["parse_mode"].is_null() {
         return Err("the fake takes entities, not a parse_mode");
