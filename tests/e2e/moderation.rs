@@ -226,7 +226,7 @@ async fn a_right_that_the_bot_lacks_is_named(w: World) {
     w.house(|it| it.bot_has_rights = false);
     w.start(&asking()).await;
     let (right, link) = match w.chat.network() {
-        "discord" => ("Ban Members", "permissions=2815"),
+        "discord" => ("Ban Members", "permissions=2816158784924742"),
         _ => ("Ban users", "&admin=delete_messages+pin_messages+restrict_members"),
     };
     assert_has(&run(&w, ADMIN, "member_ban user=1002").await, &format!("lacks the right {right}"));
