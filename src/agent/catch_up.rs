@@ -12,7 +12,7 @@ use crate::context::{Author, Entry, Prompt};
 use crate::domain::Turn;
 use crate::i18n::Phrase;
 use crate::room::{Period, Room};
-use crate::services::{Services, consult, is_out_of_tokens};
+use crate::services::{Services, consult, is_out_of_tokens, why_out_of_tokens};
 use crate::store::{Db, Result, Speakers};
 
 impl Agent {
@@ -29,7 +29,7 @@ impl Agent {
         };
         let mut period = room.period(since, MOST_MESSAGES).await?;
         let mut body = if self.store.read(|db| is_out_of_tokens(db, config, &turn.request))? {
-            say(Phrase::OutOfTokens)
+            say(self.store.read(|db| why_out_of_tokens(db, config, &turn.request))?.1)
         } else if period.messages.is_empty() {
             say(Phrase::NothingMissed)
         } else {
@@ -71,7 +71,9 @@ impl Agent {
             messages: vec![request.render(true)],
             ..Prompt::default()
         };
-        let Some(answer) = consult(&self.store, model, requester.id(), &prompt).await? else {
+        let Some(answer) =
+            consult(&self.store, &services.config, model, &turn.request, &prompt).await?
+        else {
             return Ok(None);
         };
         let checks = Scope::new(self, services, turn)?.checks;

@@ -77,8 +77,9 @@ impl Agent {
         };
         let summary = consult(
             &self.store,
+            &services.config,
             services.model_for(turn.address()),
-            turn.request.requester.id(),
+            &turn.request,
             &prompt,
         )
         .await?;

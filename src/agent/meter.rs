@@ -2,11 +2,11 @@
 
 use crate::backend::{Completion, Model, ModelError, Progress};
 use crate::chat::{Body, UserId};
-use crate::config::PlaceSettings;
+use crate::config::{Config, PlaceSettings};
 use crate::context::Prompt;
 use crate::domain::{NewPost, TranscriptId, Turn};
 use crate::i18n::Phrase;
-use crate::services::{Services, tally_of};
+use crate::services::{Services, charge, tally_of};
 use crate::store::{Db, Result, Store, Tally};
 
 /// Slips are recurring once there are this many, in at least one answer of `ONE_IN`.
@@ -16,6 +16,7 @@ const ONE_IN: u64 = 50;
 /// A turn's way to its model. What it has counted is stored by `settle`, or else when it is dropped.
 pub struct Meter<'a> {
     store: &'a Store,
+    config: &'a Config,
     settings: PlaceSettings<'a>,
     pub model: &'a Model,
     transcript: TranscriptId,
@@ -38,6 +39,7 @@ impl<'a> Meter<'a> {
         let model = services.model_for(turn.address());
         Self {
             store,
+            config: &services.config,
             settings: services.config.at(turn.address()),
             model,
             transcript: turn.transcript,
@@ -113,6 +115,9 @@ impl<'a> Meter<'a> {
 
     fn charge(&self, db: &Db<'_>) -> Result<()> {
         db.usage().charge(self.payer, &self.answered_by, &self.tally)?;
+        let mut whole = self.tally;
+        whole.add(&self.unbilled);
+        charge(db, self.config, (self.payer, self.settings.address), &self.answered_by, &whole)?;
         if self.unbilled.input > 0 {
             db.usage().add(&self.answered_by, &self.unbilled)?;
         }

@@ -10,7 +10,7 @@ use crate::chat::{Address, Place};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effect, Effects, NewPost};
 use crate::gate::Target;
-use crate::services::{Bucket, Throttle};
+use crate::services::{Bucket, Throttle, note_place};
 use crate::store::Result;
 use crate::tools::{BuiltIn, Output, Retry, ToolContext, ToolError};
 
@@ -113,5 +113,11 @@ async fn destination(
             .map_err(|error| ToolError::new("find", error, "try later").retry(Retry::MayHelp))?,
         (None, None) => context.config.lists_chat(to.chat).then(|| Place::untitled(to)),
     };
-    place.filter(|it| context.config.serves(it)).ok_or_else(unknown)
+    let place = place.filter(|it| context.config.serves(it)).ok_or_else(unknown)?;
+    note_place(context.store, context.config, &place)?;
+    let here = context.config.at(call.address());
+    // To a community, the chats of others do not exist.
+    let crosses = here.community().is_some()
+        && here.community() != context.config.at(place.address).community();
+    if crosses && !here.is_staff_chat(place.address) { Err(unknown()) } else { Ok(place) }
 }

@@ -24,6 +24,10 @@ pub fn assemble(
     store: &Store,
 ) -> Result<Services, StartError> {
     let workspaces = Arc::new(Workspaces::new(config.workspaces_dir()));
+    if let Some(old) = old {
+        config.learnt = old.config.learnt.clone();
+    }
+    store.read(|db| db.learnt().teach(&config))?;
     store.read(|db| apply_stored_changes(db, &mut config, &workspaces))?;
     let config = Arc::new(config);
     let models = Models::new(&config)?;

@@ -49,6 +49,8 @@ commands! {
     Status "status" [];
     Grants "grants" [];
     Revoke "revoke" [("id", true)];
+    Settings "settings" [("key", false), ("value", false)];
+    Usage "usage" [("by", false)];
     Pause "pause" [];
     Resume "resume" [];
 }

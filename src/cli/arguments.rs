@@ -30,6 +30,7 @@ impl ConfigFile {
     pub(super) fn inspect(&self) -> Result<(Config, Arc<Store>), Failure> {
         let config = Config::load(&self.config, Purpose::Inspect)?;
         let store = Store::open_shared(&config.data_dir)?;
+        store.read(|db| db.learnt().teach(&config))?;
         Ok((config, Arc::new(store)))
     }
 }

@@ -11,6 +11,7 @@ pub(super) async fn warnings(services: &Services, unread: &[&str]) -> Vec<String
     let tools = services.tools.all().await;
     let names: Vec<_> = tools.iter().map(|it| it.spec().name.as_str()).collect();
     let mut warnings = config.dead_tool_patterns(&names, unread);
+    warnings.extend(config.shared_admins_warning().into_iter().chain(config.unpriced_warning()));
     for (key, chat) in config.named_chats() {
         warnings.extend(
             config.why_never_served(chat).map(|why| format!("{key} can match no chat: {why}")),

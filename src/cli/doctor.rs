@@ -72,7 +72,7 @@ fn database(config: &Config) -> (Finding, Option<Store>) {
 }
 
 fn admins(config: &Config) -> Finding {
-    match config.roles.holders(ADMIN).len() {
+    match config.all_holders(ADMIN).count() {
         0 => {
             let remedy = match &config.access.claim_env {
                 Some(variable) => format!("send the bot the code in {variable}"),
@@ -165,7 +165,7 @@ async fn tools(services: &Services) -> Vec<Finding> {
     }
     let mut sandbox = Finding::of("Sandbox", Sandbox::probe(&services.config).map(|_| "it works"));
     if sandbox.health == Health::Failed
-        && !services.config.rules.rules().iter().any(|rule| rule.names_tool("shell"))
+        && !services.config.all_rules().any(|rule| rule.names_tool("shell"))
     {
         sandbox = Finding::new("Sandbox", Health::Ok, "there is none, and no rule names `shell`");
     }

@@ -30,6 +30,7 @@ mod sessions;
 mod signals;
 mod skill;
 mod try_room;
+mod usage;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -67,6 +68,8 @@ enum Action {
     Backup(backup::Options),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
+    /// Add up tokens and cost by person, chat, model or community
+    Usage(usage::Options),
     /// List the sessions
     Sessions(Listing),
     /// Search what was said
@@ -112,6 +115,7 @@ pub fn main() -> ExitCode {
         Action::Check(file) => block_on(check::check(&file.config)),
         Action::Policy(action) => block_on(policy::run(action)),
         Action::Audit(action) => audit::run(action),
+        Action::Usage(options) => usage::run(&options),
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
         Action::Search(options) => search::run(&options),

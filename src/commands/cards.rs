@@ -38,7 +38,7 @@ pub(super) async fn decide(invocation: &Invocation<'_>, choice: Choice) -> Resul
 /// Lists the cards that wait here, or in the staff's chat shows every card that the caller may decide.
 pub(super) async fn list(invocation: &Invocation<'_>) -> Result<Answer> {
     let at = invocation.session();
-    if !invocation.settings.is_staff_chat(at) {
+    if !invocation.config.is_any_staff_chat(at) {
         return list_those_here(invocation);
     }
     let config = invocation.config;

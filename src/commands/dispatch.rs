@@ -2,7 +2,7 @@
 
 use super::{
     Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, reminders,
-    report, saved, side_turn, status, stop, undo, whoami,
+    report, saved, settings, side_turn, status, stop, undo, usage, whoami,
 };
 use crate::chat::{Answer, Body, Command, CommandName};
 use crate::gate::Choice;
@@ -41,7 +41,7 @@ impl Invocation<'_> {
     async fn throttled(&self) -> Result<Answer> {
         use CommandName::{Approve, Deny, Pause, Revoke, Stop};
         let person = self.caller.id();
-        if self.services.throttle.admits(person, Bucket::Commands) {
+        if self.services.throttle.admits_under(self.settings.limits, person, Bucket::Commands) {
             return self.carry_out().await;
         }
         if matches!(self.command.name, Approve | Deny | Pause | Revoke | Stop) {
@@ -90,8 +90,10 @@ impl Invocation<'_> {
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),
             Name::Revoke => grants::end(self),
-            Name::Pause => pause::set(self, true),
-            Name::Resume => pause::set(self, false),
+            Name::Pause => pause::set(self, true).await,
+            Name::Resume => pause::set(self, false).await,
+            Name::Settings => settings::show_or_choose(self),
+            Name::Usage => usage::describe(self),
         }
     }
 }

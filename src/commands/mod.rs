@@ -13,10 +13,12 @@ mod pause;
 mod reminders;
 mod report;
 mod saved;
+mod settings;
 mod side_turn;
 mod status;
 mod stop;
 mod undo;
+mod usage;
 mod whoami;
 
 pub use invocation::Commands;

@@ -12,7 +12,7 @@ pub(super) fn start_afresh(invocation: &Invocation<'_>) -> Result<Answer> {
         return Ok(invocation.needs_role());
     }
     invocation.write(|db| {
-        Gate::clear(db, invocation.config, Some(invocation.session()), &invocation.caller)?;
+        Gate::clear(db, invocation.config, |at| at == invocation.session(), &invocation.caller)?;
         db.transcripts().close(invocation.session())
     })?;
     Ok(Answer::Public(invocation.text(Phrase::NewSession)))

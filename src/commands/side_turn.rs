@@ -70,7 +70,11 @@ pub(super) fn enqueue(invocation: &Invocation<'_>, work: Work) -> Result<Answer>
     let request =
         Request { sent_at: Some(command.sent_at), urgent: settings.is_staff(caller), ..request };
     invocation.write(|db| {
-        if services.throttle.admits(caller.id(), Bucket::of_message(command.sent_at)) {
+        if services.throttle.admits_under(
+            settings.limits,
+            caller.id(),
+            Bucket::of_message(command.sent_at),
+        ) {
             let opener = Author::from(&caller.sender);
             let transcript =
                 db.transcripts().begin_side(&command.place, &opener, settings.persona)?;

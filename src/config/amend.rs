@@ -2,7 +2,8 @@
 
 use secrecy::{ExposeSecret, SecretString};
 
-use super::{Config, Settings};
+use super::communities::Communities;
+use super::{Config, ConfigError, Settings};
 use crate::chat::{ChatId, Network, Place, UserId};
 use crate::policy::{ADMIN, Holder};
 
@@ -15,10 +16,15 @@ impl Config {
         }
         tracing::warn!("the group {from} has become {to}; write its new id in the config");
         // It fails if the file has a table under each id, and then the operator has seen to it.
-        if let Ok(settings) = toml::from_str(&source) {
-            self.settings = Settings { data_dir: self.settings.data_dir.clone(), ..settings };
-            self.source = source;
+        let Ok(mut settings) = toml::from_str::<Settings>(&source) else { return };
+        settings.data_dir.clone_from(&self.settings.data_dir);
+        settings.knowledge.values_mut().for_each(|it| it.path = self.folder.join(&it.path));
+        let mut mistakes = settings.expand_communities(&source, &self.folder);
+        self.by_community = Communities::of(&settings, &self.folder, &mut mistakes);
+        if !mistakes.is_empty() {
+            tracing::error!("{}", ConfigError::new(&self.file, &source, &mistakes));
         }
+        (self.settings, self.source) = (settings, source);
     }
 
     /// The code that makes its sender an admin, if one is set.
@@ -37,6 +43,7 @@ impl Config {
     pub fn honour_claim(&mut self, by: UserId, place: &Place) {
         if !self.roles.holders(ADMIN).contains(&Holder::User(by)) {
             self.settings.roles.add(ADMIN, by);
+            self.by_community.rosters().for_each(|roles| roles.add(ADMIN, by));
         }
         let settings = &mut self.settings;
         let chat = place.address.chat;

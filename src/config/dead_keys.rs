@@ -50,13 +50,18 @@ impl Settings {
                 literal.starts_with(&it) || (literal != pattern && it.starts_with(literal))
             })
         };
-        let patterns = (1..)
-            .zip(self.rules.rules())
-            .flat_map(|(number, rule)| rule.tools.iter().map(move |glob| (number, glob)));
+        let own =
+            self.communities.iter().map(|(name, table)| (format!(" of {name}"), &table.rules));
+        let rules =
+            std::iter::once((String::new(), &self.rules)).chain(own).flat_map(|(of, rules)| {
+                (1..).zip(rules.rules()).map(move |(number, rule)| (format!("{number}{of}"), rule))
+            });
+        let patterns = rules
+            .flat_map(|(number, rule)| rule.tools.iter().map(move |glob| (number.clone(), glob)));
         let dead = patterns.filter(|(_, glob)| {
             !tools.iter().any(|tool| glob.matches(tool)) && !may_be_theirs(&glob.to_string())
         });
-        let warn = |(number, glob): (usize, &Glob)| {
+        let warn = |(number, glob): (String, &Glob)| {
             let guess = match &*glob.to_string() {
                 "web_search" => "add a [search] table".into(),
                 "knowledge_search" => "add a [knowledge.NAME] table".into(),

@@ -23,12 +23,16 @@ pub struct KnowledgeSource {
     /// Whether its text is the operator's own, and so no outside voice.
     #[serde(default)]
     pub trusted: bool,
+    /// The one whose table holds it, and whose chats alone may search it.
+    #[serde(skip)]
+    pub(super) community: Option<String>,
 }
 
 impl KnowledgeSource {
     /// Whether it may be searched in `at`.
-    pub(super) fn serves(&self, at: Address) -> bool {
-        self.chats.as_ref().is_none_or(|chats| chats.iter().any(|chat| chat.covers(at)))
+    pub(super) fn serves(&self, at: Address, community: Option<&str>) -> bool {
+        self.community.as_deref().is_none_or(|own| Some(own) == community)
+            && self.chats.as_ref().is_none_or(|chats| chats.iter().any(|chat| chat.covers(at)))
     }
 
     /// What is wrong with the table `name`, or with the folder that it points to.
@@ -63,7 +67,15 @@ pub(super) fn mistakes(
     sources: &BTreeMap<String, KnowledgeSource>,
     data_dir: &Path,
 ) -> Vec<Mistake> {
-    sources.iter().filter_map(|(name, source)| source.mistake(name, data_dir)).collect()
+    let of = |(name, source): (&String, &KnowledgeSource)| match source
+        .community
+        .as_ref()
+        .zip(name.split_once('/'))
+    {
+        Some((community, (_, name))) => Some(source.mistake(name, data_dir)?.within(community)),
+        None => source.mistake(name, data_dir),
+    };
+    sources.iter().filter_map(of).collect()
 }
 
 /// The `[embeddings]` table: an OpenAI-compatible endpoint, with which passages are also found by

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use secrecy::ExposeSecret;
 
+use super::communities::Communities;
+use super::learnt::Learnt;
 use super::mistake::Mistake;
 use super::{ConfigError, Secrets, Settings, Validator, validate, validate_jobs, validators};
 use crate::context::{estimate_tokens, system_prompt};
-use crate::identity::Persona;
+use crate::identity::{Persona, PersonaConfig};
 use crate::policy::Masker;
 use crate::skills::Skills;
 use crate::text_file;
@@ -39,6 +42,8 @@ pub struct Config {
     pub secrets: Secrets,
     pub masker: Masker,
     pub(super) source: String,
+    pub(super) by_community: Communities,
+    pub learnt: Arc<Learnt>,
 }
 
 impl Deref for Config {
@@ -54,7 +59,12 @@ impl Config {
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.folder.clone(), self.file.clone(), self.data_dir.clone()];
         paths.push(self.folder.join(".env"));
-        paths.extend(self.settings.persona.file.iter().map(|file| self.folder.join(file)));
+        let personas = self
+            .communities
+            .values()
+            .filter_map(|it| it.persona.as_ref())
+            .chain([&self.settings.persona]);
+        paths.extend(personas.filter_map(|it| Some(self.folder.join(it.file.as_ref()?))));
         paths.push(self.skills.folder.clone());
         paths.extend(self.skills.iter().flat_map(|it| [it.folder.clone(), it.file.clone()]));
         paths.extend(self.skills.broken.iter().filter_map(|it| Some(it.file.parent()?.into())));
@@ -89,7 +99,9 @@ impl Config {
         settings.data_dir = folder.join(&settings.data_dir);
         settings.knowledge.values_mut().for_each(|it| it.path = folder.join(&it.path));
 
-        let mut mistakes = validate::mistakes(&settings);
+        let mut mistakes = settings.expand_communities(source, &folder);
+        mistakes.extend(validate::mistakes(&settings));
+        let by_community = Communities::of(&settings, &folder, &mut mistakes);
         let variables = validate::variables(&settings);
         let optional = settings.console.iter().map(|it| it.token_variable());
         let secrets =
@@ -120,7 +132,7 @@ impl Config {
             mistakes.extend(validate_jobs::missing_skills(&settings, &skills));
             mistakes.extend(super::knowledge::mistakes(&settings.knowledge, &settings.data_dir));
         }
-        match read_persona(&settings, &folder) {
+        match read_persona(&settings, &settings.persona, &folder) {
             Ok(persona) if mistakes.is_empty() => Ok(Self {
                 masker: secrets.masker(),
                 settings,
@@ -131,6 +143,8 @@ impl Config {
                 validators,
                 secrets,
                 source: source.to_owned(),
+                by_community,
+                learnt: Arc::default(),
             }),
             persona => {
                 mistakes.extend(persona.err());
@@ -141,9 +155,13 @@ impl Config {
 }
 
 /// Reads the persona, which must reach the model whole, or there is no start.
-fn read_persona(settings: &Settings, folder: &Path) -> Result<Persona, Mistake> {
+pub(super) fn read_persona(
+    settings: &Settings,
+    written: &PersonaConfig,
+    folder: &Path,
+) -> Result<Persona, Mistake> {
     let keys = ["persona", "file"];
-    let text = settings.persona.file.as_ref().map(|file| text_file::read(&folder.join(file)));
+    let text = written.file.as_ref().map(|file| text_file::read(&folder.join(file)));
     let text = text.transpose().map_err(|cause| {
         Mistake::at(
             &keys,
@@ -151,8 +169,7 @@ fn read_persona(settings: &Settings, folder: &Path) -> Result<Persona, Mistake> 
             "mend that file or its path, which is relative to the config",
         )
     })?;
-    let persona =
-        Persona::new(&settings.persona, &text.unwrap_or_default(), settings.guard.clone());
+    let persona = Persona::new(written, &text.unwrap_or_default(), settings.guard.clone());
     let size = estimate_tokens(&system_prompt(&persona));
     let window = settings.all_models().map(|(_, model)| model.context_tokens as usize).min();
     match window {

@@ -35,6 +35,14 @@ impl Mistake {
         Self { place, cause: cause.into(), remedy: Some(remedy.into()) }
     }
 
+    /// The same mistake, made in the table of `community`.
+    pub fn within(mut self, community: &str) -> Self {
+        if let Whereabouts::Keys(keys) = &mut self.place {
+            keys.splice(..0, ["communities".to_owned(), community.to_owned()]);
+        }
+        self
+    }
+
     /// The mistake that the TOML parser found in `source`.
     pub fn from_toml(error: &toml::de::Error, source: &str) -> Self {
         let span = error.span().unwrap_or(0..0);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::price::Price;
 use super::values::{WebUrl, duration};
 
 /// The `[model]` table, or one of `[models]`.
@@ -21,6 +22,7 @@ pub struct ModelConfig {
     /// The longest answer. Left out, the server decides if it can.
     pub max_tokens: Option<u32>,
     pub temperature: Option<f64>,
+    pub price: Option<Price>,
     /// How hard a reasoning model thinks, in the server's own word, such as `low`.
     pub reasoning_effort: Option<String>,
     /// Merged into each request.
@@ -72,6 +74,7 @@ impl Default for ModelConfig {
             context_tokens: 32_768,
             max_tokens: None,
             temperature: None,
+            price: None,
             reasoning_effort: None,
             extra: Map::new(),
             headers: BTreeMap::new(),

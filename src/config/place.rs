@@ -5,11 +5,14 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::chats::{AnswerMode, ChatConfig, ChatKey};
+use super::choices::Choices;
+use super::communities::Community;
+use super::community_table::own_model;
 use super::knowledge::KnowledgeSource;
 use super::schedule::Zone;
 use super::settings::{Access, Approvals};
 use super::welcome::Welcome;
-use super::{Config, Limits, Settings};
+use super::{Api, Config, Limits, ModelConfig, Price};
 use crate::chat::{Address, CommandName, MessageId, Place, Sender, SenderKind};
 use crate::context::Stamp;
 use crate::i18n::Language;
@@ -28,23 +31,29 @@ pub struct PlaceSettings<'a> {
     pub access: &'a Access,
     pub limits: &'a Limits,
     pub approvals: &'a Approvals,
-    written: &'a Settings,
+    own: Option<&'a Community>,
+    config: &'a Config,
 }
 
 impl Config {
     /// The settings for `address`.
     pub fn at(&self, address: Address) -> PlaceSettings<'_> {
+        let own = self.community_of(address);
+        let chosen = [address, address.chat.into()]
+            .into_iter()
+            .find_map(|chat| self.learnt.chosen(chat, |it| it.language));
         PlaceSettings {
             address,
-            language: self.language,
-            timezone: &self.timezone,
-            persona: &self.persona,
-            roles: &self.roles,
-            rules: &self.rules,
-            access: &self.access,
-            limits: &self.limits,
-            approvals: &self.approvals,
-            written: &self.settings,
+            language: chosen.or(own.and_then(|it| it.language)).unwrap_or(self.language),
+            timezone: own.and_then(|it| it.timezone.as_ref()).unwrap_or(&self.timezone),
+            persona: own.and_then(|it| it.persona.as_ref()).unwrap_or(&self.persona),
+            roles: own.and_then(|it| it.roles.as_ref()).unwrap_or(&self.roles),
+            rules: own.and_then(|it| it.rules.as_ref()).unwrap_or(&self.rules),
+            access: own.and_then(|it| it.access.as_ref()).unwrap_or(&self.access),
+            limits: own.and_then(|it| it.limits.as_ref()).unwrap_or(&self.limits),
+            approvals: own.and_then(|it| it.approvals.as_ref()).unwrap_or(&self.approvals),
+            own,
+            config: self,
         }
     }
 
@@ -55,25 +64,70 @@ impl Config {
 }
 
 impl<'a> PlaceSettings<'a> {
-    /// Whether `enabled = false` turns the bot off here.
-    pub fn is_off(&self) -> bool {
-        self.chat(|chat| chat.enabled) == Some(false)
+    /// The name of the community that this place belongs to.
+    pub fn community(&self) -> Option<&'a str> {
+        self.own.map(|it| it.name.as_str())
     }
 
-    /// The name of one of `[models]`, or `None` for `[model]`.
+    /// What that community may spend in a day, if it has a limit of its own.
+    pub fn community_budget(&self) -> Option<f64> {
+        self.own?.limits?.cost_per_day.limit()
+    }
+
+    /// Whether `enabled = false` turns the bot off here.
+    pub fn is_off(&self) -> bool {
+        self.written_chat(|chat| chat.enabled) == Some(false)
+    }
+
+    /// The name of one of `[models]`, or `None` for `[model]`. A choice counts only while it is on offer.
     pub fn model(&self) -> Option<&'a str> {
-        self.chat(|chat| chat.model.as_deref())
+        let on_offer = |it: &Choices| {
+            let chosen = it.chat.model.as_deref()?;
+            self.choosable_models().find(|name| *name == chosen)
+        };
+        let chosen = [self.address, self.address.chat.into()]
+            .into_iter()
+            .find_map(|chat| self.config.learnt.chosen(chat, on_offer));
+        let of_community = self.own.and_then(|it| it.model.as_deref());
+        let default = self.config.chats.get(&ChatKey::All).and_then(|chat| chat.model.as_deref());
+        let written = self.own_tables().find_map(|chat| chat.model.as_deref());
+        chosen.or(written).or(of_community).or(default)
+    }
+
+    /// The table of the model that answers here.
+    pub(super) fn model_table(&self) -> &'a ModelConfig {
+        self.model().and_then(|name| self.config.models.get(name)).unwrap_or(&self.config.model)
+    }
+
+    /// The price of the model that its server calls `name`.
+    pub fn price_of(&self, name: &str) -> Option<Price> {
+        let all = self.config.all_models().map(|(_, model)| model);
+        std::iter::once(self.model_table()).chain(all).find(|model| model.name == name)?.price
+    }
+
+    /// Those of `[models]` that `/settings` may choose. An outside agent acts beyond the gate, so only the file may choose one.
+    pub(super) fn choosable_models(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let listed = self.own.and_then(|it| it.models.as_ref());
+        let is_offered = move |(name, model): &(&String, &ModelConfig)| {
+            model.api != Api::Acp
+                && listed.map_or_else(|| !name.starts_with(&own_model("")), |it| it.contains(name))
+        };
+        self.config.models.iter().filter(is_offered).map(|(name, _)| name.as_str())
     }
 
     /// What follows the common system prompt.
     pub fn prompt(&self) -> String {
-        let prompt = self.chat(|chat| chat.prompt.as_deref());
+        let prompt = self.written_chat(|chat| chat.prompt.as_deref());
         prompt.map(|prompt| format!("\n\n{}", prompt.trim())).unwrap_or_default()
     }
 
     /// The knowledge sources that may be searched here, with their names.
     pub fn knowledge(&self) -> Vec<(&'a String, &'a KnowledgeSource)> {
-        self.written.knowledge.iter().filter(|(_, source)| source.serves(self.address)).collect()
+        self.config
+            .knowledge
+            .iter()
+            .filter(|(_, source)| source.serves(self.address, self.community()))
+            .collect()
     }
 
     /// Whether the agent may answer a message that is not addressed to it.
@@ -107,8 +161,8 @@ impl<'a> PlaceSettings<'a> {
     }
 
     /// What is posted when someone joins.
-    pub fn welcome(&self) -> Option<Welcome<'a>> {
-        self.chat(|chat| chat.welcome.as_deref()).map(Welcome)
+    pub fn welcome(&self) -> Option<Welcome> {
+        self.chat(|chat| chat.welcome.clone()).filter(|it| !it.is_empty()).map(Welcome)
     }
 
     /// `at` as the model is told it.
@@ -160,21 +214,50 @@ impl<'a> PlaceSettings<'a> {
 
     /// Who may use `command` where it affects other people.
     pub fn command_roles(&self, command: CommandName) -> Vec<String> {
-        use CommandName::{Context, Identity, New, Pause, Resume, Revoke, Save, Saved, Stop};
+        use CommandName::{
+            Context, Identity, New, Pause, Resume, Revoke, Save, Saved, Settings, Stop, Usage,
+        };
         let is_for_admins = matches!(
             command,
-            New | Stop | Identity | Context | Pause | Resume | Revoke | Save | Saved
+            New | Stop
+                | Identity
+                | Context
+                | Pause
+                | Resume
+                | Revoke
+                | Save
+                | Saved
+                | Settings
+                | Usage
         );
         let default = if is_for_admins { ADMIN } else { EVERYONE };
-        self.written.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
+        self.config.commands.get(&command).cloned().unwrap_or_else(|| vec![default.to_owned()])
     }
 
-    /// One key of `[chats]`, from the thread's own table, or else its chat's, or else the defaults.
-    fn chat<T>(&self, key: impl Fn(&'a ChatConfig) -> Option<T>) -> Option<T> {
-        let own =
-            [self.address, self.address.shortest(), self.address.chat.into()].map(ChatKey::One);
-        own.iter()
-            .chain([&ChatKey::All])
-            .find_map(|table| self.written.chats.get(table).and_then(&key))
+    /// One key of `[chats]`: the thread's own, or else its chat's, or else the default. For each, what
+    /// `/settings` has chosen comes before the file.
+    pub(super) fn chat<T>(&self, key: impl Fn(&ChatConfig) -> Option<T>) -> Option<T> {
+        let written = |table| self.config.chats.get(&table).and_then(&key);
+        let of = |chat| {
+            self.config
+                .learnt
+                .chosen(chat, |it| key(&it.chat))
+                .or_else(|| written(ChatKey::One(chat)))
+        };
+        self.lineage().find_map(of).or_else(|| written(ChatKey::All))
+    }
+
+    /// As `chat`, from the file alone.
+    pub(super) fn written_chat<T>(&self, key: impl Fn(&'a ChatConfig) -> Option<T>) -> Option<T> {
+        self.own_tables().chain(self.config.chats.get(&ChatKey::All)).find_map(key)
+    }
+
+    fn own_tables(&self) -> impl Iterator<Item = &'a ChatConfig> {
+        self.lineage().filter_map(|chat| self.config.chats.get(&ChatKey::One(chat)))
+    }
+
+    /// The ways to name this place, and then its chat.
+    fn lineage(&self) -> impl Iterator<Item = Address> + use<> {
+        [self.address, self.address.shortest(), self.address.chat.into()].into_iter()
     }
 }

@@ -1,5 +1,6 @@
 //! What the config says of the gateway as a whole: what it serves, and with what.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::chats::ChatKey;
@@ -7,7 +8,7 @@ use super::jobs::DEFAULT_RUBRIC;
 use super::values::Listed;
 use super::{Api, Config, JobConfig, ModelConfig, Rubric, Settings};
 use crate::chat::{Address, ChatId, NativeId, Network, Place};
-use crate::policy::Action;
+use crate::policy::{ADMIN, Action, EVERYONE, Holder, OUTSIDE, Roster, Rule};
 
 impl Config {
     /// Whether `place` is listed, and not turned off. Who may use a DM is a matter of `access`.
@@ -21,6 +22,15 @@ impl Config {
         };
         is_listed && !self.at(place.address).is_off()
     }
+
+    /// The chats that have a `welcome` of their own, in the order of their ids.
+    pub fn chats_with_a_welcome(&self) -> impl Iterator<Item = Address> {
+        let written = self.chats.iter().filter_map(|(key, chat)| match key {
+            ChatKey::One(address) if chat.welcome.is_some() => Some(*address),
+            _ => None,
+        });
+        written.chain(self.learnt.welcoming()).collect::<BTreeSet<_>>().into_iter()
+    }
 }
 
 impl Settings {
@@ -29,9 +39,38 @@ impl Settings {
         self.data_dir.join("workspaces")
     }
 
+    /// The top level's rules, and every community's.
+    pub fn all_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.rules().iter().chain(self.communities.values().flat_map(|it| it.rules.rules()))
+    }
+
+    /// Whoever holds `role` at the top level, or in any community.
+    pub fn all_holders<'a>(&'a self, role: &'a str) -> impl Iterator<Item = &'a Holder> {
+        self.rosters().flat_map(move |it| it.holders(role))
+    }
+
+    /// The roles that are built in, or defined anywhere.
+    pub(super) fn role_names(&self) -> impl Iterator<Item = &str> {
+        [EVERYONE, OUTSIDE, ADMIN].into_iter().chain(self.rosters().flat_map(Roster::names))
+    }
+
+    fn rosters(&self) -> impl Iterator<Item = &Roster> {
+        std::iter::once(&self.roles).chain(self.communities.values().map(|it| &it.roles))
+    }
+
+    /// A warning if a limit on cost would not count some model.
+    pub fn unpriced_warning(&self) -> Option<String> {
+        let mut limits =
+            self.communities.values().filter_map(|it| it.limits.as_ref()).chain([&self.limits]);
+        let (table, _) = self.all_models().find(|(_, model)| model.price.is_none())?;
+        limits.any(|it| it.cost_per_day.limit().is_some()).then(|| {
+            format!("`cost_per_day` does not count [{}], which has no `price`", table.join("."))
+        })
+    }
+
     /// Whether some rule could permit `tool` in some chat.
     pub fn may_permit_somewhere(&self, tool: &str) -> bool {
-        self.rules.rules().iter().any(|rule| rule.action != Action::Deny && rule.names_tool(tool))
+        self.all_rules().any(|rule| rule.action != Action::Deny && rule.names_tool(tool))
     }
 
     /// Whether any model is an outside agent.
@@ -60,14 +99,6 @@ impl Settings {
         let in_channel =
             place.address.chat.network == Network::DISCORD && place.address.thread.is_none();
         in_channel && !place.is_dm() && self.discord.as_ref().is_some_and(|it| it.auto_thread)
-    }
-
-    /// The chats whose own tables have a `welcome`, in the order of their ids.
-    pub fn chats_with_a_welcome(&self) -> impl Iterator<Item = Address> {
-        self.chats.iter().filter_map(|(key, chat)| match key {
-            ChatKey::One(address) if chat.welcome.is_some() => Some(*address),
-            _ => None,
-        })
     }
 
     /// What the bot serves on `network`, or `None` if that has no table.

@@ -7,7 +7,9 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::chats::{ChatConfig, ChatKey};
+use super::community_table::CommunityTable;
 use super::knowledge::{EmbeddingsConfig, KnowledgeSource};
+use super::price::Amount;
 use super::schedule::Zone;
 use super::search::SearchConfig;
 use super::validators::ValidatorConfig;
@@ -78,6 +80,8 @@ pub struct Settings {
     pub approvals: Approvals,
     #[serde(default)]
     pub limits: Limits,
+    #[serde(default)]
+    pub(super) communities: BTreeMap<String, CommunityTable>,
 }
 
 fn default_data_dir() -> PathBuf {
@@ -136,6 +140,8 @@ pub struct Limits {
     pub concurrent_turns: Limit,
     /// For each person, in all chats together.
     pub reminders: Limit,
+    /// For the whole gateway, or in a community's table for that community.
+    pub cost_per_day: Amount,
     /// Platform actions, for each person who asks for them.
     pub actions_per_hour: Limit,
     /// The messages that one call may delete.
@@ -156,6 +162,7 @@ impl Default for Limits {
             tool_rounds: Limit(20),
             concurrent_turns: Limit(16),
             reminders: Limit(20),
+            cost_per_day: Amount::default(),
             actions_per_hour: Limit(30),
             deleted_messages: Limit(100),
             reports_per_hour: Limit(5),

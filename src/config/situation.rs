@@ -1,9 +1,9 @@
 //! Turns a policy test into who asks, where, and with which voices.
 
 use super::mistake::suggest;
-use super::{PolicyTest, Settings};
+use super::{Config, PolicyTest};
 use crate::chat::{Address, BadId, ChatId, Name, NativeId, Network, Sender, SenderKind, UserId};
-use crate::policy::{ADMIN, EVERYONE, OUTSIDE, Roles};
+use crate::policy::Roles;
 
 /// Stands for any chat that no rule lists.
 const ELSEWHERE: ChatId = ChatId { network: Network::LOCAL, id: NativeId::new(0) };
@@ -27,12 +27,12 @@ pub enum SituationError {
 
 impl PolicyTest {
     /// The situation that this test describes.
-    pub fn situation(&self, settings: &Settings) -> Result<Situation, SituationError> {
-        settings.situation(self.person, &self.roles, &self.voices, self.chat)
+    pub fn situation(&self, config: &Config) -> Result<Situation, SituationError> {
+        config.situation(self.person, &self.roles, &self.voices, self.chat)
     }
 }
 
-impl Settings {
+impl Config {
     /// The situation of a call that the operator describes. A voice is a person's id, or roles with
     /// commas between them. No platform is asked, so a person holds only the roles that list their
     /// id.
@@ -43,28 +43,30 @@ impl Settings {
         voices: &[String],
         chat: Option<Address>,
     ) -> Result<Situation, SituationError> {
+        let chat = chat.unwrap_or(ELSEWHERE.into());
         let voice = |text: &String| {
             let roles = if text.contains(':') {
                 let id = text.parse::<UserId>()?;
-                self.roles_of(Some(id), [])
+                self.roles_of(chat, Some(id), [])
             } else {
-                self.roles_of(None, text.split(','))
+                self.roles_of(chat, None, text.split(','))
             };
             roles.map(|roles| (text.clone(), roles))
         };
         Ok(Situation {
-            requester: self.roles_of(person, roles.iter().map(String::as_str))?,
+            requester: self.roles_of(chat, person, roles.iter().map(String::as_str))?,
             voices: voices.iter().map(voice).collect::<Result<_, _>>()?,
-            chat: chat.unwrap_or(ELSEWHERE.into()),
+            chat,
         })
     }
 
     fn roles_of<'a>(
         &'a self,
+        chat: Address,
         person: Option<UserId>,
         more: impl IntoIterator<Item = &'a str>,
     ) -> Result<Roles, SituationError> {
-        let known = || self.roles.names().chain([EVERYONE, OUTSIDE, ADMIN]);
+        let known = || self.role_names();
         let mut held: Vec<_> = more.into_iter().map(str::trim).collect();
         if let Some(role) = held.iter().find(|role| known().all(|name| name != **role)) {
             let suggestion = suggest(role, known());
@@ -72,7 +74,7 @@ impl Settings {
         }
         if let Some(id) = person {
             let sender = Sender { id, name: Name::new(""), kind: SenderKind::Person, badges: None };
-            let own = self.roles.roles_of(&sender, &[]);
+            let own = self.at(chat).roles.roles_of(&sender, &[]);
             held.extend(known().filter(|role| own.has(role)));
         }
         Ok(Roles::of(held))

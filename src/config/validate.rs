@@ -5,15 +5,17 @@ use std::time::Duration;
 use super::chats::{ChatConfig, MOST_RECENT};
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
+use super::settings::{Access, Approvals};
 use super::welcome::Welcome;
 use super::{Settings, fallback};
 use crate::chat::{Address, Name};
-use crate::policy::{ADMIN, Action, EVERYONE, GrantScope, OUTSIDE, Rule};
+use crate::identity::PersonaConfig;
+use crate::policy::{Action, EVERYONE, GrantScope, OUTSIDE, Roster, Rule};
 
 /// Every mistake that shows in `settings` alone.
 pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
     let mut inspection = Inspection { settings, found: Vec::new() };
-    inspection.persona();
+    inspection.persona(&settings.persona);
     for (table, model) in settings.all_models() {
         inspection.found.extend(fallback::mistakes(settings, &table, model));
         inspection.model(&table, model);
@@ -28,15 +30,8 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
     for (index, rule) in settings.rules.rules().iter().enumerate() {
         inspection.rule(&index.to_string(), rule);
     }
-    if let Some(chat) = settings.approvals.chat {
-        inspection.destination(&["approvals", "chat"], chat);
-    }
-    inspection.require(
-        !settings.approvals.staff_only || settings.approvals.chat.is_some(),
-        &["approvals", "staff_only"],
-        "`staff_only` has no chat to send cards to",
-        "set `chat` under [approvals] to the staff's chat; /whoami there shows its id",
-    );
+    inspection.approvals(&settings.approvals);
+    inspection.communities();
     inspection.jobs();
     inspection.found
 }
@@ -131,8 +126,17 @@ impl Inspection<'_> {
         }
     }
 
-    fn persona(&mut self) {
-        let persona = &self.settings.persona;
+    pub(super) fn approvals(&mut self, approvals: &Approvals) {
+        approvals.chat.iter().for_each(|&chat| self.destination(&["approvals", "chat"], chat));
+        self.require(
+            !approvals.staff_only || approvals.chat.is_some(),
+            &["approvals", "staff_only"],
+            "`staff_only` has no chat to send cards to",
+            "set `chat` under [approvals] to the staff's chat; /whoami there shows its id",
+        );
+    }
+
+    pub(super) fn persona(&mut self, persona: &PersonaConfig) {
         let aliases = persona.aliases.iter().map(|alias| ("aliases", alias.trim()));
         for (key, name) in aliases.chain([("name", persona.name.trim())]) {
             let plain = name.chars().any(char::is_alphanumeric) && Name::new(name).as_str() == name;
@@ -144,9 +148,8 @@ impl Inspection<'_> {
         self.require(!blank, &["persona", "introduction"], "the introduction is empty", remedy);
     }
 
-    fn roles(&mut self) {
-        let settings = self.settings;
-        for name in settings.roles.names() {
+    pub(super) fn role_names(&mut self, roles: &Roster) {
+        for name in roles.names() {
             let plain = name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
             let free = plain && !name.is_empty() && name != EVERYONE && name != OUTSIDE;
             let remedy =
@@ -158,9 +161,18 @@ impl Inspection<'_> {
                 remedy,
             );
         }
-        self.known_roles(&["access", "group"], &settings.access.group);
-        self.known_roles(&["access", "dm"], &settings.access.dm);
-        self.known_roles(&["access", "blocked"], &settings.access.blocked);
+    }
+
+    pub(super) fn access(&mut self, access: &Access) {
+        self.known_roles(&["access", "group"], &access.group);
+        self.known_roles(&["access", "dm"], &access.dm);
+        self.known_roles(&["access", "blocked"], &access.blocked);
+    }
+
+    fn roles(&mut self) {
+        let settings = self.settings;
+        self.role_names(&settings.roles);
+        self.access(&settings.access);
         for (command, roles) in &settings.commands {
             self.known_roles(&["commands", command.as_str()], roles);
         }
@@ -168,7 +180,8 @@ impl Inspection<'_> {
 
     /// Checks that the roles exist. A misspelt role would quietly turn a `deny` or an `except` off.
     pub(super) fn known_roles(&mut self, keys: &[&str], roles: &[String]) {
-        let known = || self.settings.roles.names().chain([EVERYONE, OUTSIDE, ADMIN]);
+        let settings = self.settings;
+        let known = || settings.role_names();
         for role in roles.iter().filter(|role| known().all(|name| name != *role)) {
             let remedy = format!("{} Or define it under [roles].", suggest(role, known()));
             self.found.push(Mistake::at(keys, format!("there is no role `{role}`"), remedy));
@@ -204,7 +217,7 @@ impl Inspection<'_> {
 
     fn chat(&mut self, table: &str, chat: &ChatConfig) {
         self.known_model(&["chats", table, "model"], chat.model.as_deref());
-        self.found.extend(chat.welcome.as_deref().and_then(|it| Welcome(it).mistake(table)));
+        self.found.extend(chat.welcome.as_deref().and_then(|it| Welcome(it.into()).mistake(table)));
         let remedy = format!("use {MOST_RECENT} or less, or `listen = true` to keep every message");
         self.require(
             chat.recent <= Some(MOST_RECENT),
@@ -221,7 +234,7 @@ impl Inspection<'_> {
         );
     }
 
-    fn rule(&mut self, index: &str, rule: &Rule) {
+    pub(super) fn rule(&mut self, index: &str, rule: &Rule) {
         let key = |key| ["rules", index, key];
         for (name, empty) in [
             ("tools", rule.tools.is_empty()),

@@ -7,17 +7,16 @@ const PLACEHOLDER: &str = "{name}";
 const MOST_CHARS: usize = 1000;
 
 /// Markdown in which `{name}` stands for the newcomers.
-#[derive(Clone, Copy)]
-pub struct Welcome<'a>(pub(super) &'a str);
+pub struct Welcome(pub(super) String);
 
-impl<'a> Welcome<'a> {
+impl Welcome {
     /// The text before, between and after the placeholders.
-    pub fn pieces(self) -> impl Iterator<Item = &'a str> {
+    pub fn pieces(&self) -> impl Iterator<Item = &str> {
         self.0.trim().split(PLACEHOLDER)
     }
 
     /// What is wrong with it, as the key of the chat table `table`.
-    pub(super) fn mistake(self, table: &str) -> Option<Mistake> {
+    pub(super) fn mistake(&self, table: &str) -> Option<Mistake> {
         let keys = ["chats", table, "welcome"];
         if self.0.trim().is_empty() {
             let remedy = "write a greeting such as \"Welcome, {name}!\", or remove the key";

@@ -98,7 +98,7 @@ fn inert(name: &Name) -> Name {
     Name::new(&name.as_str().replace('.', "․").replace('/', "／").replace('#', "＃"))
 }
 
-fn filled_in(template: Welcome<'_>, names: &[Span], config: &Config) -> Body {
+fn filled_in(template: Welcome, names: &[Span], config: &Config) -> Body {
     let mut body = Body::default();
     for (index, mut piece) in template.pieces().enumerate() {
         if index > 0 {

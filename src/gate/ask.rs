@@ -127,7 +127,7 @@ fn put_on_a_card(
             Ok(None)
         };
     }
-    if db.meta().is_paused()? {
+    if db.meta().is_paused(settings.community())? {
         return Ok(Some(Refusal::Paused));
     }
     let open_cards: BTreeSet<_> =

@@ -38,6 +38,8 @@ pub enum Event {
     Revoked,
     Paused,
     Resumed,
+    /// A setting was chosen or reset from the chat.
+    Configured,
 }
 
 /// One row of the audit log.
@@ -105,6 +107,21 @@ impl Record {
     pub(super) fn write(&self, db: &Db<'_>) -> Result<()> {
         db.audit().append(serde_json::json!(self).to_string())
     }
+}
+
+/// Appends a row about a setting of the chat `at`. No `value` means that it was reset.
+pub fn log_setting(
+    db: &Db<'_>,
+    at: Address,
+    by: &Member,
+    key: &str,
+    value: Option<&str>,
+) -> Result<()> {
+    Record {
+        arguments: serde_json::json!({ key: value }),
+        ..Record::new(Event::Configured, at, Some(by))
+    }
+    .write(db)
 }
 
 /// Appends a row about `call`.

@@ -20,15 +20,14 @@ pub fn revoke(db: &Db<'_>, grant: &Grant, by: &Member) -> Result<()> {
 }
 
 impl Gate {
-    /// Cancels the cards and grants of one session, or with `None` of all. An approved call that has
+    /// Cancels the cards and grants of the sessions that are `within` reach. An approved call that has
     /// not begun is cancelled too.
     pub fn clear(
         db: &Db<'_>,
         config: &Config,
-        session: Option<Address>,
+        within: impl Fn(Address) -> bool,
         by: &Member,
     ) -> Result<()> {
-        let within = |address| session.is_none_or(|session| session == address);
         for call in db.calls().not_begun()?.iter().filter(|it| within(it.place.address)) {
             withdraw(db, config, call, &Withdrawal::Cancelled(by))?;
         }
@@ -39,17 +38,23 @@ impl Gate {
             .try_for_each(|it| revoke(db, it, by))
     }
 
-    /// Pauses or resumes every tool. Pausing also cancels all cards and grants.
+    /// Pauses or resumes the tools of `community`, or with `None` every tool. Pausing also cancels
+    /// their cards and grants.
     pub fn set_paused(
         db: &Db<'_>,
         config: &Config,
-        paused: bool,
+        (community, paused): (Option<&str>, bool),
         by: &Member,
         from: Address,
     ) -> Result<()> {
-        db.meta().set_paused(paused)?;
-        Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by))
-            .write(db)?;
-        if paused { Self::clear(db, config, None, by) } else { Ok(()) }
+        db.meta().set_paused(community, paused)?;
+        let reason = community.map(|name| format!("in the community {name}")).unwrap_or_default();
+        Record {
+            reason,
+            ..Record::new(if paused { Event::Paused } else { Event::Resumed }, from, Some(by))
+        }
+        .write(db)?;
+        let within = |at| community.is_none() || config.at(at).community() == community;
+        if paused { Self::clear(db, config, within, by) } else { Ok(()) }
     }
 }

@@ -9,7 +9,7 @@ use crate::chat::{
 use crate::config::Config;
 use crate::domain::Call;
 use crate::networks::BadgeScope;
-use crate::policy::{Approvers, Holder, Member, Need, Voice};
+use crate::policy::{Approvers, Holder, Member, Need, Roles, Roster, Voice};
 
 const MOST_PINGS: usize = 20;
 
@@ -68,6 +68,14 @@ impl Directory {
         found.inspect_err(|error| tracing::warn!(%user, %error, "cannot look up roles")).ok()
     }
 
+    /// The roles that the top level gives `person` in `place`, without those of its community.
+    pub async fn top_level_roles(&self, config: &Config, place: &Place, person: &Member) -> Roles {
+        let roster = config.operators_roles();
+        let badges =
+            if roster.uses_badges_in(place) { self.badges(place, person.id()).await } else { None };
+        roster.roles_of(&person.sender, &badges.unwrap_or_default())
+    }
+
     /// The same person with the roles that they hold now.
     pub async fn refresh(&self, config: &Config, place: &Place, member: &Member) -> Member {
         self.member(config, place, Sender { badges: None, ..member.sender.clone() }).await
@@ -86,7 +94,9 @@ impl Directory {
         for need in needs {
             let found = match &need.approvers {
                 Approvers::Requester => vec![Mention::User(requester.id, requester.name.clone())],
-                Approvers::Roles(roles) => self.holders(config, at, roles, &call.voices).await,
+                Approvers::Roles(roles) => {
+                    self.holders_in(config.at(call.address()).roles, at, roles, &call.voices).await
+                }
             };
             for mention in found {
                 let barred = !need.self_approve
@@ -108,8 +118,18 @@ impl Directory {
         roles: &[String],
         known: &[Voice],
     ) -> Vec<Mention> {
+        self.holders_in(config.at(at).roles, at, roles, known).await
+    }
+
+    async fn holders_in(
+        &self,
+        roster: &Roster,
+        at: Address,
+        roles: &[String],
+        known: &[Voice],
+    ) -> Vec<Mention> {
         let mut found = Vec::new();
-        for &holder in roles.iter().flat_map(|role| config.at(at).roles.holders(role)) {
+        for &holder in roles.iter().flat_map(|role| roster.holders(role)) {
             found.extend(self.mentions(holder, at, known).await);
         }
         found

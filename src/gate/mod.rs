@@ -34,7 +34,7 @@ mod withdraw;
 use std::sync::Arc;
 
 pub use approval::Vote;
-pub use audit::{Event, Party, Record};
+pub use audit::{Event, Party, Record, log_setting};
 pub use audit_query::{Filter, Verification, verify};
 pub use buttons::{Choice, parse_button};
 pub use cancel::revoke;

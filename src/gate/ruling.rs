@@ -117,7 +117,7 @@ pub(super) fn bar(
     requester: &Roles,
     arguments: &Arguments,
 ) -> Result<Option<Refusal>> {
-    Ok(if db.meta().is_paused()? {
+    Ok(if db.meta().is_paused(config.at(at).community())? {
         Some(Refusal::Paused)
     } else if requester.has_any(&config.at(at).access.blocked) {
         Some(Refusal::Policy(Denial::Rule))

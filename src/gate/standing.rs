@@ -72,6 +72,13 @@ impl Gate {
         mut person: Member,
     ) -> Member {
         let source = &call.place;
+        let [here, there] = [place, source].map(|it| config.at(it.address).community());
+        if here != there {
+            // A community's roles count inside it only, while those of the top level count everywhere.
+            let mut at_source = self.directory.refresh(config, source, &person).await;
+            at_source.roles.extend(self.directory.top_level_roles(config, place, &person).await);
+            return at_source;
+        }
         let is_elsewhere = source.address.chat.network == place.address.chat.network
             && source.listed_id() != place.listed_id();
         if is_elsewhere && config.at(source.address).roles.uses_badges_in(source) {

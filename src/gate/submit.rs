@@ -188,7 +188,7 @@ impl Gate {
         };
         // `/pause` may have come while roles were being looked up.
         let claimed = self.store.write_synced(|db| {
-            if db.meta().is_paused()? {
+            if db.meta().is_paused(config.at(call.address()).community())? {
                 return Ok(false);
             }
             db.calls().add(&call, CallState::Running)?;

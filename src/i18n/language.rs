@@ -31,6 +31,16 @@ const FILES: [(&str, &str); 3] = [
 ];
 
 impl Language {
+    /// The tag by which the config names it.
+    pub fn tag(self) -> &'static str {
+        FILES[self as usize].0
+    }
+
+    /// The tag of every language.
+    pub fn tags() -> impl Iterator<Item = &'static str> {
+        FILES.iter().map(|(tag, _)| *tag)
+    }
+
     /// `phrase` in this language.
     pub fn say(self, phrase: Phrase<'_>) -> String {
         let (id, arguments) = phrase.parts();

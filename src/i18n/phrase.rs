@@ -159,6 +159,19 @@ phrases! {
     "cut-short" CutShort;
     "too-fast" TooFast;
     "out-of-tokens" OutOfTokens;
+    "paused-here" PausedHere;
+    "out-of-budget" OutOfBudget;
+    "budget-low" BudgetLow { figures };
+    "budget-spent" BudgetSpent { figures };
+    "usage-today" UsageToday { tokens };
+    "usage-cost" UsageCost { figures };
+    "settings-usage" SettingsUsage;
+    "no-such-setting" NoSuchSetting { keys };
+    "setting-takes" SettingTakes { key, values };
+    "setting-changed" SettingChanged;
+    "setting-chosen" SettingChosen { who, time };
+    "setting-written" SettingWritten;
+    "setting-default" SettingDefault;
     "queue-full" QueueFull;
     "too-many-rounds" TooManyRounds { count };
 

@@ -95,7 +95,7 @@ impl AccessCheck {
         let settings = config.at(place.address);
         let for_approvers =
             matches!(command.name, Approve | Deny | Pending | Grants | Revoke | Whoami | Forget);
-        let holds_cards = settings.is_staff_chat(place.address);
+        let holds_cards = config.is_any_staff_chat(place.address);
         let heard = (for_approvers && holds_cards) || self.is_listed(config, place);
         if !heard || !settings.hears(&command.sender) {
             return None;

@@ -68,8 +68,9 @@ impl Admission {
         };
         let person = request.requester.id();
         // Spent once, however often the disk refuses the message.
-        let within_rate =
-            LazyLock::new(|| services.throttle.admits(person, Bucket::of_message(sent_at)));
+        let within_rate = LazyLock::new(|| {
+            services.throttle.admits_under(settings.limits, person, Bucket::of_message(sent_at))
+        });
         let store = |db: &Db<'_>| {
             let is_new = match attention {
                 Attention::Overheard => db.seen().mark_overheard(at, id)?,

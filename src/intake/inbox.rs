@@ -16,7 +16,7 @@ use crate::commands::ReportButton;
 use crate::domain::Arrival;
 use crate::gate::{Gate, Vote, parse_button};
 use crate::i18n::Phrase;
-use crate::services::{Bucket, CurrentServices, follow_move};
+use crate::services::{Bucket, CurrentServices, follow_move, note_place};
 use crate::store::{Store, StoreError};
 
 /// The core as the platforms see it.
@@ -29,6 +29,11 @@ pub struct Intake {
 }
 
 impl Intake {
+    /// Comes first, since a channel's server decides which settings hold there.
+    fn note(&self, place: &Place) -> Result<(), StoreError> {
+        note_place(&self.store, &self.services.get().config, place)
+    }
+
     /// Takes a message or a typed command.
     async fn take_written(&self, arrival: Arrival) -> Result<(), StoreError> {
         let directory = &self.reception.admission.access.directory;
@@ -41,6 +46,7 @@ impl Intake {
 #[async_trait]
 impl Inbox for Intake {
     async fn message(&self, message: Incoming) -> Result<(), NotStored> {
+        self.note(&message.place)?;
         let services = self.services.get();
         match code_in(&services.config, &message) {
             Some(code) => {
@@ -52,6 +58,7 @@ impl Inbox for Intake {
     }
 
     async fn command(&self, command: Command) -> Result<Answer, NotStored> {
+        self.note(&command.place)?;
         Ok(match command.message {
             Some(_) => {
                 self.take_written(Arrival::Command(command)).await.map(|()| Answer::Accepted)?
@@ -61,10 +68,11 @@ impl Inbox for Intake {
     }
 
     async fn press(&self, press: Press) -> Result<String, NotStored> {
+        self.note(&press.place)?;
         let services = self.services.get();
         let config = &services.config;
         let settings = config.at(press.place.address);
-        if !services.throttle.admits(press.sender.id, Bucket::Presses) {
+        if !services.throttle.admits_under(settings.limits, press.sender.id, Bucket::Presses) {
             return Ok(settings.language.say(Phrase::TooFast));
         }
         let presser = self
@@ -95,6 +103,7 @@ impl Inbox for Intake {
     }
 
     async fn edited(&self, message: Incoming) -> Result<(), NotStored> {
+        self.note(&message.place)?;
         Ok(self.look_ups.take(Arrival::Edit(message)).await?)
     }
 
@@ -107,6 +116,7 @@ impl Inbox for Intake {
     }
 
     async fn joined(&self, join: Join) -> Result<(), NotStored> {
+        self.note(&join.place)?;
         Ok(self.look_ups.take(Arrival::Join(join)).await?)
     }
 

@@ -119,7 +119,8 @@ impl Maker<'_> {
         let messages = vec![Message::user(quoted(&Untrusted::new(draft)))];
         let prompt = Prompt { system, messages, answer_schema: Some(schema), ..Prompt::default() };
         let model = self.services.model_for(self.job.chat);
-        let answer = consult(&self.jobs.store, model, turn.request.requester.id(), &prompt).await?;
+        let answer =
+            consult(&self.jobs.store, &self.services.config, model, &turn.request, &prompt).await?;
         // An empty object, since a schema without a `type` would let null through.
         Ok(answer.and_then(|it| crate::json::object_in(&it)).unwrap_or_else(|| json!({})))
     }
@@ -146,7 +147,8 @@ impl Maker<'_> {
             messages: vec![Message::user(request)],
             ..Prompt::default()
         };
-        let answer = consult(&self.jobs.store, model, turn.request.requester.id(), &prompt).await?;
+        let answer =
+            consult(&self.jobs.store, &self.services.config, model, &turn.request, &prompt).await?;
         Ok(answer.map(|it| config.masker.mask(&it).into_owned()))
     }
 }

@@ -10,7 +10,7 @@ use super::{Jobs, brief, report, stage};
 use crate::agent::Unfinished;
 use crate::config::JobConfig;
 use crate::domain::{JobState, Run, RunOutcome, RunRow, Stage, Turn};
-use crate::services::Services;
+use crate::services::{Services, locate};
 use crate::sessions::CutOff;
 use crate::store::Result;
 
@@ -51,13 +51,30 @@ impl Runner<'_> {
         let store = &self.jobs.store;
         let config = &self.services.config;
         let job = self.job;
+        for chat in job.reads.into_iter().chain([job.chat]) {
+            locate(store, &self.jobs.agent.runner.directory, config, chat).await?;
+        }
+        if job.reads.is_some_and(|it| {
+            config
+                .at(it)
+                .community()
+                .is_some_and(|own| Some(own) != config.at(job.chat).community())
+        }) {
+            anyhow::bail!(
+                "the job reads a chat of a community that it does not post in; change `reads` or `chat`"
+            );
+        }
         let earned = store.read(|db| db.jobs().get(&job.name))?.stage;
         let (turn, mut row) = self.begin(if trial { Stage::L1 } else { earned }, trial)?;
         let mut drafts = Drafts::default();
         let made = self.make(&turn, &mut drafts).instrument(turn.span()).await;
         // It may have been demoted or paused meanwhile.
-        let (stage, paused) =
-            store.read(|db| Ok((db.jobs().get(&job.name)?.stage, db.meta().is_paused()?)))?;
+        let (stage, paused) = store.read(|db| {
+            Ok((
+                db.jobs().get(&job.name)?.stage,
+                db.meta().is_paused(config.at(job.chat).community())?,
+            ))
+        })?;
         row.run.stage = row.run.stage.min(stage);
         (row.outcome, row.run.detail) = judge(row.run.stage, made, &drafts, paused);
 

@@ -55,7 +55,7 @@ async fn tend(
     // A run holds the lock, in whichever process it is. A due time waits for it, within `catch_up`.
     let Some(lock) = Lock::take(config, job)? else { return Ok(()) };
     if stage::settle_runs(jobs, config, job).await? == stage::Readiness::DraftWaits
-        || store.read(|db| db.meta().is_paused())?
+        || store.read(|db| db.meta().is_paused(config.at(job.chat).community()))?
     {
         return Ok(());
     }

@@ -45,10 +45,11 @@ pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {
 
 /// The Discord roles that a card may have to notify.
 fn approving_roles(config: &Config) -> BTreeSet<i64> {
-    let of_rules = config.rules.rules().iter().flat_map(|rule| rule.approvers.iter().flatten());
+    let of_rules = config.all_rules().flat_map(|rule| rule.approvers.iter().flatten());
     let of_jobs = config.jobs.iter().flat_map(|job| &job.approvers);
     let names = of_rules.chain(of_jobs).map(String::as_str).chain([ADMIN]);
-    let holders = names.flat_map(|name| config.roles.holders(name));
+    let holders =
+        names.collect::<BTreeSet<_>>().into_iter().flat_map(|name| config.all_holders(name));
     let on_discord = holders.filter_map(|holder| match *holder {
         Holder::Badge(Badge { network: Network::DISCORD, id }) => Some(id.number()),
         _ => None,

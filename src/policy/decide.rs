@@ -46,6 +46,11 @@ impl Policy {
         &self.0
     }
 
+    /// These rules, and `more` after them. The strictest that matches decides, so `more` loosens none.
+    pub fn with(&self, more: &Self) -> Self {
+        Self([&self.0[..], &more.0].concat())
+    }
+
     /// Rules on a call. It is allowed only if every one of `voices` could make it unasked.
     pub fn decide(&self, requester: &Roles, voices: &[Voice], call: JudgedCall<'_>) -> Ruling {
         let parts = Parts::of(call);

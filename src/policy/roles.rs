@@ -159,6 +159,15 @@ impl Roster {
         self.0.keys().map(String::as_str)
     }
 
+    /// These holders, and those of `more`.
+    pub fn with(&self, more: &Self) -> Self {
+        let mut both = self.clone();
+        for (role, holders) in &more.0 {
+            both.0.entry(role.clone()).or_default().extend(holders);
+        }
+        both
+    }
+
     /// Gives `role` to `user`.
     pub fn add(&mut self, role: &str, user: UserId) {
         self.0.entry(role.to_owned()).or_default().push(Holder::User(user));

@@ -1,21 +1,25 @@
 //! What is made from the config and shared by the parts of the core: models, tools and limits.
 
 mod billing;
+mod budget;
 mod current;
 mod follow_ups;
 mod moves;
 mod notices;
 mod picture_memory;
+mod placing;
 mod slots;
 mod tasks;
 mod throttle;
 
-pub use billing::{AskError, consult, is_out_of_tokens, tally_of};
+pub use billing::{AskError, charge, consult, is_out_of_tokens, tally_of, why_out_of_tokens};
+pub use budget::Budget;
 pub use current::{CurrentServices, Services, StartError};
 pub use follow_ups::FollowUps;
 pub use moves::follow_move;
 pub use notices::{NoticeLimiter, Topic};
 pub use picture_memory::PictureMemory;
+pub use placing::{locate, note_place};
 pub use slots::{Slot, Slots};
 pub use tasks::{Queue, Tasks};
 pub use throttle::{Bucket, Throttle};

@@ -15,6 +15,7 @@ use crate::store::{Db, Result};
 pub enum Topic {
     TooFast(UserId),
     OutOfTokens(UserId),
+    OutOfBudget(Address),
     QueueFull(Address),
     Unlisted(ChatId),
     Stranger(UserId),
@@ -31,7 +32,7 @@ impl Topic {
             Self::TooFast(_) | Self::QueueFull(_) => 60,
             Self::NoRoles(_) => 5,
             Self::ModelDown(_) => 600,
-            Self::OutOfTokens(_) | Self::TooManyTools(_) => 3600,
+            Self::OutOfTokens(_) | Self::OutOfBudget(_) | Self::TooManyTools(_) => 3600,
             Self::Unlisted(_) | Self::Stranger(_) | Self::RefusedDm(_) => 24 * 3600,
         })
     }

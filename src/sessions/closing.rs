@@ -6,7 +6,7 @@ use crate::chat::Span;
 use crate::config::Config;
 use crate::domain::Turn;
 use crate::i18n::Phrase;
-use crate::services::{NoticeLimiter, Topic};
+use crate::services::{NoticeLimiter, why_out_of_tokens};
 use crate::store::{Db, Result};
 
 /// Posts what `ending` leaves to say, and ends the turn.
@@ -65,7 +65,7 @@ pub(super) fn end_for_lack_of_tokens(
     notices: &NoticeLimiter,
     turn: &Turn,
 ) -> Result<()> {
-    let topic = Topic::OutOfTokens(turn.request.requester.id());
-    notices.post_once(db, config, topic, Phrase::OutOfTokens, turn.reply())?;
+    let (topic, phrase) = why_out_of_tokens(db, config, &turn.request)?;
+    notices.post_once(db, config, topic, phrase, turn.reply())?;
     db.turns().end(turn.id)
 }

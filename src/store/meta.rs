@@ -22,15 +22,17 @@ impl Meta<'_> {
         Ok(former)
     }
 
-    /// Whether `/pause` is in force.
-    pub fn is_paused(&self) -> Result<bool> {
-        Ok(self.db.count("SELECT count(*) FROM meta WHERE key = 'paused' AND value = '1'", [])? > 0)
+    /// Whether `/pause` is in force for the whole gateway, or for `community`.
+    pub fn is_paused(&self, community: Option<&str>) -> Result<bool> {
+        let sql =
+            "SELECT count(*) FROM meta WHERE key IN ('paused', 'paused ' || ?) AND value = '1'";
+        Ok(self.db.count(sql, [community])? > 0)
     }
 
-    /// Puts `/pause` in force, or lifts it.
-    pub fn set_paused(&self, paused: bool) -> Result<()> {
-        let value = if paused { "1" } else { "0" };
-        self.db.run("INSERT OR REPLACE INTO meta VALUES ('paused', ?)", [value]).map(drop)
+    /// Puts `/pause` in force or lifts it, for `community` or with `None` for the whole gateway.
+    pub fn set_paused(&self, community: Option<&str>, paused: bool) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO meta VALUES (coalesce('paused ' || ?, 'paused'), ?)";
+        self.db.run(sql, params![community, if paused { "1" } else { "0" }]).map(drop)
     }
 
     /// The time up to which `network` has handed every event over.

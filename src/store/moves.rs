@@ -4,7 +4,8 @@ use super::{Result, Wake};
 use crate::chat::{Address, ChatId};
 
 /// Columns that hold an address, perhaps with a thread or a lane's suffix after it.
-const COLUMNS: [(&str, &str); 9] = [
+const COLUMNS: [(&str, &str); 10] = [
+    ("choices", "chat"),
     ("transcripts", "session"),
     ("transcripts", "audience"),
     ("memories", "audience"),
@@ -59,6 +60,7 @@ impl Moves<'_> {
         let title =
             "INSERT OR REPLACE INTO titles SELECT ?2, title, voice FROM titles WHERE chat = ?1";
         self.db.run(title, ids.each_ref())?;
+        self.db.run("DELETE FROM choices WHERE chat = ?2 AND key IN (SELECT key FROM choices WHERE chat = ?1)", ids.each_ref())?;
         for (table, column) in COLUMNS {
             let sql = format!(
                 "UPDATE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)

@@ -30,6 +30,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("migrations/013_reminders.sql"),
     include_str!("migrations/014_members.sql"),
     include_str!("migrations/015_moderation.sql"),
+    include_str!("migrations/016_communities.sql"),
 ];
 
 /// Refuses a database that has been cut to nothing, which SQLite would take for a new one. That

@@ -64,7 +64,7 @@ impl Upkeep<'_> {
                 .db
                 .count("SELECT count(*) FROM outbox WHERE shown_revision < revision", [])?,
             cards: self.db.count("SELECT count(*) FROM calls WHERE state = 'pending'", [])?,
-            paused: self.db.meta().is_paused()?,
+            paused: self.db.meta().is_paused(None)?,
         })
     }
 
@@ -72,6 +72,7 @@ impl Upkeep<'_> {
     pub fn tidy(&self) -> Result<()> {
         let long_ago = now() - REMEMBERED;
         self.db.newcomers().expire()?;
+        self.db.costs().expire()?;
         self.db.run("DELETE FROM seen WHERE at < ?", [long_ago])?;
         self.db.run("DELETE FROM spending WHERE day < ?", [long_ago / DAY])?;
         self.db.run("DELETE FROM sources WHERE at < ?", [now() - DAY])?;

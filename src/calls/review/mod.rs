@@ -61,10 +61,11 @@ pub async fn review(
         None => services.model_for(piece.turn.request.place.address),
     };
     let prompt = checker::prompt(&rubric, piece, model.prompt_budget());
-    let findings = match consult(store, model, piece.turn.request.requester.id(), &prompt).await? {
-        Some(answer) => checker::findings(&rubric, &services.config.masker.mask(&answer)),
-        None => vec!["the checker gave no verdict: the model gave no answer".into()],
-    };
+    let findings =
+        match consult(store, &services.config, model, &piece.turn.request, &prompt).await? {
+            Some(answer) => checker::findings(&rubric, &services.config.masker.mask(&answer)),
+            None => vec!["the checker gave no verdict: the model gave no answer".into()],
+        };
     Ok(Objection::unless_empty(Check::Checker, findings))
 }
 

@@ -26,12 +26,13 @@ pub struct Options {
 /// Prints what the rules say of each tool for each role.
 pub async fn run(options: &Options) -> Result<(), Failure> {
     let config = Config::load(&options.file.config, Purpose::Inspect)?;
+    let here = options.chat.map(|chat| config.at(chat));
     let services = Bench::new(&config, Store::blank()?, |_| true)?.services;
     let tools = services.tools.all().await;
     let survey = Survey {
-        policy: &config.rules,
-        roster: &config.roles,
-        blocked: &config.access.blocked,
+        policy: here.map_or(&config.rules, |it| it.rules),
+        roster: here.map_or(&config.roles, |it| it.roles),
+        blocked: &here.map_or(&config.access, |it| it.access).blocked,
         tools: tools.iter().map(|it| (it.spec().name.as_str(), &it.spec().schema)).collect(),
         chat: options.chat,
     };

@@ -81,7 +81,7 @@ impl SkillFolder {
     }
 
     pub(super) fn is_required(&self, name: &str) -> bool {
-        self.config.rules.rules().iter().any(|rule| rule.skill.as_deref() == Some(name))
+        self.config.all_rules().any(|rule| rule.skill.as_deref() == Some(name))
             || self.config.jobs.iter().any(|job| job.skill.as_deref() == Some(name))
     }
 }

@@ -34,8 +34,9 @@ impl Commands {
         let at_source = self.directory.refresh(config, &report.place, presser).await;
         let is_blocked = config.at(place.address).blocks(presser)
             || config.at(report.place.address).blocks(&at_source);
-        let is_staff = config.at(place.address).is_staff(presser)
-            || config.at(report.place.address).is_staff(&at_source);
+        let [here, there] = [place, &report.place].map(|it| config.at(it.address));
+        let counts_here = here.community().is_none() || here.community() == there.community();
+        let is_staff = there.is_staff(&at_source) || (counts_here && here.is_staff(presser));
         if is_blocked
             || (button.response == Response::Dismiss
                 && !is_staff

@@ -3,6 +3,7 @@
 //! `DOORKEEP_SEQUENCES` sets how many random sequences are played, and `DOORKEEP_SEED` the first.
 
 mod adversary;
+mod communities;
 mod empty_policy;
 mod oracle;
 mod platform_actions;
