@@ -24,6 +24,8 @@ pub struct Outcome {
     /// Those that the text brings in.
     pub voices: Vec<Voice>,
     pub images: Vec<Image>,
+    /// Why it failed, for people.
+    failure: Option<Untrusted>,
     kind: OutputKind,
     event: Event,
 }
@@ -31,6 +33,8 @@ pub struct Outcome {
 impl Outcome {
     /// Masks and shortens what the tool returned.
     pub(super) fn new(services: &Services, call: Call, result: Result<Output, ToolError>) -> Self {
+        let language = services.config.at(call.address()).language;
+        let failure = result.as_ref().err().map(|error| error.explain(language));
         let (event, output) = match result {
             Ok(output) => (Event::Done, output),
             Err(error) if error.retry == Retry::OutcomeUnknown => {
@@ -40,8 +44,10 @@ impl Outcome {
         };
         // Masked first, or the cut could leave half of a secret that no pattern finds.
         let most = services.window(call.address()).result();
-        let text = Untrusted::new(cut(&services.config.masker.mask(output.text.raw()), most));
-        Self { call, text, voices: output.voices, images: output.images, kind: output.kind, event }
+        let fit =
+            |text: Untrusted| Untrusted::new(cut(&services.config.masker.mask(text.raw()), most));
+        let Output { text, voices, images, kind } = output;
+        Self { call, text: fit(text), voices, images, failure: failure.map(fit), kind, event }
     }
 
     /// Whether it did not succeed, or may not have.
@@ -89,7 +95,7 @@ impl Outcome {
         let phrase =
             if self.failed() { Phrase::RunFailed { tool } } else { Phrase::RunDone { tool } };
         let body = Body::text(config.at(self.call.address()).language.say(phrase))
-            .and(Span::Literal(self.text.raw().to_owned()));
+            .and(Span::Literal(self.failure.as_ref().unwrap_or(&self.text).raw().to_owned()));
         db.outbox().post(self.call.notice(), &body)
     }
 }

@@ -55,7 +55,7 @@ async fn submission(
 ) -> (Submission, Option<Refusal>) {
     let arguments = match services.tools.find(name).await {
         Some(tool) => super::typed_arguments::arguments(rest, &tool.spec().schema)
-            .map_err(|mistake| Refusal::Invalid(mistake.to_string())),
+            .map_err(|mistake| Refusal::invalid(mistake.phrase())),
         None => Err(no_such_tool(services, turn).await),
     };
     let written = arguments.clone().unwrap_or_default();
@@ -71,8 +71,8 @@ async fn submission(
 async fn no_such_tool(services: &Services, turn: &Turn) -> Refusal {
     let offered = services.tools.offered(services.config.at(turn.address()), &Capacity::Chat).await;
     let names = offered.iter().map(|spec| spec.name.as_str()).collect::<Vec<_>>().join(", ");
-    Refusal::Invalid(match shorten(&names, 1000) {
-        names if names.is_empty() => "there is no such tool, and no rule permits any here.".into(),
-        names => format!("there is no such tool. These may be asked for here: {names}"),
+    Refusal::invalid(match &*shorten(&names, 1000) {
+        "" => Phrase::ErrorNoToolAtAll,
+        names => Phrase::ErrorNoToolBut { names },
     })
 }

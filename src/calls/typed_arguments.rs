@@ -3,25 +3,33 @@
 use serde_json::Value;
 
 use crate::gate::Arguments;
+use crate::i18n::{Language, OwnedPhrase, Phrase};
 use crate::json::{MOST_DEPTH, is_too_deep};
 
-const FORMS: &str = "Write key=value pairs, with quotes around spaces, or one JSON object.";
 /// Phones curl quotes as they are typed.
 const QUOTES: [&[char]; 2] = [&['"', '“', '”'], &['\'', '‘', '’']];
 
 /// Why typed text cannot be read as arguments.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.phrase().said_in(Language::English))]
 pub enum BadArguments {
-    #[error("the arguments nest deeper than {MOST_DEPTH} levels.")]
     TooDeep,
-    #[error("the JSON cannot be read: {0}. {FORMS}")]
     Json(#[from] serde_json::Error),
-    #[error("the arguments cannot be read. {FORMS}")]
     NoPair,
-    #[error("a quotation mark is not closed.")]
     OpenQuote,
-    #[error("a key is given twice.")]
     RepeatedKey,
+}
+
+impl BadArguments {
+    pub(super) fn phrase(&self) -> OwnedPhrase {
+        match self {
+            Self::TooDeep => Phrase::ErrorTooDeep { count: &MOST_DEPTH.to_string() }.into(),
+            Self::Json(error) => Phrase::ErrorJson { why: &error.to_string() }.into(),
+            Self::NoPair => Phrase::ErrorNoPair.into(),
+            Self::OpenQuote => Phrase::ErrorOpenQuote.into(),
+            Self::RepeatedKey => Phrase::ErrorRepeatedKey.into(),
+        }
+    }
 }
 
 /// The tool's name, and the rest.

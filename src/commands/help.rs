@@ -49,9 +49,9 @@ fn may_use(
 
 /// One command's line, such as `/approve ID: Approve a waiting call`.
 pub(super) fn usage(language: Language, name: CommandName) -> String {
-    let arguments = name.arguments().iter().map(|(argument, is_required)| match is_required {
-        true => format!(" {}", argument.to_uppercase()),
-        false => format!(" [{}]", argument.to_uppercase()),
+    let arguments = name.arguments().iter().map(|&(argument, is_required)| {
+        let argument = language.argument_name(argument).to_uppercase();
+        if is_required { format!(" {argument}") } else { format!(" [{argument}]") }
     });
     format!(
         "/{}{}: {}",

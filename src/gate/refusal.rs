@@ -1,6 +1,6 @@
 //! Why a call did not run.
 
-use crate::i18n::{Language, Phrase};
+use crate::i18n::{Language, OwnedPhrase, Phrase};
 use crate::policy::{Denial, Shortfall};
 
 /// Why the gate turned a call away.
@@ -26,6 +26,11 @@ pub enum Refusal {
     },
     /// The tool does not exist, or the arguments do not fit it.
     Invalid(String),
+    /// As `Invalid`, with a phrase for people. `reason` is for the model and the audit log.
+    Phrased {
+        reason: String,
+        phrase: OwnedPhrase,
+    },
     /// What validators found.
     Blocked(String),
     /// Which skills to load first.
@@ -33,6 +38,12 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// An invalid call, of which the model is told `phrase` in English.
+    pub fn invalid(phrase: impl Into<OwnedPhrase>) -> Self {
+        let phrase = phrase.into();
+        Self::Phrased { reason: phrase.said_in(Language::English), phrase }
+    }
+
     /// The reason, for people to read.
     pub fn explain(&self, language: Language) -> String {
         let phrase = match self {
@@ -58,6 +69,7 @@ impl Refusal {
                 Shortfall::LacksRight => Phrase::WhyLacksRight { right },
                 Shortfall::IsOutranked => Phrase::WhyOutranked,
             },
+            Self::Phrased { phrase, .. } => return phrase.said_in(language),
             Self::Invalid(reason) | Self::Blocked(reason) | Self::SkillUnread(reason) => {
                 return reason.clone();
             }
@@ -67,6 +79,9 @@ impl Refusal {
 
     /// In the words of the audit log and of the model.
     pub fn reason(&self) -> String {
-        self.explain(Language::English)
+        match self {
+            Self::Phrased { reason, .. } => reason.clone(),
+            _ => self.explain(Language::English),
+        }
     }
 }

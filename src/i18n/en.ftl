@@ -105,6 +105,42 @@ outcome-unknown = { $tool } was cut off while it ran: outcome unknown. It will n
 run-done = { $tool } returned:
 run-failed = { $tool } failed:
 
+## Errors
+
+error-no-tool = there is no such tool.
+error-no-tool-at-all = there is no such tool, and no rule permits any here.
+error-no-tool-but = there is no such tool. These may be asked for here: { $names }
+error-schema = the arguments do not fit the tool's schema: { $errors }.
+error-too-deep = the arguments nest deeper than { $count } levels.
+error-json = the JSON cannot be read: { $why }. Write key=value pairs, with quotes around spaces, or one JSON object.
+error-no-pair = the arguments cannot be read. Write key=value pairs, with quotes around spaces, or one JSON object.
+error-open-quote = a quotation mark is not closed.
+error-repeated-key = a key is given twice.
+error-path-outside = the path leaves the workspace. Give one within it, such as notes/todo.txt.
+error-path-odd = the path is too long, or holds a backslash or an invisible character.
+error-no-file = { $path } does not exist. file_list shows what there is.
+error-is-folder = { $path } is a folder, not a file.
+error-not-text = { $path } is not text.
+error-empty-file = { $path } is empty.
+error-large-file = { $path } is over the { $count } bytes that this platform takes.
+error-not-id = that is not an id, and a name is not enough. Give the number alone.
+error-not-duration = that is not a duration. Write one such as 10m, 2h or 7d.
+error-not-emoji = that is not an emoji. Give the character itself, such as 👍.
+error-too-many-deletions = that is more than one call may delete. Name fewer messages.
+error-own-message = the bot does not delete its own messages.
+error-nothing-to-purge = no message of theirs from that period is known in this chat.
+error-long-time-out = a time-out lasts 28 days at most.
+error-not-banned = they are a member, and not banned.
+error-not-member = they are not a member here. Only a ban reaches someone who has left.
+error-wrong-chat = that cannot be done in this chat. Ask in the group that it is about.
+error-no-message = no such message is known in this chat.
+error-action-limit = this requester has reached the limit of actions for an hour.
+error-nobody = nobody with that id is known here.
+error-no-role = no role with that id can be given here.
+error-role-held = they have that role already.
+error-role-not-held = they do not have that role.
+interaction-failed = That could not be handled. Please try again.
+
 ## Turns and limits
 
 model-failed = I could not get an answer from the model. Please try again in a moment.
@@ -247,7 +283,7 @@ context-outline =
     Hash of the stable prefix: { $hash }
 resumed = Tools can run again.
 
-## Commands, as /help and the platforms' menus sum them up
+## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = List the commands
 command-new = Start a clean conversation
@@ -273,3 +309,10 @@ command-grants = List what is allowed for an hour
 command-revoke = End such an allowance
 command-pause = Stop all tools, everywhere
 command-resume = Let tools run again
+argument-id = id
+argument-reason = reason
+argument-call = call
+argument-text = text
+argument-duration = duration
+argument-action = action
+menu-report = Report to staff

@@ -7,47 +7,72 @@ use fluent_bundle::{FluentArgs, FluentResource};
 use serde::Deserialize;
 
 use super::Phrase;
-use crate::chat::CommandName;
 
 type Bundle = FluentBundle<FluentResource>;
 
-/// A language, under the tag that the config gives it.
+/// A language. The config names it by its tag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
 pub enum Language {
     #[default]
-    #[serde(rename = "en")]
     English,
-    #[serde(rename = "zh-Hans", alias = "zh-hans", alias = "zh-CN", alias = "zh-cn")]
     Simplified,
-    #[serde(rename = "zh-Hant", alias = "zh-hant", alias = "zh-TW", alias = "zh-tw")]
     Traditional,
+    Spanish,
+    Portuguese,
+    Russian,
+    German,
+    French,
+    Japanese,
 }
 
 /// The tag and the file of each language, in the order of the enum.
-const FILES: [(&str, &str); 3] = [
+static FILES: [(&str, &str); Language::ALL.len()] = [
     ("en", include_str!("en.ftl")),
     ("zh-Hans", include_str!("zh-Hans.ftl")),
     ("zh-Hant", include_str!("zh-Hant.ftl")),
+    ("es", include_str!("es.ftl")),
+    ("pt", include_str!("pt.ftl")),
+    ("ru", include_str!("ru.ftl")),
+    ("de", include_str!("de.ftl")),
+    ("fr", include_str!("fr.ftl")),
+    ("ja", include_str!("ja.ftl")),
 ];
 
 impl Language {
+    pub const ALL: [Self; 9] = [
+        Self::English,
+        Self::Simplified,
+        Self::Traditional,
+        Self::Spanish,
+        Self::Portuguese,
+        Self::Russian,
+        Self::German,
+        Self::French,
+        Self::Japanese,
+    ];
+
+    /// Its tag, such as `zh-Hant`.
+    pub fn tag(self) -> &'static str {
+        FILES[self as usize].0
+    }
+
+    pub(super) fn source(self) -> &'static str {
+        FILES[self as usize].1
+    }
+
     /// `phrase` in this language.
     pub fn say(self, phrase: Phrase<'_>) -> String {
         let (id, arguments) = phrase.parts();
         self.message(id, &arguments.into_iter().collect())
     }
 
-    /// One line on what `command` does.
-    pub fn command_summary(self, command: CommandName) -> String {
-        self.message(&format!("command-{}", command.as_str()), &FluentArgs::new())
-    }
-
-    fn message(self, id: &str, arguments: &FluentArgs<'_>) -> String {
+    pub(super) fn message(self, id: &str, arguments: &FluentArgs<'_>) -> String {
         let written = |language: Self| language.written(id, arguments);
         written(self).or_else(|| written(Self::English)).unwrap_or_else(|| id.to_owned())
     }
 
-    fn written(self, id: &str, arguments: &FluentArgs<'_>) -> Option<String> {
+    pub(super) fn written(self, id: &str, arguments: &FluentArgs<'_>) -> Option<String> {
         let bundle = self.bundle();
         let pattern = bundle.get_message(id)?.value()?;
         Some(bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned())
@@ -55,7 +80,8 @@ impl Language {
 
     /// A file is parsed when it is first needed. A fault in one costs only that message.
     fn bundle(self) -> &'static Bundle {
-        static BUNDLES: [OnceLock<Bundle>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
+        const COUNT: usize = Language::ALL.len();
+        static BUNDLES: [OnceLock<Bundle>; COUNT] = [const { OnceLock::new() }; COUNT];
         BUNDLES[self as usize].get_or_init(|| {
             let (tag, source) = FILES[self as usize];
             let mut bundle = Bundle::new_concurrent(tag.parse().into_iter().collect());
@@ -65,36 +91,5 @@ impl Language {
             bundle.add_resource_overriding(resource);
             bundle
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_translation_takes_the_same_values() {
-        for language in [Language::English, Language::Simplified, Language::Traditional] {
-            for phrase in Phrase::SAMPLES {
-                let (id, arguments) = phrase.parts();
-                let text = language.written(id, &arguments.iter().copied().collect());
-                let text = text.unwrap_or_else(|| panic!("{language:?} lacks {id}"));
-                let has_all = arguments.iter().all(|(_, value)| text.contains(value));
-                assert!(has_all && !text.contains('{'), "{language:?}, {id}: {text}");
-            }
-        }
-    }
-
-    #[test]
-    fn every_command_has_a_summary() {
-        for &command in CommandName::ALL {
-            assert!(!Language::English.command_summary(command).starts_with("command-"));
-        }
-    }
-
-    #[test]
-    fn a_value_is_never_read_as_a_placeholder() {
-        let phrase = Phrase::CardMoreVoices { names: "{ $count }", count: "2" };
-        assert_eq!(Language::English.say(phrase), "{ $count } and 2 more");
     }
 }

@@ -1,7 +1,13 @@
 //! The gateway's own words to people. Each language has one Fluent file in this folder.
 
+mod labels;
 mod language;
+mod owned_phrase;
 mod phrase;
+mod tags;
+#[cfg(test)]
+mod tests;
 
 pub use language::Language;
+pub use owned_phrase::OwnedPhrase;
 pub use phrase::Phrase;

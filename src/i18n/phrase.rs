@@ -129,6 +129,41 @@ phrases! {
     "run-done" RunDone { tool };
     "run-failed" RunFailed { tool };
 
+    // Errors
+    "error-no-tool" ErrorNoTool;
+    "error-no-tool-at-all" ErrorNoToolAtAll;
+    "error-no-tool-but" ErrorNoToolBut { names };
+    "error-schema" ErrorSchema { errors };
+    "error-too-deep" ErrorTooDeep { count };
+    "error-json" ErrorJson { why };
+    "error-no-pair" ErrorNoPair;
+    "error-open-quote" ErrorOpenQuote;
+    "error-repeated-key" ErrorRepeatedKey;
+    "error-path-outside" ErrorPathOutside;
+    "error-path-odd" ErrorPathOdd;
+    "error-no-file" ErrorNoFile { path };
+    "error-is-folder" ErrorIsFolder { path };
+    "error-not-text" ErrorNotText { path };
+    "error-empty-file" ErrorEmptyFile { path };
+    "error-large-file" ErrorLargeFile { path, count };
+    "error-not-id" ErrorNotId;
+    "error-not-duration" ErrorNotDuration;
+    "error-not-emoji" ErrorNotEmoji;
+    "error-too-many-deletions" ErrorTooManyDeletions;
+    "error-own-message" ErrorOwnMessage;
+    "error-nothing-to-purge" ErrorNothingToPurge;
+    "error-long-time-out" ErrorLongTimeOut;
+    "error-not-banned" ErrorNotBanned;
+    "error-not-member" ErrorNotMember;
+    "error-wrong-chat" ErrorWrongChat;
+    "error-no-message" ErrorNoMessage;
+    "error-action-limit" ErrorActionLimit;
+    "error-nobody" ErrorNobody;
+    "error-no-role" ErrorNoRole;
+    "error-role-held" ErrorRoleHeld;
+    "error-role-not-held" ErrorRoleNotHeld;
+    "interaction-failed" InteractionFailed;
+
     // Turns and limits
     "model-failed" ModelFailed;
     "model-down" ModelDown;

@@ -105,6 +105,42 @@ outcome-unknown = { $tool } 在执行中被打断：结果未知。它不会再�
 run-done = { $tool } 返回：
 run-failed = { $tool } 失败：
 
+## Errors
+
+error-no-tool = 没有这个工具。
+error-no-tool-at-all = 没有这个工具，而且这里没有规则允许任何工具。
+error-no-tool-but = 没有这个工具。这里可以请求：{ $names }
+error-schema = 参数不符合该工具的要求：{ $errors }。
+error-too-deep = 参数嵌套超过 { $count } 层。
+error-json = 无法读取 JSON：{ $why }。请写成 键=值（含空格的值要加引号），或写一个 JSON 对象。
+error-no-pair = 无法读取参数。请写成 键=值（含空格的值要加引号），或写一个 JSON 对象。
+error-open-quote = 有引号没有闭合。
+error-repeated-key = 同一个键出现了两次。
+error-path-outside = 路径超出了工作区。请使用工作区内的路径，例如 notes/todo.txt。
+error-path-odd = 路径太长，或含有反斜杠或不可见字符。
+error-no-file = { $path } 不存在。可用 file_list 查看现有文件。
+error-is-folder = { $path } 是文件夹，不是文件。
+error-not-text = { $path } 不是文本文件。
+error-empty-file = { $path } 是空的。
+error-large-file = { $path } 超过了本平台 { $count } 字节的上限。
+error-not-id = 这不是 id，只有名字是不够的。请只填数字。
+error-not-duration = 这不是时长。请写成 10m、2h 或 7d 这样的形式。
+error-not-emoji = 这不是表情符号。请直接输入符号，例如 👍。
+error-too-many-deletions = 一次调用不能删除这么多消息，请减少数量。
+error-own-message = 机器人不会删除自己的消息。
+error-nothing-to-purge = 本聊天中找不到对方在这段时间的消息。
+error-long-time-out = 禁言最长 28 天。
+error-not-banned = 对方是成员，没有被封禁。
+error-not-member = 对方不是这里的成员。对已离开的人只能封禁。
+error-wrong-chat = 无法在本聊天中执行。请到相关的群里提出。
+error-no-message = 本聊天中找不到这条消息。
+error-action-limit = 请求人已达到每小时的操作上限。
+error-nobody = 这里找不到这个 id 的人。
+error-no-role = 这里没有这个 id 的可授予身份组。
+error-role-held = 对方已有该身份组。
+error-role-not-held = 对方没有该身份组。
+interaction-failed = 未能处理，请重试。
+
 ## Turns and limits
 
 model-failed = 模型暂时没有回应，请稍后再试。
@@ -246,3 +282,37 @@ context-outline =
     窗口：{ $window }
     固定前缀的哈希：{ $hash }
 resumed = 工具已恢复。
+
+## Labels for /help and the menus. They stay last, each on one line and without placeholders.
+
+command-help = 列出所有命令
+command-new = 开始新的对话
+command-stop = 停止正在进行的回答
+command-whoami = 显示你的 id 和身份
+command-approve = 批准等待中的调用
+command-deny = 拒绝等待中的调用，可以附上理由
+command-pending = 列出等待批准的调用
+command-run = 直接请求工具：工具 键=值
+command-solo = 不带对话内容提问，只以你的话为准
+command-catchup = 总结你错过的内容：过去一天，或指定时段，例如 2h
+command-identity = 在新的子区中测试助手是否记得自己的名字
+command-context = 显示发送给模型的内容有多大
+command-memory = 显示助手在这里的笔记，或用 delete N 删除一条
+command-reminders = 列出你在这里的提醒，或用 cancel ID 取消一条
+command-save = 保存一条答案，供助手在本聊天中查找
+command-saved = 列出已保存的答案，或用 delete N 删除一条
+command-report = 把你回复的那条消息举报给管理人员
+command-undo = 撤销一项管理操作，或列出可撤销的操作
+command-forget = 在所有会话中清除你的消息和记忆
+command-status = 显示模型、队列和你的 token 用量
+command-grants = 列出一小时许可
+command-revoke = 撤销一项一小时许可
+command-pause = 暂停所有会话中的所有工具
+command-resume = 恢复工具
+argument-id = 编号
+argument-reason = 理由
+argument-call = 调用
+argument-text = 内容
+argument-duration = 时段
+argument-action = 操作
+menu-report = 举报给管理人员

@@ -105,6 +105,42 @@ outcome-unknown = { $tool } 在執行中被打斷：結果未知。它不會再�
 run-done = { $tool } 回傳：
 run-failed = { $tool } 失敗：
 
+## Errors
+
+error-no-tool = 沒有這個工具。
+error-no-tool-at-all = 沒有這個工具，而且這裡沒有規則允許任何工具。
+error-no-tool-but = 沒有這個工具。這裡可以請求：{ $names }
+error-schema = 參數不符合該工具的要求：{ $errors }。
+error-too-deep = 參數巢狀結構超過 { $count } 層。
+error-json = 無法讀取 JSON：{ $why }。請寫成 鍵=值（含空格的值要加引號），或寫一個 JSON 物件。
+error-no-pair = 無法讀取參數。請寫成 鍵=值（含空格的值要加引號），或寫一個 JSON 物件。
+error-open-quote = 有引號沒有閉合。
+error-repeated-key = 同一個鍵出現了兩次。
+error-path-outside = 路徑超出了工作區。請使用工作區內的路徑，例如 notes/todo.txt。
+error-path-odd = 路徑太長，或含有反斜線或不可見字元。
+error-no-file = { $path } 不存在。可用 file_list 查看現有檔案。
+error-is-folder = { $path } 是資料夾，不是檔案。
+error-not-text = { $path } 不是文字檔。
+error-empty-file = { $path } 是空的。
+error-large-file = { $path } 超過了本平台 { $count } 位元組的上限。
+error-not-id = 這不是 id，只有名字是不夠的。請只填數字。
+error-not-duration = 這不是時間長度。請寫成 10m、2h 或 7d 這樣的形式。
+error-not-emoji = 這不是表情符號。請直接輸入符號，例如 👍。
+error-too-many-deletions = 一次呼叫不能刪除這麼多訊息，請減少數量。
+error-own-message = 機器人不會刪除自己的訊息。
+error-nothing-to-purge = 本聊天中找不到對方在這段時間的訊息。
+error-long-time-out = 禁言最長 28 天。
+error-not-banned = 對方是成員，沒有被封鎖。
+error-not-member = 對方不是這裡的成員。對已離開的人只能封鎖。
+error-wrong-chat = 無法在本聊天中執行。請到相關的群組裡提出。
+error-no-message = 本聊天中找不到這則訊息。
+error-action-limit = 請求人已達到每小時的操作上限。
+error-nobody = 這裡找不到這個 id 的人。
+error-no-role = 這裡沒有這個 id 的可授予身分組。
+error-role-held = 對方已有該身分組。
+error-role-not-held = 對方沒有該身分組。
+interaction-failed = 未能處理，請重試。
+
 ## Turns and limits
 
 model-failed = 模型暫時沒有回應，請稍後再試。
@@ -246,3 +282,37 @@ context-outline =
     視窗：{ $window }
     固定前綴的雜湊：{ $hash }
 resumed = 工具已恢復。
+
+## Labels for /help and the menus. They stay last, each on one line and without placeholders.
+
+command-help = 列出所有指令
+command-new = 開始新的對話
+command-stop = 停止正在進行的回答
+command-whoami = 顯示你的 id 和身分
+command-approve = 核准等待中的呼叫
+command-deny = 拒絕等待中的呼叫，可以附上理由
+command-pending = 列出等待核准的呼叫
+command-run = 直接請求工具：工具 鍵=值
+command-solo = 不帶對話內容提問，只以你的話為準
+command-catchup = 總結你錯過的內容：過去一天，或指定時段，例如 2h
+command-identity = 在新的討論串中測試助理是否記得自己的名字
+command-context = 顯示傳送給模型的內容有多大
+command-memory = 顯示助理在這裡的筆記，或用 delete N 刪除一則
+command-reminders = 列出你在這裡的提醒，或用 cancel ID 取消一則
+command-save = 儲存一則答案，供助理在本聊天中查找
+command-saved = 列出已儲存的答案，或用 delete N 刪除一則
+command-report = 把你回覆的那則訊息檢舉給管理人員
+command-undo = 復原一項管理操作，或列出可復原的操作
+command-forget = 在所有對話中清除你的訊息和記憶
+command-status = 顯示模型、佇列和你的 token 用量
+command-grants = 列出一小時許可
+command-revoke = 撤銷一項一小時許可
+command-pause = 暫停所有對話中的所有工具
+command-resume = 恢復工具
+argument-id = 編號
+argument-reason = 理由
+argument-call = 呼叫
+argument-text = 內容
+argument-duration = 時段
+argument-action = 操作
+menu-report = 檢舉給管理人員

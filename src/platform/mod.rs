@@ -21,7 +21,7 @@ pub use local::{Cast, Local, Update};
 pub use typed::{Heard, Typed};
 
 use self::discord::Discord;
-use self::telegram::Telegram;
+use self::telegram::{Menus, Telegram};
 use crate::chat::{Badge, Network, Platform, Stopped};
 use crate::config::Config;
 use crate::policy::{ADMIN, Holder};
@@ -34,10 +34,19 @@ pub fn configured(config: &Config) -> Result<Vec<Arc<dyn Platform>>, Stopped> {
     };
     let mut platforms: Vec<Arc<dyn Platform>> = Vec::new();
     if let Some(table) = &config.telegram {
-        platforms.push(Arc::new(Telegram::new(table, token(&table.token_env)?)?));
+        platforms.push(Arc::new(Telegram::new(
+            table,
+            token(&table.token_env)?,
+            Menus::of(config),
+        )?));
     }
     if let Some(table) = &config.discord {
-        let discord = Discord::new(table, token(&table.token_env)?, approving_roles(config))?;
+        let discord = Discord::new(
+            table,
+            token(&table.token_env)?,
+            approving_roles(config),
+            config.language,
+        )?;
         platforms.push(Arc::new(discord));
     }
     Ok(platforms)

@@ -12,6 +12,7 @@ use super::{BuiltIn, Output, Retry, ToolContext, ToolError};
 use crate::chat::{OutgoingFile, UserId};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effect, Effects, NewPost};
+use crate::i18n::Phrase;
 use crate::policy::Masker;
 
 /// Uploads a workspace file to the chat that asks.
@@ -109,10 +110,13 @@ fn read_whole(
     let (bytes, _) = workspace.read(path, most + 1).map_err(|it| failed("read", path, &it))?;
     if bytes.len() as u64 > most {
         let cause = format!("{path} is over the {most} bytes that this platform takes");
-        return Err(ToolError::new("check", cause, "send a smaller file"));
+        return Err(ToolError::new("check", cause, "send a smaller file").phrased(
+            Phrase::ErrorLargeFile { path: &path.to_string(), count: &most.to_string() },
+        ));
     }
     if bytes.is_empty() {
-        return Err(ToolError::new("check", format!("{path} is empty"), "write it first"));
+        return Err(ToolError::new("check", format!("{path} is empty"), "write it first")
+            .phrased(Phrase::ErrorEmptyFile { path: &path.to_string() }));
     }
     Ok(bytes)
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::workspace::{Workspace, WorkspacePath, Workspaces};
+use super::workspace::{BadPath, Workspace, WorkspacePath, Workspaces};
 use super::{BuiltIn, Output, Retry, Tool, ToolContext, ToolError};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effect, Effects};
+use crate::i18n::Phrase;
 
 const READ_BYTES: u64 = 32 * 1024;
 const WRITE_BYTES: usize = 1 << 20;
@@ -177,14 +178,20 @@ pub(super) async fn in_workspace<T: Send + 'static>(
 /// `path` in normal form, unless it leaves the workspace.
 pub(super) fn inside(path: &str) -> Result<WorkspacePath, ToolError> {
     WorkspacePath::parse(path).map_err(|why| {
+        let phrase = match why {
+            BadPath::Absolute | BadPath::Escapes => Phrase::ErrorPathOutside,
+            BadPath::TooLong | BadPath::OddCharacter => Phrase::ErrorPathOdd,
+        };
         ToolError::new("check", why, "give a path within the workspace, such as notes/todo.txt")
+            .phrased(phrase)
     })
 }
 
 fn read(workspace: &Workspace, path: &WorkspacePath) -> Result<Output, ToolError> {
     let (bytes, size) = workspace.read(path, READ_BYTES).map_err(|it| failed("read", path, &it))?;
     if bytes.contains(&0) {
-        return Err(ToolError::new("read", format!("{path} is not text"), "choose a text file"));
+        return Err(ToolError::new("read", format!("{path} is not text"), "choose a text file")
+            .phrased(Phrase::ErrorNotText { path: &path.to_string() }));
     }
     let text = String::from_utf8_lossy(&bytes);
     if size <= READ_BYTES {
@@ -225,7 +232,13 @@ pub(super) fn failed(step: &'static str, path: &WorkspacePath, error: &io::Error
         ErrorKind::StorageFull | ErrorKind::PermissionDenied => "tell the operator",
         _ => "choose another path",
     };
-    ToolError::new(step, format!("{path}: {error}"), hint)
+    let failure = ToolError::new(step, format!("{path}: {error}"), hint);
+    let path = &path.to_string();
+    match error.kind() {
+        ErrorKind::NotFound => failure.phrased(Phrase::ErrorNoFile { path }),
+        ErrorKind::IsADirectory => failure.phrased(Phrase::ErrorIsFolder { path }),
+        _ => failure,
+    }
 }
 
 #[cfg(test)]

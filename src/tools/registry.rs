@@ -9,6 +9,7 @@ use crate::config::{Config, PlaceSettings};
 use crate::context::ToolSpec;
 use crate::domain::Capacity;
 use crate::gate::{Arguments, Permit, Proposal, Refusal, schema_errors};
+use crate::i18n::Phrase;
 use crate::json::tidy_numbers;
 use crate::schema;
 
@@ -82,7 +83,7 @@ impl Registry {
     /// Checks `arguments` against the tool's schema, and puts them in normal form.
     pub async fn propose(&self, name: &str, mut arguments: Arguments) -> Result<Proposal, Refusal> {
         let Some(tool) = self.find(name).await else {
-            return Err(Refusal::Invalid("there is no such tool.".into()));
+            return Err(Refusal::invalid(Phrase::ErrorNoTool));
         };
         fit(&tool.spec().schema, &mut arguments)?;
         arguments.values_mut().for_each(tidy_numbers);
@@ -127,8 +128,6 @@ fn fit(schema: &Value, arguments: &mut Arguments) -> Result<(), Refusal> {
     schema::coerce(schema, arguments);
     match schema_errors(&validator, &arguments.clone().into()) {
         None => Ok(()),
-        Some(errors) => {
-            Err(Refusal::Invalid(format!("the arguments do not fit the tool's schema: {errors}.")))
-        }
+        Some(errors) => Err(Refusal::invalid(Phrase::ErrorSchema { errors: &errors })),
     }
 }

@@ -9,6 +9,7 @@ use crate::config::Config;
 use crate::context::{Image, ToolSpec};
 use crate::domain::{Call, Detail, Effects};
 use crate::gate::{Arguments, Directory, Permit, Refusal, Target};
+use crate::i18n::{Language, OwnedPhrase, Phrase};
 use crate::policy::Voice;
 use crate::store::{Store, StoreError};
 
@@ -120,6 +121,8 @@ pub struct ToolError {
     pub retry: Retry,
     /// The cause holds words from outside.
     pub outside: bool,
+    /// What people are told in place of the cause.
+    pub phrase: Option<OwnedPhrase>,
 }
 
 /// Whether making the same call again is of any use.
@@ -135,7 +138,7 @@ impl ToolError {
     /// A failure that another attempt would not mend.
     pub fn new(step: &'static str, cause: impl ToString, hint: &'static str) -> Self {
         let cause = Untrusted::new(cause.to_string());
-        Self { step, cause, hint, retry: Retry::Useless, outside: false }
+        Self { step, cause, hint, retry: Retry::Useless, outside: false, phrase: None }
     }
 
     /// The same failure with other advice on trying again.
@@ -143,11 +146,28 @@ impl ToolError {
     pub fn retry(self, retry: Retry) -> Self {
         Self { retry, ..self }
     }
+
+    /// The same failure with words for people, which follow the chat's language.
+    #[must_use]
+    pub fn phrased(self, phrase: Phrase<'_>) -> Self {
+        Self { phrase: Some(phrase.into()), ..self }
+    }
+
+    /// The failure for people to read. The step, the hint and the advice are the model's.
+    pub fn explain(&self, language: Language) -> Untrusted {
+        self.phrase
+            .as_ref()
+            .map_or_else(|| self.cause.clone(), |it| Untrusted::new(it.said_in(language)))
+    }
 }
 
 impl From<ToolError> for Refusal {
     fn from(error: ToolError) -> Self {
-        Self::Invalid(format!("{}. {}", error.cause.raw(), error.hint))
+        let reason = format!("{}. {}", error.cause.raw(), error.hint);
+        match error.phrase {
+            Some(phrase) => Self::Phrased { reason, phrase },
+            None => Self::Invalid(reason),
+        }
     }
 }
 

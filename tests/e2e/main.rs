@@ -43,6 +43,7 @@ mod import;
 mod inspection;
 mod jobs;
 mod knowledge;
+mod languages;
 mod lifecycle;
 mod limits;
 mod looking_back;

@@ -12,6 +12,7 @@ use super::rest::Rest;
 use super::sending::Sending;
 use crate::chat::Stopped;
 use crate::config::DiscordConfig;
+use crate::i18n::Language;
 
 /// One bot on Discord.
 pub struct Discord {
@@ -20,6 +21,8 @@ pub struct Discord {
     pub(super) cdn: Cdn,
     pub(super) pace: bool,
     pub(super) message_content: bool,
+    /// Of the menu, and of the line for an interaction that the core never answered.
+    pub(super) language: Language,
     /// The roles that cards notify, for `doctor` to look at.
     pub(super) approving_roles: BTreeSet<i64>,
     pub(super) directory: Mutex<Directory>,
@@ -31,6 +34,7 @@ impl Discord {
         config: &DiscordConfig,
         token: SecretString,
         approving_roles: BTreeSet<i64>,
+        language: Language,
     ) -> Result<Self, Stopped> {
         let rest = Arc::new(Rest::new(config, token)?);
         Ok(Self {
@@ -38,6 +42,7 @@ impl Discord {
             cdn: Cdn::new(&config.api_url),
             pace: config.pace,
             message_content: config.message_content,
+            language,
             approving_roles,
             directory: Mutex::default(),
             rest,

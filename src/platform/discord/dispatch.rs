@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
-use reqwest::Method;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::task::AbortOnDropHandle;
@@ -16,14 +15,13 @@ use super::gaps::{Gap, Gaps};
 use super::handover::{ChannelEvent, Handover};
 use super::interaction::Action;
 use super::queue::Queued;
-use super::rest::{Rest, Route};
 use super::wire::{Event, Id, Interaction, InteractionData, Message};
-use super::{history, inbound, outbound, places};
+use super::{history, inbound, menu, places};
 use crate::chat::{
     ChatId, Command, CommandName, Inbox, Join, MessageId, Name, Network, Place, Press, SendError,
     Sender, Untrusted,
 };
-use crate::platform::retry::{beside_if_slow, repeat, until_stored};
+use crate::platform::retry::{beside_if_slow, until_stored};
 use crate::platform::typed::Heard;
 
 /// A checkpoint that lags costs only a second reading, so it is not written for every message.
@@ -82,15 +80,6 @@ pub async fn run(discord: &Discord, mut events: mpsc::Receiver<Queued>, inbox: &
     }
 }
 
-async fn register_commands(rest: Arc<Rest>, Id(application): Id) {
-    let path = format!("applications/{application}/commands");
-    let route = Route::new("commands", Method::PUT, application, path);
-    let body = outbound::commands();
-    if let Err(error) = repeat(5, || async { Ok(rest.request(&route, Some(&body)).await?) }).await {
-        tracing::warn!("cannot register Discord's slash commands; typed ones still work: {error}");
-    }
-}
-
 struct Dispatcher<'a> {
     discord: &'a Discord,
     inbox: &'a Arc<dyn Inbox>,
@@ -146,7 +135,11 @@ impl Dispatcher<'_> {
                         .await_dms(dms.into_iter().map(|dm| Id(dm.id.number())), Timestamp::now());
                 }
                 self.registration.get_or_insert_with(|| {
-                    let work = register_commands(Arc::clone(&self.discord.rest), application.id);
+                    let work = menu::register(
+                        Arc::clone(&self.discord.rest),
+                        application.id,
+                        self.discord.language,
+                    );
                     AbortOnDropHandle::new(tokio::spawn(work))
                 });
             }

@@ -12,12 +12,12 @@ use super::outbound::{self, EPHEMERAL};
 use super::rest::{Rest, Route};
 use super::wire::{Interaction, InteractionData};
 use crate::chat::{Answer, Body, Command, Inbox, Part, Press, Sealed, SendError};
+use crate::i18n::{Language, Phrase};
 use crate::platform::markup;
 use crate::platform::retry::{repeat, until_stored};
 
 const DEFER_AFTER: Duration = Duration::from_secs(2);
 const TICK: &str = "✓";
-const FAILED: &str = "That could not be handled. Please try again.";
 
 const MESSAGE: u8 = 4;
 const DEFERRED_MESSAGE: u8 = 5;
@@ -53,7 +53,12 @@ pub struct Responder(oneshot::Sender<Outcome>);
 
 impl Responder {
     /// Starts the task that answers `interaction` in time.
-    pub fn start(runtime: &Handle, rest: &Arc<Rest>, interaction: &Interaction) -> Self {
+    pub fn start(
+        runtime: &Handle,
+        rest: &Arc<Rest>,
+        interaction: &Interaction,
+        language: Language,
+    ) -> Self {
         let (sender, outcome) = oneshot::channel();
         let exchange = Exchange {
             rest: Arc::clone(rest),
@@ -61,6 +66,7 @@ impl Responder {
             application: interaction.application_id.0,
             token: interaction.token.clone(),
             is_press: matches!(interaction.data, InteractionData::Press { .. }),
+            language,
         };
         runtime.spawn(async move {
             if let Err(error) = exchange.run(outcome).await {
@@ -83,6 +89,7 @@ struct Exchange {
     application: i64,
     token: String,
     is_press: bool,
+    language: Language,
 }
 
 impl Exchange {
@@ -102,7 +109,7 @@ impl Exchange {
             }
             Ok(Outcome::Answer(Answer::Accepted)) => (Vec::new(), true),
             Ok(Outcome::Line(line)) => (vec![Body::text(line)], true),
-            Err(_) => (vec![Body::text(FAILED)], true),
+            Err(_) => (vec![Body::text(self.language.say(Phrase::InteractionFailed))], true),
         };
         let mut parts =
             bodies.iter().flat_map(markup::discord::render).collect::<Vec<_>>().into_iter();

@@ -15,6 +15,7 @@ mod handover;
 mod history;
 mod inbound;
 mod interaction;
+mod menu;
 mod moderation;
 mod outbound;
 mod permissions;
@@ -60,7 +61,7 @@ impl Platform for Discord {
     }
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
-        let (queue, events) = queue::open(Arc::clone(&self.rest));
+        let (queue, events) = queue::open(Arc::clone(&self.rest), self.language);
         tokio::select! {
             stopped = gateway::run(&self.rest, shards::intents(self.message_content), queue) => stopped,
             () = dispatch::run(self, events, &inbox) => shards::lost(),

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::chat::text::first_chars;
-use crate::chat::{Badge, Button, Colour, CommandName, Mention, MessageId, Part};
-use crate::i18n::Language;
+use crate::chat::{Badge, Button, Colour, Mention, MessageId, Part};
 
 /// An embed would fetch a model's URL, and whatever the model put into it.
 const SUPPRESS_EMBEDS: u32 = 1 << 2;
@@ -78,25 +77,4 @@ pub fn new_message(nonce: &str, reply_to: Option<MessageId>, part: &Part) -> Val
             json!({ "message_id": id.to_string(), "fail_if_not_exists": false });
     }
     body
-}
-
-/// The slash commands and the entry in a message's menu, as they are registered.
-pub fn commands() -> Value {
-    let command = |command: &CommandName| {
-        let options = command.arguments().iter().map(|(name, required)| {
-            json!({ "type": 3, "name": name, "description": Language::English.command_summary(*command), "required": required })
-        });
-        json!({
-            "type": 1,
-            "name": command.as_str(),
-            "description": Language::English.command_summary(*command),
-            "options": Value::from_iter(options),
-            // In servers and the bot's own DMs, so that a place without a server is always a DM.
-            "contexts": [0, 1],
-            "integration_types": [0],
-        })
-    };
-    let in_a_messages_menu =
-        json!({ "type": 3, "name": "Report to staff", "contexts": [0], "integration_types": [0] });
-    CommandName::ALL.iter().map(command).chain([in_a_messages_menu]).collect()
 }

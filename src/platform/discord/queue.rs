@@ -8,6 +8,7 @@ use tokio::sync::{Notify, mpsc};
 use super::interaction::Responder;
 use super::rest::Rest;
 use super::wire::{Event, Interaction};
+use crate::i18n::Language;
 
 /// The gateway cannot be paused, so this is all that waits while the database is stuck.
 const CAPACITY: usize = 20_000;
@@ -24,13 +25,17 @@ pub struct Queue {
     events: mpsc::Sender<Queued>,
     overflow: Arc<Notify>,
     rest: Arc<Rest>,
+    language: Language,
     runtime: Handle,
 }
 
 /// Makes the queue, and returns both of its ends.
-pub fn open(rest: Arc<Rest>) -> (Queue, mpsc::Receiver<Queued>) {
+pub fn open(rest: Arc<Rest>, language: Language) -> (Queue, mpsc::Receiver<Queued>) {
     let (events, receiver) = mpsc::channel(CAPACITY);
-    (Queue { events, overflow: Arc::default(), rest, runtime: Handle::current() }, receiver)
+    (
+        Queue { events, overflow: Arc::default(), rest, language, runtime: Handle::current() },
+        receiver,
+    )
 }
 
 impl Queue {
@@ -38,7 +43,8 @@ impl Queue {
     pub fn push(&self, event: Event) {
         let queued = match event {
             Event::InteractionCreate(interaction) => {
-                let responder = Responder::start(&self.runtime, &self.rest, &interaction);
+                let responder =
+                    Responder::start(&self.runtime, &self.rest, &interaction, self.language);
                 Queued::Interaction(interaction, responder)
             }
             event => Queued::Event(event),
@@ -70,7 +76,7 @@ mod tests {
     async fn an_overflow_is_told_and_room_is_awaited() {
         let rest =
             Rest::new(&toml::from_str("api_url = 'http://127.0.0.1:1'").unwrap(), "a".into());
-        let (queue, mut events) = open(Arc::new(rest.unwrap()));
+        let (queue, mut events) = open(Arc::new(rest.unwrap()), Language::English);
         let push = || queue.push(Event::GuildRoleDelete { role_id: Id(1) });
         let mut overflowed = Box::pin(queue.overflowed());
         (0..CAPACITY).for_each(|_| push());

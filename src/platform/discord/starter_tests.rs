@@ -18,6 +18,7 @@ use crate::chat::{
     Address, Answer, ChatId, Command, Files, Inbox, Incoming, MessageId, NativeId, Network,
     NotStored, Place, Press, Sender,
 };
+use crate::i18n::Language;
 
 const CHANNEL: i64 = 2;
 const FORUM: i64 = 3;
@@ -121,8 +122,10 @@ impl Rig {
         tokio::spawn(async { axum::serve(listener, api).await });
 
         let config = toml::from_str(&format!("api_url = '{root}'")).unwrap();
-        let discord = Arc::new(Discord::new(&config, "a".into(), BTreeSet::new()).unwrap());
-        let (queue, events) = queue::open(Arc::clone(&discord.rest));
+        let discord = Arc::new(
+            Discord::new(&config, "a".into(), BTreeSet::new(), Language::English).unwrap(),
+        );
+        let (queue, events) = queue::open(Arc::clone(&discord.rest), discord.language);
         let (inbox, heard) = mpsc::unbounded_channel();
         let listening = Arc::clone(&discord);
         let recorder: Arc<dyn Inbox> = Arc::new(Recorder(inbox));

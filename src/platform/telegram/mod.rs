@@ -10,6 +10,7 @@ mod gather;
 mod inbound;
 mod joins;
 mod media;
+mod menu;
 mod moderation;
 mod outbound;
 mod paste;
@@ -28,6 +29,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 pub use self::bot::Telegram;
+pub use self::menu::Menus;
 use super::markup;
 use crate::chat::{
     Account, Address, Attachment, Badge, Body, ChatId, Checkup, DownloadError, Envelope, Files,

@@ -16,8 +16,7 @@ use super::bot::Telegram;
 use super::updates::Receiver;
 use super::wire::Me;
 use crate::backoff::Backoff;
-use crate::chat::{CommandName, Inbox, NativeId, Network, SendError, Stopped, UserId};
-use crate::i18n::Language;
+use crate::chat::{Inbox, NativeId, Network, SendError, Stopped, UserId};
 use crate::platform::request::TIMEOUT;
 use crate::platform::retry::until_stored;
 
@@ -45,7 +44,8 @@ pub async fn listen(telegram: &Telegram, inbox: &Arc<dyn Inbox>) -> Stopped {
              off with /setprivacy at @BotFather and add the bot again, or make the bot an admin"
         );
     }
-    let _menu = AbortOnDropHandle::new(tokio::spawn(register_commands(Arc::clone(api))));
+    let _menu =
+        AbortOnDropHandle::new(tokio::spawn(telegram.menus.clone().register(Arc::clone(api))));
     let mut receiver = Receiver::new(telegram, me, inbox);
     let mut offset: Option<i64> = None;
     loop {
@@ -93,15 +93,5 @@ async fn call_until_answered<T: DeserializeOwned>(
         let error = SendError::from(failure);
         tracing::warn!("Telegram's {method} failed and will be tried again: {error}{hint}");
         backoff.wait_or(error.retry_after()).await;
-    }
-}
-
-async fn register_commands(api: Arc<Api>) {
-    let entry = |name: &CommandName| json!({ "command": name.as_str(), "description": Language::English.command_summary(*name) });
-    // The menu sends a command at one tap.
-    let offered = CommandName::ALL.iter().filter(|name| !name.is_irreversible());
-    let params = json!({ "commands": offered.map(entry).collect::<Value>() });
-    if let Err(error) = api.call_with_retries(5, "setMyCommands", &params).await {
-        tracing::warn!("cannot fill Telegram's command menu; typed commands still work: {error}");
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::chat::NativeId;
 use crate::config::parse_duration_or_zero;
+use crate::i18n::Phrase;
 use crate::tools::ToolError;
 
 const UNITS: [(u64, &str); 3] = [(86_400, "d"), (3600, "h"), (60, "m")];
@@ -14,7 +15,7 @@ pub(super) fn id(written: &str) -> Result<NativeId, ToolError> {
     let bare = written.trim().strip_prefix("<@").and_then(|it| it.strip_suffix('>'));
     bare.map_or(written, |it| it.trim_start_matches(['!', '&'])).parse().map_err(|_| {
         let hint = "give the number alone. Never guess: ask them to reply to the message in question, or for the id";
-        ToolError::new("check", "that is not an id, and a name is not enough", hint)
+        ToolError::new("check", "that is not an id, and a name is not enough", hint).phrased(Phrase::ErrorNotId)
     })
 }
 
@@ -28,6 +29,7 @@ pub(super) fn tidy_id(written: &mut String) -> Result<(), ToolError> {
 pub(super) fn period(written: &str) -> Result<Duration, ToolError> {
     parse_duration_or_zero(written).map_err(|_| {
         ToolError::new("check", "that is not a duration", "write one such as 10m, 2h or 7d")
+            .phrased(Phrase::ErrorNotDuration)
     })
 }
 
@@ -54,6 +56,7 @@ pub(super) fn emoji(written: &str) -> Result<String, ToolError> {
         (!written.is_ascii() && written.chars().all(may_be_in_one)).then(|| written.to_owned());
     custom.or(plain).filter(|it| it.len() <= EMOJI_BYTES).ok_or_else(|| {
         ToolError::new("check", "that is not an emoji", "give the character itself, such as 👍")
+            .phrased(Phrase::ErrorNotEmoji)
     })
 }
 

@@ -10,6 +10,7 @@ use super::scene::{Plan, Scene};
 use crate::chat::{Deed, Right};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effects};
+use crate::i18n::Phrase;
 use crate::tools::{BuiltIn, Output, ToolContext, ToolError};
 
 /// One platform takes an end that is less than half a minute away for none at all.
@@ -55,7 +56,8 @@ impl BuiltIn for TimeOut {
                 "check",
                 "a time-out lasts 28 days at most",
                 "give a shorter one",
-            ));
+            )
+            .phrased(Phrase::ErrorLongTimeOut));
         }
         arguments.duration =
             in_one_unit(if length.is_zero() { length } else { length.max(SHORTEST) });
@@ -211,7 +213,8 @@ impl BuiltIn for Unban {
                 "check",
                 "they are a member, and not banned",
                 "nothing needs doing",
-            )),
+            )
+            .phrased(Phrase::ErrorNotBanned)),
             person => Ok(vec![Detail::Person(user, person.name)]),
         }
     }
@@ -243,6 +246,7 @@ async fn member(scene: &Scene<'_>, written: &str) -> Result<Vec<Detail>, ToolErr
             "find",
             "they are not a member here",
             "only a ban reaches someone who has left",
-        )),
+        )
+        .phrased(Phrase::ErrorNotMember)),
     }
 }

@@ -10,6 +10,7 @@ use super::scene::{Plan, Scene};
 use crate::chat::{Deed, MessageId, Right};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effects};
+use crate::i18n::Phrase;
 use crate::time::ago;
 use crate::tools::{BuiltIn, Output, ToolContext, ToolError};
 
@@ -91,7 +92,8 @@ impl BuiltIn for Delete {
                 "check",
                 "that is more than one call may delete",
                 "name fewer, or the operator can raise limits.deleted_messages",
-            ));
+            )
+            .phrased(Phrase::ErrorTooManyDeletions));
         }
         let ids =
             arguments.messages.iter().map(|it| message_id(it)).collect::<Result<Vec<_>, _>>()?;
@@ -102,7 +104,8 @@ impl BuiltIn for Delete {
                 "check",
                 "the bot does not delete its own messages",
                 "leave those out",
-            ));
+            )
+            .phrased(Phrase::ErrorOwnMessage));
         }
         Ok(found)
     }
@@ -162,7 +165,8 @@ impl BuiltIn for Purge {
                 "find",
                 "no message of theirs from that period is known in this chat",
                 "a longer period may help",
-            ));
+            )
+            .phrased(Phrase::ErrorNothingToPurge));
         };
         let mut details = scene.messages(&[newest]).await?;
         details.push(Detail::Purge { messages, leaves_some });

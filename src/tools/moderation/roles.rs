@@ -8,6 +8,7 @@ use super::scene::{Plan, Scene, nobody};
 use crate::chat::{Deed, Right};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effects};
+use crate::i18n::Phrase;
 use crate::tools::{BuiltIn, Output, ToolContext, ToolError};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -36,7 +37,8 @@ impl Holding {
                 "find",
                 "no role with that id can be given here",
                 "ask them to mention the role",
-            ));
+            )
+            .phrased(Phrase::ErrorNoRole));
         };
         let person = survey.people.remove(&user).filter(|it| it.is_member).ok_or_else(nobody)?;
         let is_held = person.roles.contains(&role);
@@ -69,7 +71,8 @@ impl BuiltIn for AddRole {
         let scene = Scene::of(call, context)?;
         match arguments.look_up(&scene).await? {
             (_, true) => {
-                Err(ToolError::new("check", "they have that role already", "nothing needs doing"))
+                Err(ToolError::new("check", "they have that role already", "nothing needs doing")
+                    .phrased(Phrase::ErrorRoleHeld))
             }
             (details, false) => Ok(details),
         }
@@ -118,7 +121,8 @@ impl BuiltIn for RemoveRole {
         match arguments.look_up(&scene).await? {
             (details, true) => Ok(details),
             (_, false) => {
-                Err(ToolError::new("check", "they do not have that role", "nothing needs doing"))
+                Err(ToolError::new("check", "they do not have that role", "nothing needs doing")
+                    .phrased(Phrase::ErrorRoleNotHeld))
             }
         }
     }

@@ -8,6 +8,7 @@ use crate::chat::{
 };
 use crate::config::PlaceSettings;
 use crate::domain::{Call, Detail};
+use crate::i18n::Phrase;
 use crate::room::amend;
 use crate::store::Db;
 use crate::tools::{Output, Retry, ToolContext, ToolError};
@@ -43,6 +44,7 @@ impl<'a> Scene<'a> {
                 "that cannot be done in this chat",
                 "it must be asked for in the group that it is about",
             )
+            .phrased(Phrase::ErrorWrongChat)
         })?;
         let scene = Self { call, context, platform };
         context.store.rehearse(|db| scene.check_limit(db))?;
@@ -101,7 +103,8 @@ impl<'a> Scene<'a> {
         }
         if found.is_empty() {
             let hint = "ask them to reply to the message in question";
-            return Err(ToolError::new("find", "no such message is known in this chat", hint));
+            return Err(ToolError::new("find", "no such message is known in this chat", hint)
+                .phrased(Phrase::ErrorNoMessage));
         }
         Ok(found)
     }
@@ -186,7 +189,8 @@ impl<'a> Scene<'a> {
                 "check",
                 cause,
                 "they can wait, or the operator can raise limits.actions_per_hour",
-            ));
+            )
+            .phrased(Phrase::ErrorActionLimit));
         }
         Ok(())
     }
@@ -209,6 +213,7 @@ pub(super) fn nobody() -> ToolError {
         "nobody with that id is known here",
         "ask them to reply to that person's message",
     )
+    .phrased(Phrase::ErrorNobody)
 }
 
 fn unanswered(error: LookupFailed) -> ToolError {
