@@ -24,11 +24,11 @@ pub use event::{
 pub use finding::{Account, Finding, Health};
 pub use ids::{Address, BadId, ChatId, MessageId, NativeId, UserId};
 pub use inbox::{Inbox, NotStored};
-pub use moderation::{Authority, Deed, Moderation, PlatformRole, Right, Survey};
+pub use moderation::{Authority, Deed, PlatformRole, Right, Survey};
 pub use place::{Audience, Captions, Place, PlaceKind, Sender, SenderKind};
 pub use platform::{
-    Checkup, DownloadError, Envelope, Files, History, LookupFailed, Messenger, Places, Platform,
-    Platforms, SendError, Standings, Stopped, Threads,
+    Checkup, DownloadError, Envelope, Files, History, LookupFailed, Messenger, Moderation, Places,
+    Platform, Platforms, SendError, Standings, Stopped, Threads,
 };
 pub use text::{Name, Untrusted};
 

@@ -3,28 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use super::{LookupFailed, MessageId, Name, NativeId, Place, Quote, SendError, UserId};
-
-/// Acts on members and messages. It checks nobody's rights: the gate does that.
-#[async_trait]
-pub trait Moderation: Send + Sync {
-    /// How the bot and `people` stand in `place` at this moment.
-    async fn survey(&self, place: &Place, people: &[UserId]) -> Result<Survey, LookupFailed>;
-
-    /// The message `id` of `place`. `None` if there is none, or the platform cannot be asked.
-    async fn message(&self, _place: &Place, _id: MessageId) -> Result<Option<Quote>, LookupFailed> {
-        Ok(None)
-    }
-
-    /// Does `deed`, with `note` for the platform's own log if it keeps one.
-    async fn act(&self, place: &Place, deed: &Deed, note: &str) -> Result<(), SendError>;
-
-    /// What the platform's own settings call `right`.
-    fn name_of(&self, right: Right) -> &'static str;
-}
+use super::{MessageId, Name, NativeId, UserId};
 
 /// Something that a platform lets some people do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! What the core can ask of a platform, one trait for each ability. An adapter translates and decides nothing.
 
+use super::{Deed, Quote, Survey};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -173,6 +174,24 @@ pub trait Standings: Send + Sync {
     async fn admins(&self, _chat: ChatId) -> Result<Vec<Sender>, LookupFailed> {
         Ok(Vec::new())
     }
+}
+
+/// Acts on members and messages. It checks nobody's rights: the gate does that.
+#[async_trait]
+pub trait Moderation: Send + Sync {
+    /// How the bot and `people` stand in `place` at this moment.
+    async fn survey(&self, place: &Place, people: &[UserId]) -> Result<Survey, LookupFailed>;
+
+    /// The message `id` of `place`. `None` if there is none, or the platform cannot be asked.
+    async fn message(&self, _place: &Place, _id: MessageId) -> Result<Option<Quote>, LookupFailed> {
+        Ok(None)
+    }
+
+    /// Does `deed`, with `note` for the platform's own log if it keeps one.
+    async fn act(&self, place: &Place, deed: &Deed, note: &str) -> Result<(), SendError>;
+
+    /// What the platform's own settings call `right`.
+    fn name_of(&self, right: Right) -> &'static str;
 }
 
 /// Looks over the bot's account for `doctor` and `init`.

@@ -15,9 +15,19 @@ pub(super) fn list(invocation: &Invocation<'_>) -> Answer {
         CommandName::ALL
             .iter()
             .filter(|&&name| may_use(invocation, name))
-            .map(|&name| usage(language, name)),
+            .map(|&name| usage(language, name) + &condition(invocation, name)),
     );
     Answer::Private(Body::text(lines.join("\n")))
+}
+
+/// The roles that `/new` needs here, if the caller lacks them. It is listed all the same, since it is
+/// theirs in a DM, and is what a member whose conversation has gone wrong should ask for.
+fn condition(invocation: &Invocation<'_>, name: CommandName) -> String {
+    let roles = invocation.settings.command_roles(name);
+    let lacks_them = name == CommandName::New
+        && !invocation.command.place.is_dm()
+        && !invocation.caller.roles.has_any(&roles);
+    if lacks_them { format!(" ({})", roles.join(" / ")) } else { String::new() }
 }
 
 fn may_use(
@@ -32,8 +42,7 @@ fn may_use(
     let has_cards = has_tools || settings.is_staff(caller);
     match name {
         // These need no role where they affect only the caller.
-        CommandName::Stop => true,
-        CommandName::New => holds_role || command.place.is_dm(),
+        CommandName::Stop | CommandName::New => true,
         CommandName::Revoke => holds_role || has_cards,
         CommandName::Report => {
             holds_role && settings.approvals.chat.is_some() && !command.place.is_dm()
@@ -49,9 +58,9 @@ fn may_use(
 
 /// One command's line, such as `/approve ID: Approve a waiting call`.
 pub(super) fn usage(language: Language, name: CommandName) -> String {
-    let arguments = name.arguments().iter().map(|(argument, is_required)| match is_required {
-        true => format!(" {}", argument.to_uppercase()),
-        false => format!(" [{}]", argument.to_uppercase()),
+    let arguments = name.arguments().iter().map(|&(argument, is_required)| {
+        let argument = language.argument_name(argument).to_uppercase();
+        if is_required { format!(" {argument}") } else { format!(" [{argument}]") }
     });
     format!(
         "/{}{}: {}",

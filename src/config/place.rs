@@ -10,7 +10,7 @@ use super::communities::Community;
 use super::community_table::own_model;
 use super::knowledge::KnowledgeSource;
 use super::schedule::Zone;
-use super::settings::{Access, Approvals};
+use super::tables::{Access, Approvals};
 use super::welcome::Welcome;
 use super::{Api, Config, Limits, ModelConfig, Price};
 use crate::chat::{Address, CommandName, MessageId, Place, Sender, SenderKind};

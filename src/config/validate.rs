@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::chats::{ChatConfig, MOST_RECENT};
 use super::mistake::{Mistake, suggest};
 use super::secrets::is_variable_name;
-use super::settings::{Access, Approvals};
+use super::tables::{Access, Approvals};
 use super::welcome::Welcome;
 use super::{Settings, fallback};
 use crate::chat::{Address, Name};

@@ -34,7 +34,7 @@ async fn a_spent_budget_stops_only_its_communitys_answers(w: World) {
     let refused = [w.say(BOB).send(), w.say(ANN).send()];
     w.shown("budget is used up").await;
     w.say(BOB).at(UNLISTED).answered().await;
-    w.send_command(ANN, HALL, "/run home__unlock door=front").await;
+    w.send_command(ANN, HALL, "/run home__unlock_door door=front").await;
     w.until("the call", || w.door.unlocked().pop()).await;
     assert!(refused.iter().all(|it| w.requests(it).is_empty()));
     assert_eq!(

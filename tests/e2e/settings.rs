@@ -25,7 +25,7 @@ async fn a_choice_lasts_is_audited_and_can_be_reset(w: World) {
     }
     assert_has(w.command(ANN, HALL, "/settings answer reset").await.text(), "answer = addressed");
     assert_eq!(
-        w.install.run(&["audit", "--json"], "").await.output.matches("configured").count(),
+        w.install.run(&["audit", "list", "--json"], "").await.output.matches("configured").count(),
         2
     );
 }
@@ -49,5 +49,5 @@ async fn only_listed_keys_and_values_are_taken(w: World) {
     assert_has(w.command(ANN, HALL, "/settings language zh-Hant").await.text(), "設定");
     w.command(ANN, HALL, "/settings welcome Ahoy, {name}!").await;
     w.chat.join(User::new(2000, "Nadia"), HALL);
-    w.shown("Nadia").await;
+    w.until("the welcome", || w.posts().into_iter().find(|it| it.text().starts_with("Ahoy"))).await;
 }

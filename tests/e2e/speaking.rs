@@ -88,7 +88,8 @@ async fn help_lists_what_the_caller_may_use(w: World) {
     let member = w.command(ANN, HALL, "/help").await;
     let admin = w.command(ADMIN, HALL, "/help").await;
     assert_has(member.text(), "/catchup");
-    for command in ["/pause", "/new", "/run", "/approve"] {
+    assert_has(member.text(), "conversation (admin)");
+    for command in ["/pause", "/run", "/approve"] {
         assert_lacks(member.text(), command);
         assert_has(admin.text(), command);
     }
