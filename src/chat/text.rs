@@ -107,9 +107,9 @@ pub fn shorten(text: &str, count: usize) -> Cow<'_, str> {
 pub fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
     let ends = move |&(at, c): &(usize, char)| match c {
         '\n' | '。' | '！' | '？' => true,
-        ' ' => text
-            .get(..at)
-            .is_some_and(|it| it.trim_end_matches(['"', '”', '*', ')']).ends_with(['.', '!', '?'])),
+        ' ' => text.get(..at).is_some_and(|it| {
+            it.trim_end_matches(['"', '”', '*', ')']).ends_with(['.', '!', '?', '؟', '।'])
+        }),
         _ => false,
     };
     text.char_indices().filter(ends).map(|(at, c)| at + c.len_utf8())

@@ -1,18 +1,27 @@
 //! A set of names, with the shorter forms that each may go by.
 
-use super::reading::{Reading, is_spaced_letter};
+use std::ops::Range;
 
-/// Longest first, so that the first match is the fullest.
+use super::reading::{Reading, is_spaced_letter};
+use super::sound::Sound;
+
+/// Names as they are spelled and as they sound.
 #[derive(Debug)]
-pub(super) struct Names(Vec<String>);
+pub(super) struct Names {
+    /// Longest first, so that the first match is the fullest.
+    forms: Vec<String>,
+    sounds: Vec<Sound>,
+}
 
 impl Names {
     /// The set of `names` and their shorter forms.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let names: Vec<_> = names.into_iter().collect();
+        let sounds = names.iter().flat_map(|name| name.split([' ', '_'])).map(Sound::of).collect();
         let mut forms: Vec<_> = names.into_iter().flat_map(forms).collect();
         forms.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
         forms.dedup();
-        Self(forms)
+        Self { forms, sounds }
     }
 
     /// The length of the name that `text` begins with.
@@ -23,7 +32,7 @@ impl Names {
                 !(form.ends_with(is_spaced_letter) && it.starts_with(is_spaced_letter))
             })
         };
-        self.0.iter().find(whole_word).map(String::len)
+        self.forms.iter().find(whole_word).map(String::len)
     }
 
     /// Whether one of the names begins at a word of `reading`.
@@ -31,13 +40,21 @@ impl Names {
         reading.word_starts().any(|at| self.at_start_of(reading.slice(at..)).is_some())
     }
 
-    /// A regex that matches any of the names.
-    pub fn as_pattern(&self) -> String {
-        self.0.iter().map(|form| regex::escape(form)).collect::<Vec<_>>().join("|")
+    /// Where one of the names stands in `reading`, even inside a word. A short Latin one is too
+    /// often part of another word to count.
+    pub fn traces_in(&self, reading: &Reading<'_>) -> Vec<Range<usize>> {
+        let telling = self.forms.iter().filter(|form| form.len() > 4);
+        let found = telling.flat_map(|form| reading.text.match_indices(form.as_str()));
+        found.map(|(at, form)| at..at + form.len()).collect()
+    }
+
+    /// How each word of each name sounds.
+    pub fn sounds(&self) -> impl Iterator<Item = &Sound> {
+        self.sounds.iter()
     }
 }
 
-/// The whole name, each word of it, and for Chinese and Japanese the family and given names.
+/// The whole name, each word of it, and for Chinese, Japanese and Korean the family and given names.
 fn forms(name: &str) -> Vec<String> {
     let reading = Reading::new(name);
     let whole = reading.words();
@@ -49,6 +66,9 @@ fn forms(name: &str) -> Vec<String> {
     {
         forms.push(chars.iter().skip(chars.len() - 2).collect());
         forms.push(chars.iter().take(2).collect());
+    }
+    if chars.len() == 3 && chars.iter().all(|c| ('가'..='힣').contains(c)) {
+        forms.push(chars.iter().skip(1).collect());
     }
     if !whole.is_empty() {
         forms.extend([whole.to_owned(), whole.replace(' ', "")]);

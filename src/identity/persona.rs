@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Guard, GuardConfig};
+use super::{Guard, GuardConfig, Scene};
 use crate::chat::text::fold;
 use crate::token::digest;
 
@@ -103,13 +103,16 @@ impl Persona {
     }
 
     /// The operator's own, or else a plain one in the language that `sample` seems to be in.
-    pub(super) fn introduction(&self, sample: &str) -> String {
+    pub(super) fn introduction(&self, scene: &Scene, sample: &str) -> String {
         let has = |script: std::ops::RangeInclusive<char>| sample.contains(|c| script.contains(&c));
         match (&self.introduction, &self.name) {
             (Some(introduction), _) => introduction.clone(),
             (None, name) if has('ぁ'..='ゖ') => format!("私は{name}です。"),
             (None, name) if sample.contains('我') => format!("我是{name}。"),
-            (None, name) => format!("I'm {name}."),
+            (None, name) => match self.guard.language_of(scene, sample) {
+                Some(language) => language.introduction(name),
+                None => format!("I'm {name}."),
+            },
         }
     }
 }

@@ -21,8 +21,11 @@ impl<'a> Reading<'a> {
         while let Some((at, c)) = chars.next() {
             let word_goes_on = chars.peek().is_some_and(|(_, next)| next.is_alphanumeric());
             match c {
-                '—' | '–' => reading.push(',', at, word_goes_on),
-                c => fold_char(c, |folded| reading.push(folded, at, word_goes_on)),
+                // Within a word it passes for an i.
+                '¡' if !reading.text.ends_with(char::is_alphanumeric) => {
+                    reading.push(' ', at, word_goes_on)
+                }
+                c => read_char(c, |folded| reading.push(folded, at, word_goes_on)),
             }
         }
         reading
@@ -73,6 +76,16 @@ impl<'a> Reading<'a> {
         self.written.get(self.origin(range)).unwrap_or_default()
     }
 
+    /// Each run of letters and apostrophes.
+    pub fn spaced_words(&self) -> impl Iterator<Item = Range<usize>> {
+        let pieces = self.text.split_inclusive(|c| !is_spaced_letter(c) && c != '\'');
+        let words = pieces.scan(0, |at, piece| {
+            let start = std::mem::replace(at, *at + piece.len());
+            Some(start..start + piece.trim_end_matches(|c| !is_spaced_letter(c)).len())
+        });
+        words.filter(|word| !word.is_empty())
+    }
+
     /// Each offset at which a word may begin.
     pub fn word_starts(&self) -> impl Iterator<Item = usize> {
         let pairs = self.text.chars().zip(self.text.char_indices().skip(1));
@@ -80,6 +93,22 @@ impl<'a> Reading<'a> {
             let joined = (is_spaced_letter(before) || before == '\'') && is_spaced_letter(c);
             (c.is_alphanumeric() && !joined).then_some(at)
         })
+    }
+}
+
+/// As `fold_char`, with Western punctuation and without the marks that Arabic and Hindi may leave out.
+pub(super) fn read_char(c: char, mut each: impl FnMut(char)) {
+    match c {
+        '—' | '–' | '،' => each(','),
+        '؟' => each('?'),
+        '؛' => each(';'),
+        '।' | '॥' => each('.'),
+        c => fold_char(c, |folded| match folded {
+            '\u{640}' | '\u{64B}'..='\u{65F}' | '\u{670}' | '\u{93C}' | '\u{94D}' => {}
+            '\u{901}' => each('\u{902}'),
+            'ى' => each('ي'),
+            folded => each(folded),
+        }),
     }
 }
 

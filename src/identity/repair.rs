@@ -34,7 +34,7 @@ fn after_label<'a>(text: &'a str, names: &[&Names]) -> Option<&'a str> {
 impl Persona {
     /// Puts the persona's introduction in place of the first sentence that slips, and drops the rest.
     pub fn repair(&self, scene: &Scene, reply: &str) -> String {
-        let introduction = self.introduction(reply);
+        let introduction = self.introduction(scene, reply);
         let mut mended = reply.to_owned();
         let mut replacement = introduction.as_str();
         for _ in 0..PASSES {
@@ -48,6 +48,12 @@ impl Persona {
             }
         }
         introduction
+    }
+
+    /// As `repair`, for a reply that a judge turned down: each sentence that names a member goes.
+    pub fn repair_doubts(&self, scene: &Scene, reply: &str) -> String {
+        let doubts = self.guard().doubts(scene, reply);
+        replace_sentences(reply, &doubts, &self.introduction(scene, reply))
     }
 }
 
