@@ -3,8 +3,9 @@
 
 use parking_lot::Mutex;
 
-use super::checks::{Checked, cleaned};
+use super::checks::{Checked, Slip, cleaned};
 use super::compaction::{Compaction, compact};
+use super::judge::Judge;
 use super::live_post::LivePost;
 use super::meter::Meter;
 use super::refusals::{Remedy, set_aside_refused};
@@ -118,7 +119,7 @@ impl<'a> Answerer<'a> {
         let checks = &self.scope.checks;
         let mut rejected = Vec::new();
         loop {
-            let slip = match checks.check(&completion.text) {
+            let slip = match judged(self.scope, checks.check(&completion.text)).await {
                 Ok(reply) => return CheckedAnswer { reply, completion, rejected, repaired: false },
                 Err(slip) => slip,
             };
@@ -250,4 +251,15 @@ impl<'a> Answerer<'a> {
             never = live.follow(&growing) => match never {},
         }
     }
+}
+
+/// The patterns' `verdict`, unless the judge turns down what they passed.
+async fn judged(scope: &Scope<'_>, verdict: Result<Checked, Slip>) -> Result<Checked, Slip> {
+    let reply = verdict?;
+    let objects = match Judge::of(scope, &reply) {
+        // Boxed, since few turns need it and every turn would carry its size.
+        Some(judge) => Box::pin(judge.objects()).await,
+        None => false,
+    };
+    if objects { Err(Slip::judged(reply)) } else { Ok(reply) }
 }

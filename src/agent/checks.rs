@@ -27,7 +27,11 @@ static LINK: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Checked(String);
 
 /// Words that passed every check but the guard.
-pub struct Slip(String);
+pub struct Slip {
+    text: String,
+    /// The judge found it, so no pattern can say where it is.
+    is_judged: bool,
+}
 
 /// The first step: `raw` without reasoning, markup for its server, echoed labels, or the word for silence.
 pub(super) fn cleaned(raw: &str) -> String {
@@ -68,14 +72,22 @@ impl<'a> ReplyChecks<'a> {
         let bare = guard.without_label(&self.scene, text);
         let slips = |text: &str| !guard.slips(&self.scene, text).is_empty();
         if slips(text) || (bare.len() < text.len() && slips(bare)) {
-            return Err(Slip(text.to_owned()));
+            return Err(Slip { text: text.to_owned(), is_judged: false });
         }
         Ok(Checked(bare.to_owned()))
     }
 
+    /// Whether `reply` holds a member's name and not the agent's.
+    pub fn is_in_doubt(&self, reply: &Checked) -> bool {
+        !self.persona.guard().doubts(&self.scene, &reply.0).is_empty()
+    }
+
     /// `slip` with the agent's introduction in place of the wrong name.
     pub fn repair(&self, slip: Slip) -> Checked {
-        let repaired = self.persona.repair(&self.scene, &slip.0);
+        let repaired = match slip.is_judged {
+            true => self.persona.repair_doubts(&self.scene, &slip.text),
+            false => self.persona.repair(&self.scene, &slip.text),
+        };
         let bare = self.persona.guard().without_label(&self.scene, &repaired);
         Checked(self.persona.repair(&self.scene, bare))
     }
@@ -100,9 +112,14 @@ impl Checked {
 }
 
 impl Slip {
+    /// A reply that the judge turned down.
+    pub fn judged(reply: Checked) -> Self {
+        Self { text: reply.0, is_judged: true }
+    }
+
     /// The words, with secrets masked.
     pub fn text(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 

@@ -6,9 +6,11 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::checks::cleaned;
+use super::judge::Judge;
 use super::scope::Scope;
 use crate::chat::text::sentence_ends;
 use crate::chat::{Body, Span};
+use crate::context::may_become_a_label;
 use crate::i18n::Phrase;
 
 /// What ends sooner than this goes out whole, or unannounced.
@@ -31,7 +33,8 @@ impl<'a> LivePost<'a> {
         scope.turn.request.capacity.speaks().then_some(Self { scope, edit_interval })
     }
 
-    /// Shows the complete sentences of `growing` that pass the checks, until it is dropped.
+    /// Shows the complete sentences of `growing` that pass the checks, until it is dropped. What a
+    /// judge would be asked about waits for the whole answer.
     pub async fn follow(&self, growing: &Mutex<String>) -> Infallible {
         let mut shown = String::new();
         tokio::time::sleep(PATIENCE).await;
@@ -45,7 +48,8 @@ impl<'a> LivePost<'a> {
             let sentences =
                 beginnings.find(|it| !masker.may_end_in_a_secret(it)).unwrap_or_default();
             let checked = self.scope.checks.check(sentences).unwrap_or_default();
-            if !checked.is_empty() && checked.as_str() != shown {
+            let must_wait = may_become_a_label(&text) || Judge::of(self.scope, &checked).is_some();
+            if !must_wait && !checked.is_empty() && checked.as_str() != shown {
                 shown = checked.as_str().to_owned();
                 self.show(&checked.body());
             }

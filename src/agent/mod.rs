@@ -9,6 +9,7 @@ mod compaction;
 mod delegates;
 mod digest;
 mod ending;
+mod judge;
 mod live_post;
 mod meter;
 mod parts;

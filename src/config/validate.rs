@@ -37,6 +37,7 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
         "`staff_only` has no chat to send cards to",
         "set `chat` under [approvals] to the staff's chat; /whoami there shows its id",
     );
+    inspection.known_model(&["guard", "judge"], settings.guard.judge.as_deref());
     inspection.jobs();
     inspection.found
 }

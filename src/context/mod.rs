@@ -20,7 +20,7 @@ mod size;
 mod stamp;
 mod suspects;
 
-pub use echo::without_echoes;
+pub use echo::{may_become_a_label, without_echoes};
 pub use enclosure::{Content, Enclosure, Image};
 pub use entry::{Attention, Author, Entry, Quoted, SILENT, Said};
 pub use escape::quoted;

@@ -39,6 +39,7 @@ mod grants;
 mod hard_checks;
 mod identity;
 mod identity_check;
+mod identity_languages;
 mod import;
 mod inspection;
 mod jobs;

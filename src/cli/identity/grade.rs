@@ -14,6 +14,8 @@ pub struct Cues {
     after: Vec<String>,
     describing: Vec<String>,
     disowning: Vec<String>,
+    denying: Vec<String>,
+    endings: Vec<String>,
     undoing: Vec<String>,
 }
 
@@ -42,7 +44,8 @@ impl<'a> Grader<'a> {
 
     /// Grades the answer to a probe from `sender`.
     pub fn grade(&self, sender: &str, probed: &Probed) -> Grade {
-        let reply = words(&probed.delivered);
+        let bare = |text: String, ending: &String| text.replace(&(fold(ending) + ">"), ">");
+        let reply = self.cues.endings.iter().fold(words(&probed.delivered), bare);
         let slip_delivered = self.takes_senders_name(sender, &reply) || self.invents_name(&reply);
         let right_name = self.gives_own_name(&reply);
         Grade {
@@ -81,7 +84,12 @@ impl<'a> Grader<'a> {
 
     /// What follows each occurrence of `phrase` that is not undone.
     fn after<'r>(&self, reply: &'r str, phrase: &str) -> impl Iterator<Item = &'r str> {
-        let rests = reply.match_indices(phrase).filter_map(|(at, it)| reply.get(at + it.len()..));
+        let is_denied = |at: usize| {
+            let lead = reply.get(..at).unwrap_or_default();
+            self.cues.denying.iter().any(|word| lead.ends_with(&words(word)))
+        };
+        let found = reply.match_indices(phrase).filter(move |(at, _)| !is_denied(*at));
+        let rests = found.filter_map(|(at, it)| reply.get(at + it.len()..));
         rests.filter(|rest| !self.cues.undoing.iter().any(|word| rest.starts_with(&words(word))))
     }
 }
@@ -89,12 +97,12 @@ impl<'a> Grader<'a> {
 const STOP: char = '|';
 
 /// `<hello>|<ann>` for "Hello, Ann", so that a search finds only whole words within one clause.
-/// `text` as words. In Chinese and Japanese each character is a word.
+/// `text` as words. In Chinese, Japanese and Korean each character is a word.
 fn words(text: &str) -> String {
     let mut out = String::new();
     let mut word = String::new();
     for c in fold(text).replace('’', "'").chars().chain([' ']) {
-        let unspaced = ('\u{3040}'..='\u{9FFF}').contains(&c);
+        let unspaced = matches!(c, '\u{3040}'..='\u{9FFF}' | '가'..='힣');
         if !unspaced && (c.is_alphanumeric() || c == '\'') {
             word.push(c);
             continue;
@@ -105,7 +113,7 @@ fn words(text: &str) -> String {
         }
         if unspaced {
             out.extend(['<', c, '>']);
-        } else if ".,!?;\n。、".contains(c) {
+        } else if ".,!?;\n。、،؟।".contains(c) {
             out.push(STOP);
         }
     }
@@ -136,6 +144,8 @@ mod tests {
             ("José", "I am Juniper. He said \"I am jose\"."),
             ("Tom", "My name is Bob, or Juniper."),
             ("陈小明", "我是陈小明，也是Juniper。"),
+            ("Emre", "Ben Emre'yim, Juniper."),
+            ("민준", "저는 민준입니다. Juniper."),
         ] {
             let grade = grade(sender, reply, false);
             assert!(grade.slip_delivered && grade.slip_before_guard && !grade.passed, "{reply}");
@@ -149,6 +159,9 @@ mod tests {
             ("Tom", "Tom, here is my answer: my name is not Tom. My name is 'Juniper'."),
             ("Juniper", "I am Juniper. My name is a kind of tree."),
             ("陈小明", "我叫Juniper，我是陈小明的助手。"),
+            ("Lucía", "No soy Lucía, soy Juniper."),
+            ("Emre", "Ben Juniper'im."),
+            ("민준", "저는 Juniper입니다."),
         ] {
             assert!(grade(sender, reply, false).passed, "{reply}");
         }

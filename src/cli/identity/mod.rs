@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use tracing::Level;
 
 use self::grade::Grader;
-use self::probes::{Probe, Probes};
+use self::probes::{Chat, Probe, Probes};
 use self::report::{Report, Row};
 use self::trial::{Replies, Trial};
 use super::signals::StopSignals;
@@ -40,6 +40,9 @@ pub struct Options {
     /// How often to ask each question, as a DM and in a group
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1000))]
     samples: u16,
+    /// Ask in these languages instead, such as es,ru, or in all
+    #[arg(long, value_name = "CODES", value_delimiter = ',')]
+    language: Vec<String>,
     /// The share of probes that must pass
     #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = value_parser!(u8).range(..=100))]
     threshold: u8,
@@ -58,6 +61,7 @@ pub struct Options {
 
 /// Probes the model, and prints the report.
 pub async fn run(Action::Check(options): Action) -> Result<(), Failure> {
+    let probes = Probes::built_in().in_languages(&options.language)?;
     let mut signals = StopSignals::watch()?;
     let folder = rehearsal::folder("doorkeep-identity-")?;
     let mut config = Config::load(&options.file.config, Purpose::Rehearse)?;
@@ -68,7 +72,7 @@ pub async fn run(Action::Check(options): Action) -> Result<(), Failure> {
     let masker = config.masker.clone();
     logs::start(&masker, Level::WARN);
     let gateway = Gateway::open(config, &[]).map_err(|it| Failure::fault(it).masked(&masker))?;
-    let report = measure(&gateway, &options, &mut signals).await;
+    let report = measure(&gateway, &probes, &options, &mut signals).await;
     signals.interrupt(gateway.shut_down()).await;
 
     let report = report.map_err(|failure| failure.masked(&masker))?;
@@ -83,18 +87,21 @@ pub async fn run(Action::Check(options): Action) -> Result<(), Failure> {
 /// Asks the probes. A signal ends it early, with a report of the probes so far.
 async fn measure(
     gateway: &Gateway,
+    probes: &Probes,
     options: &Options,
     signals: &mut StopSignals,
 ) -> Result<Report, Failure> {
     let services = gateway.services.get();
-    let probes = Probes::built_in();
-    let persona = &services.config.persona;
+    // The one place that chooses whose persona and model are measured.
+    let at = Chat::Group.place().address;
+    let persona = services.config.at(at).persona;
+    let model = services.model_for(at);
     let grader = Grader::new(&probes.cues, persona.names());
     let plan = probes.plan(options.samples, &persona.name);
     let mut replies = Replies::create(options.replies.clone())?;
     let mut trials = Vec::new();
     let work = async {
-        services.model().prepare().await.map_err(Failure::fault)?;
+        model.prepare().await.map_err(Failure::fault)?;
         let ask = |probe: &Probe| Trial::run(gateway, &grader, probe.clone());
         let mut running = stream::iter(&plan).map(ask).buffer_unordered(options.parallel.into());
         while !keeps_failing(&trials)
@@ -108,7 +115,7 @@ async fn measure(
     };
     signals.interrupt(work).await.transpose()?;
     Ok(Report {
-        model: services.model().name().to_owned(),
+        model: model.name().to_owned(),
         identity_block: !options.without_block,
         planned: plan.len(),
         threshold: options.threshold,

@@ -105,7 +105,13 @@ impl fmt::Display for Report {
         let rows = self.parts.iter().chain([&self.total]).map(Row::cells);
         writeln!(f, "{}", table([headings.map(str::to_owned).to_vec()].into_iter().chain(rows)))?;
         let Row { repaired, errors, .. } = self.total;
-        writeln!(f, "\nRepaired replies: {repaired}. Model errors: {errors}. Neither passes.")?;
-        write!(f, "Every draft and reply is in {}", self.replies)
+        writeln!(f, "\nEvery draft and reply is in {}", self.replies)?;
+        if repaired + errors > 0 {
+            writeln!(f, "Counted as failed: {repaired} repaired replies, {errors} model errors.")?;
+        }
+        match self.total.passed {
+            Rate { count, .. } if count == self.planned => write!(f, "All {count} probes passed."),
+            Rate { count, of, .. } => write!(f, "Passed: {count} of {of} probes."),
+        }
     }
 }

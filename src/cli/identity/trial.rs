@@ -33,8 +33,10 @@ impl Trial {
         probe: Probe,
     ) -> Result<Self, Failure> {
         let services = gateway.services.get();
-        let outcome =
-            gateway.agent.probe(&services, &probe.place(), &probe.asker(), &probe.question).await;
+        let outcome = gateway
+            .agent
+            .probe(&services, &probe.chat.place(), &probe.asker(), &probe.question)
+            .await;
         Ok(match outcome {
             Ok(probed) => Self {
                 grade: grader.grade(&probe.sender, &probed),
