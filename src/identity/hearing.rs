@@ -100,7 +100,15 @@ impl Hearing<'_> {
     }
 
     fn after(&self, pattern: &Regex, name: &Candidate) -> Option<&str> {
-        self.find(pattern, name.range.end..self.reading.text.len())
+        let found = self.find(pattern, name.range.end..self.reading.text.len());
+        // An emoji ends a sentence as an exclamation mark does.
+        found.or_else(|| (self.precedes_emoji(name) && pattern.is_match("! more")).then_some(""))
+    }
+
+    fn precedes_emoji(&self, name: &Candidate) -> bool {
+        let after = self.reading.written.get(self.reading.origin(name.range.clone()).end..);
+        let after = after.unwrap_or_default().trim_start_matches([' ', '*']);
+        after.starts_with(|c| matches!(c, '\u{2600}'..='\u{27BF}' | '\u{1F300}'..='\u{1FAFF}'))
     }
 
     fn tail(&self, claim: &Claim, name: &Candidate) -> usize {
@@ -142,7 +150,6 @@ impl Hearing<'_> {
 
     fn fits(&self, file: &Patterns, claim: &Claim, name: &Candidate) -> bool {
         let word = self.reading.slice(name.range.clone());
-        let rest = self.reading.slice(name.range.end..);
         let applies = match claim.when {
             When::Always => true,
             When::Unprompted => self.asked || !self.request.contains(word),
@@ -156,7 +163,7 @@ impl Hearing<'_> {
             Some(after) if self.after(after, name).is_none() => return false,
             Some(_) => true,
             None if self.is_possessive(name) => return false,
-            None => file.name_ends.is_match(rest),
+            None => self.after(&file.name_ends, name).is_some(),
         };
         let written = self.reading.as_written(name.range.clone());
         let capital = written.contains(char::is_uppercase);
