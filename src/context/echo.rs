@@ -32,8 +32,11 @@ static PARTIAL_LABEL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the label pattern compiles")
 });
 
-/// Whether `reply`, which is still growing, may so far be only the beginning of a label.
+/// Whether `reply`, which is still growing, may so far be only a label or its beginning.
 pub fn may_become_a_label(reply: &str) -> bool {
+    if PARTIAL_LABEL.find(reply).is_some_and(|label| label.end() == reply.len()) {
+        return true;
+    }
     let line = reply.trim_start_matches(['*', '_', '#', '[', ' ']).to_lowercase();
     let openings = ["message from ", "from user ", "user ", "bot ", "webhook ", "\"", "“"];
     line.len() < LONGEST_LABEL
@@ -121,6 +124,15 @@ mod tests {
             "I found the order (id 7): it is late.",
         ] {
             check(kept, kept);
+        }
+    }
+
+    #[test]
+    fn a_growing_label_is_held_back_at_every_length() {
+        let reply = "User \"Dr. Who\" (id 1001): Hi";
+        for end in "User \"Dr. ".len()..reply.len() {
+            let shown = without_echoes(reply.get(..end).unwrap());
+            assert!(may_become_a_label(shown.trim()) || !shown.contains("Dr."), "{shown}");
         }
     }
 
