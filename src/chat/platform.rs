@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::event::PastMessage;
 use super::{
-    Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, Moderation,
+    Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, 
     NativeId, Network, Part, Place, Right, Sender, UserId,
 };
 

@@ -32,6 +32,7 @@ pub(super) fn mistakes(settings: &Settings) -> Vec<Mistake> {
     }
     inspection.approvals(&settings.approvals);
     inspection.communities();
+    inspection.known_model(&["guard", "judge"], settings.guard.judge.as_deref());
     inspection.jobs();
     inspection.found
 }
