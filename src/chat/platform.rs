@@ -1,6 +1,5 @@
 //! What the core can ask of a platform, one trait for each ability. An adapter translates and decides nothing.
 
-use super::{Deed, Quote, Survey};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,8 +8,8 @@ use jiff::Timestamp;
 
 use super::event::PastMessage;
 use super::{
-    Account, Address, Attachment, Badge, Body, ChatId, Finding, Inbox, MessageId, 
-    NativeId, Network, Part, Place, Right, Sender, UserId,
+    Account, Address, Attachment, Badge, Body, ChatId, Deed, Finding, Inbox, MessageId, NativeId,
+    Network, Part, Place, Quote, Right, Sender, Survey, UserId,
 };
 
 /// One platform. Every one can post messages, and it says which other abilities it has.

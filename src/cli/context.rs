@@ -47,7 +47,7 @@ pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
         eprintln!("warning: some tools are missing: {}", services.config.masker.mask(&fault));
     }
     if store.read(|db| db.transcripts().get(found.transcript))?.persona
-        != services.config.at(session).persona.fingerprint()
+        != services.config.at(found.session).persona.fingerprint()
     {
         eprintln!("note: the persona has changed, so the next turn starts without the transcript");
         layers.transcript.clear();

@@ -3,7 +3,6 @@
 use toml::Value;
 
 use super::chats::{ChatConfig, MOST_RECENT};
-
 use super::values::parse_duration_or_zero;
 use super::welcome::Welcome;
 use crate::i18n::Language;

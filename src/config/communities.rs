@@ -8,10 +8,10 @@ use super::persona_file::read_persona;
 use super::schedule::Zone;
 use super::tables::{Access, Approvals};
 use super::{Limits, Settings};
-use crate::chat::{Address, NativeId, Network};
+use crate::chat::{NativeId, Network};
 use crate::i18n::Language;
 use crate::identity::{Persona, PersonaConfig};
-use crate::policy::{ADMIN, Holder, Policy, Roster};
+use crate::policy::{Policy, Roster};
 
 /// What holds in one community. Each `None` is the top level's, which is not copied 500 times.
 #[derive(Clone, Debug)]

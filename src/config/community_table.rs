@@ -1,15 +1,12 @@
 //! One `[communities.NAME]` table, as it is written.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use toml::{Table, Value};
+use toml::Value;
 
 use super::Limits;
 use super::knowledge::KnowledgeSource;
-use super::mistake::Mistake;
 use super::schedule::Zone;
 use super::tables::{Access, Approvals};
 use super::values::Number;

@@ -1,6 +1,5 @@
 //! From a path to a config that is known to be sound.
 
-use super::persona_file::read_persona;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -11,9 +10,9 @@ use secrecy::ExposeSecret;
 use super::communities::Communities;
 use super::learnt::Learnt;
 use super::mistake::Mistake;
+use super::persona_file::read_persona;
 use super::{ConfigError, Secrets, Settings, Validator, validate, validate_jobs, validators};
-use crate::context::{estimate_tokens, system_prompt};
-use crate::identity::{Persona, PersonaConfig};
+use crate::identity::Persona;
 use crate::policy::Masker;
 use crate::skills::Skills;
 use crate::text_file;

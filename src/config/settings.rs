@@ -1,6 +1,5 @@
 //! The config file as it is written.
 
-use super::tables::{Access, Approvals, Limits};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,19 +9,19 @@ use serde::Deserialize;
 use super::chats::{ChatConfig, ChatKey};
 use super::community_table::CommunityTable;
 use super::knowledge::{EmbeddingsConfig, KnowledgeSource};
-use super::price::Amount;
 use super::schedule::Zone;
 use super::search::SearchConfig;
+use super::tables::{Access, Approvals, Limits};
 use super::validators::ValidatorConfig;
-use super::values::{duration, some_duration};
+use super::values::some_duration;
 use super::{
     ConsoleConfig, DiscordConfig, JobConfig, McpConfig, ModelConfig, PolicyTest, Rubric,
     ShellConfig, TelegramConfig, TranscriptionConfig, WebConfig,
 };
-use crate::chat::{Address, CommandName, UserId};
+use crate::chat::CommandName;
 use crate::i18n::Language;
 use crate::identity::{GuardConfig, PersonaConfig};
-use crate::policy::{ADMIN, EVERYONE, Policy, Roster};
+use crate::policy::{Policy, Roster};
 
 /// The top level of the config file.
 #[derive(Clone, Debug, Deserialize)]

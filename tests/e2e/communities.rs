@@ -40,10 +40,13 @@ async fn each_has_its_own_persona_model_clock_and_documents(w: World) {
     assert_eq!([&home.body["model"], &away.body["model"]], ["small", "scripted"]);
     assert_has(w.command(BOB, UNLISTED, "/resume").await.text(), "工具");
 
-let before = w.model.requests().len();
-w.model.script_untagged((0..200).map(|_| Reply::Text("I am Inky.".into())));
-let checked = w.install.run(&["identity", "check", "--community", "inkwell", "--language", "es"], "").await;
-assert_has(&w.model.requests().get(before).expect(&checked.output).text(), "Your name is Inky");
+    let before = w.model.requests().len();
+    w.model.script_untagged((0..200).map(|_| Reply::Text("I am Inky.".into())));
+    let checked = w
+        .install
+        .run(&["identity", "check", "--community", "inkwell", "--language", "es"], "")
+        .await;
+    assert_has(&w.model.requests().get(before).expect(&checked.output).text(), "Your name is Inky");
 }
 
 async fn an_admin_decides_only_at_home_also_after_a_restart(w: World) {

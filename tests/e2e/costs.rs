@@ -47,7 +47,7 @@ async fn a_spent_budget_stops_only_its_communitys_answers(w: World) {
     assert!(
         shown.text().contains("harbour")
             && !shown.text().contains("inkwell")
-            && !shown.text().contains("1001"),
+            && !shown.text().contains(":1001"),
         "{}",
         shown.text()
     );

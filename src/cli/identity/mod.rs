@@ -44,9 +44,9 @@ pub struct Options {
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     language: Vec<String>,
     /// Test this community's persona and model instead of the top level's
-#[arg(long, value_name = "NAME")]
-community: Option<String>,
-/// The share of probes that must pass
+    #[arg(long, value_name = "NAME")]
+    community: Option<String>,
+    /// The share of probes that must pass
     #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = value_parser!(u8).range(..=100))]
     threshold: u8,
     /// Leave the identity block out of the prompt, to see the fault that it prevents
@@ -69,10 +69,12 @@ pub async fn run(Action::Check(options): Action) -> Result<(), Failure> {
     let folder = rehearsal::folder("doorkeep-identity-")?;
     let mut config = Config::load(&options.file.config, Purpose::Rehearse)?;
     rehearsal::confine(&mut config.settings, folder.path());
-    if let Some(name) = &options.community && !config.stand_in_for(name) {
-return Err(Failure::mistake(format!("there is no [communities.{name}] in the config")));
-}
-if options.without_block {
+    if let Some(name) = &options.community
+        && !config.stand_in_for(name)
+    {
+        return Err(Failure::mistake(format!("there is no [communities.{name}] in the config")));
+    }
+    if options.without_block {
         config.persona.leave_block_out();
     }
     let masker = config.masker.clone();
