@@ -109,7 +109,7 @@ fn headings(text: &str) -> Vec<Heading> {
 /// The title in YAML or TOML front matter, and what follows that block.
 fn without_front_matter(text: &str) -> (Option<&str>, &str) {
     let fenced = |(fence, sign): (&str, char)| {
-        let inside = text.strip_prefix(fence)?.strip_prefix('\n')?;
+        let inside = text.strip_prefix(fence)?.trim_start_matches(' ').strip_prefix('\n')?;
         let (block, rest) = inside.split_once(&format!("\n{fence}"))?;
         // A document may also open with a rule.
         block.lines().next()?.contains([sign, '#']).then_some((block, rest, sign))
@@ -156,6 +156,7 @@ mod tests {
     #[test]
     fn front_matter_gives_only_its_title() {
         check("---\ntitle: \"Rules\"\nweight: 3\n---\n# Rules\nBe kind.", &[("Rules", "Be kind.")]);
+        check("--- \ntitle: Rules \n--- \nBe kind.", &[("Rules", "Be kind.")]);
         check("+++\ntitle = 'Rules'\n+++\nBe kind.", &[("Rules", "Be kind.")]);
     }
 
