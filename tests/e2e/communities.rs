@@ -1,6 +1,6 @@
 //! Several communities on one gateway.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -10,6 +10,7 @@ on_both!(
     only_the_operator_pauses_every_community,
     no_message_is_sent_to_another_community,
 );
+on!([telegram] a_groups_menu_is_in_its_communitys_language);
 on!([telegram] a_mistake_in_a_community_names_its_line);
 on!([discord] a_job_knows_the_community_of_a_channel_that_has_been_silent);
 
@@ -122,4 +123,11 @@ async fn a_mistake_in_a_community_names_its_line(w: World) {
     let warnings = w.install.run(&["check"], "").await.output;
     assert_has(&warnings, "several servers or groups");
     assert_has(&warnings, "has no `price`");
+}
+
+async fn a_groups_menu_is_in_its_communitys_language(w: World) {
+    w.start(&communities(&w, "language = 'es'", "")).await;
+    let is_its_menu = |params: &Value| params["scope"]["chat_id"] == w.chat.chat_id(HALL);
+    let menus = || w.calls(Op::Other).into_iter().map(|call| call.params).find(is_its_menu);
+    assert_has(&w.until("the group's menu", menus).await.to_string(), "Mostrar los comandos");
 }

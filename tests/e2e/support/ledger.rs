@@ -77,7 +77,6 @@ pub struct Version {
 }
 
 #[derive(Clone, Debug)]
-#[expect(dead_code, reason = "recorded for scenarios and failure messages that want them")]
 pub struct Call {
     pub op: Op,
     /// Telegram's method, or Discord's verb and path.
