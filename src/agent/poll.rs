@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::checks::checked_for_call;
+use crate::chat::text::one_line;
 use crate::chat::{Deed, Right};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effects};
@@ -45,7 +46,7 @@ impl BuiltIn for CreatePoll {
 
     fn normalise(&self, arguments: &mut Poll, _: &Config) -> Result<(), ToolError> {
         for text in arguments.options.iter_mut().chain([&mut arguments.question]) {
-            *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            *text = one_line(text);
             if text.is_empty() {
                 return Err(ToolError::new(
                     "check",

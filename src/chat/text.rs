@@ -38,7 +38,7 @@ impl Name {
             .filter(|&c| c.is_whitespace() || !is_invisible(c))
             .map(|c| if looks_like_a_double_quote(c) { '\'' } else { c })
             .collect();
-        let line = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = one_line(&visible);
         Self(first_chars(&line, NAME_CHARS).trim_end().to_owned())
     }
 
@@ -101,6 +101,11 @@ pub fn first_chars(text: &str, count: usize) -> &str {
 pub fn shorten(text: &str, count: usize) -> Cow<'_, str> {
     let kept = first_chars(text, count);
     if kept.len() == text.len() { kept.into() } else { format!("{kept}…").into() }
+}
+
+/// `text` with each run of white space as one space, and none at its ends.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The offset after each sentence or line that is known to be complete.

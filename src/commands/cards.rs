@@ -1,6 +1,6 @@
 //! `/approve`, `/deny` and `/pending`.
 
-use super::invocation::Invocation;
+use super::invocation::{Invocation, typed_id};
 use crate::chat::text::shorten;
 use crate::chat::{Answer, Body, Sealed, Untrusted};
 use crate::domain::CallState;
@@ -15,12 +15,7 @@ const MOST_COPIES: usize = 20;
 /// Approves or denies the card whose id is the argument's first word. The rest is the reason for a denial.
 pub(super) async fn decide(invocation: &Invocation<'_>, choice: Choice) -> Result<Answer> {
     let mut words = invocation.argument().split_whitespace();
-    // A phone capitalises the id, and copying it may bring its backticks along.
-    let id = words
-        .next()
-        .unwrap_or_default()
-        .trim_matches(|c: char| !c.is_alphanumeric())
-        .to_lowercase();
+    let id = typed_id(words.next().unwrap_or_default());
     let reason = words.collect::<Vec<_>>().join(" ");
     let vote = Vote {
         id: &id,

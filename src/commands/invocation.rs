@@ -99,3 +99,9 @@ impl Invocation<'_> {
         })
     }
 }
+
+/// A call's id as it is stored. A phone capitalises it, and copying it may bring backticks or a full
+/// stop along.
+pub(super) fn typed_id(written: &str) -> String {
+    written.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+}

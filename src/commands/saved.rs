@@ -1,7 +1,7 @@
 //! `/save`, `/saved` and `/saved delete N`.
 
 use super::invocation::Invocation;
-use crate::chat::text::shorten;
+use crate::chat::text::{one_line, shorten};
 use crate::chat::{Answer, Body, Quote, Span, UserId};
 use crate::i18n::Phrase;
 use crate::policy::Voice;
@@ -90,7 +90,7 @@ fn list(invocation: &Invocation<'_>) -> Result<Body> {
     }
     let lines = answers.iter().map(|answer| {
         let text = invocation.config.masker.mask(answer.text.raw());
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = one_line(&text);
         format!("{}: {}", answer.id, shorten(&line, LISTED_CHARS))
     });
     Ok(invocation.text(Phrase::SavedUsage).and(Span::Literal(lines.collect::<Vec<_>>().join("\n"))))

@@ -1,7 +1,7 @@
 //! `/settings`, `/settings KEY VALUE` and `/settings KEY reset`.
 
 use super::invocation::Invocation;
-use crate::chat::text::shorten;
+use crate::chat::text::{one_line, shorten};
 use crate::chat::{Answer, Body, Span, clock};
 use crate::config::CHOOSABLE;
 use crate::gate::log_setting;
@@ -85,5 +85,5 @@ fn list(invocation: &Invocation<'_>) -> Result<Body> {
 }
 
 fn shown(value: &str) -> String {
-    shorten(&value.split_whitespace().collect::<Vec<_>>().join(" "), SHOWN_CHARS).into_owned()
+    shorten(&one_line(value), SHOWN_CHARS).into_owned()
 }

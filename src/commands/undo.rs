@@ -1,6 +1,6 @@
 //! `/undo`. It only looks up the call that reverses an action: that goes through the gate like any other.
 
-use super::invocation::Invocation;
+use super::invocation::{Invocation, typed_id};
 use super::side_turn::{enqueue, run_from_afar};
 use crate::chat::{Answer, Body, Span, Untrusted};
 use crate::config::PlaceSettings;
@@ -16,8 +16,7 @@ const SEARCHED: u32 = 1000;
 
 /// Reverses the action that the argument names, or lists the newest that can be reversed.
 pub(super) fn reverse_or_list(invocation: &Invocation<'_>) -> Result<Answer> {
-    // A phone capitalises the id, and copying it may bring a full stop along.
-    let id = invocation.argument().trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let id = typed_id(invocation.argument());
     if id.is_empty() {
         return list(invocation).map(Answer::Private);
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::buttons;
 use super::literal::literal;
 use super::ruling::{Asked, why_asked};
-use crate::chat::text::{shorten, spell_out};
+use crate::chat::text::{one_line, shorten, spell_out};
 use crate::chat::{Address, Body, Mention, Name, PlaceKind, Sealed, Span, Untrusted};
 use crate::config::Config;
 use crate::domain::{Call, Card, Caution, Detail};
@@ -230,7 +230,7 @@ fn chat_caption(at: Address, title: &Name) -> String {
 
 /// The start of someone's text on one line, so that it cannot pose as a line of the card.
 fn excerpt(text: &Untrusted) -> String {
-    let line = text.raw().split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(text.raw());
     spell_out(&shorten(&line, NOTE_CHARS))
 }
 

@@ -1,6 +1,7 @@
 //! The text of a `SKILL.md`: YAML front matter between two lines of `---`, then Markdown.
 
-use super::front_matter::{self, FrontMatter, one_line};
+use super::front_matter::{self, FrontMatter};
+use crate::chat::text::one_line;
 
 const NAME_CHARS: usize = 64;
 const DESCRIPTION_CHARS: usize = 1024;

@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::chat::text::one_line;
+
 const NAME: &str = "name:";
 const DESCRIPTION: &str = "description:";
 const OPT_OUT: &str = "disable-model-invocation:";
@@ -83,11 +85,6 @@ fn around(key: &str, front: &str) -> (String, String, String) {
 /// `text` in quotation marks. A JSON string is a YAML string too.
 fn quoted(text: &str) -> String {
     Value::from(text).to_string()
-}
-
-/// `text` with one space for each run of white space.
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The post that shows a report to the staff.
 
+use crate::chat::text::one_line;
 use crate::chat::{Body, Button, Colour, Name, Sealed, Span, UserId};
 use crate::config::Config;
 use crate::domain::{Report, Response};
@@ -85,7 +86,7 @@ fn body(config: &Config, report: &Report) -> Body {
     // Where the staff's chat is the chat itself, the author would read who reported them.
     let named = if report.shown.0.chat == report.place.address.chat { 0 } else { NAMED_REPORTERS };
     lines.extend(report.reporters.iter().take(named).map(|it| {
-        match it.reason.raw().split_whitespace().collect::<Vec<_>>().join(" ").as_str() {
+        match one_line(it.reason.raw()).as_str() {
             "" => format!("• {}", caption(it.id, &it.name)),
             reason => format!("• {}: {reason}", caption(it.id, &it.name)),
         }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::charset;
-use crate::chat::text::{first_chars, shorten};
+use crate::chat::text::{first_chars, one_line, shorten};
 use crate::documents::html;
 use crate::tools::ToolError;
 
@@ -36,7 +36,7 @@ impl Page {
         } else {
             html::Document { title: String::new(), text: source, cut: false }
         };
-        let title = document.title.split_whitespace().collect::<Vec<_>>().join(" ");
+        let title = one_line(&document.title);
         let title = if title.is_empty() { "(none)".into() } else { shorten(&title, TITLE_CHARS) };
         let whole = document.text.trim_end();
         let text = first_chars(whole, TEXT_CHARS);

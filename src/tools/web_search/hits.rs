@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 use url::Url;
 
-use crate::chat::text::{first_chars, shorten};
+use crate::chat::text::{first_chars, one_line, shorten};
 use crate::config::SearchProvider;
 
 const TITLE_CHARS: usize = 200;
@@ -39,7 +39,7 @@ pub(super) fn read(provider: SearchProvider, answer: &Value, most: usize) -> Opt
     let line = |value: &Value, chars| {
         let raw = value.as_str().unwrap_or_default();
         let text = if is_brave { without_html(raw) } else { raw.to_owned() };
-        shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), chars).into_owned()
+        shorten(&one_line(&text), chars).into_owned()
     };
     let hit = |result: &Value| {
         Some(Hit {
