@@ -6,11 +6,13 @@ mod chart;
 mod keys;
 mod layout;
 mod metrics;
+mod names;
 mod pages;
 mod room;
 mod room_state;
 mod state;
 mod token;
+mod widgets;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

@@ -189,7 +189,7 @@ pub struct Db<'a> {
 }
 
 impl<'a> Db<'a> {
-    fn new(connection: &'a Connection) -> Self {
+    pub(super) fn new(connection: &'a Connection) -> Self {
         Self { connection, wakes: RefCell::default() }
     }
 

@@ -35,6 +35,8 @@ pub enum StoreError {
     Damaged(rusqlite::Error),
     #[error("the database failed: {0}; if that goes on, restore a backup")]
     Sql(rusqlite::Error),
+    #[error("a query was cut off; the log has the cause")]
+    Interrupted,
 }
 
 impl StoreError {

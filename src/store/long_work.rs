@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 
 use super::{Db, Result, Store, StoreError};
 
@@ -43,6 +43,19 @@ impl Store {
             tokio::time::sleep(STRETCH).await;
         }
         Ok(())
+    }
+
+    /// As `read`, on another thread and with a connection of its own, for a query that may be slow.
+    pub async fn read_apart<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Db<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let Some(file) = self.file() else { return self.read(work) };
+        let read = move || {
+            let connection = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            work(&Db::new(&connection))
+        };
+        tokio::task::spawn_blocking(read).await.unwrap_or(Err(StoreError::Interrupted))
     }
 
     /// Empties the write-ahead log, in which erased words would otherwise linger. It works on

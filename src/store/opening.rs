@@ -31,6 +31,8 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("migrations/014_members.sql"),
     include_str!("migrations/015_moderation.sql"),
     include_str!("migrations/016_communities.sql"),
+    include_str!("migrations/017_fates.sql"),
+    include_str!("migrations/018_finding.sql"),
 ];
 
 /// Refuses a database that has been cut to nothing, which SQLite would take for a new one. That

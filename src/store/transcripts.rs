@@ -120,6 +120,23 @@ impl Transcripts<'_> {
         self.db.one(sql, [address], |row| json(row, 0))
     }
 
+    /// What people call the session at `address`: its chat's title with its thread's, or in a DM
+    /// the person's name. It is for the operator, since members may have chosen it.
+    pub fn title_of(&self, address: Address) -> Result<Option<String>> {
+        let sql = "SELECT place, opener FROM transcripts WHERE session = ?
+            ORDER BY standing = 'side', id DESC LIMIT 1";
+        self.db.one(sql, [address], |row| {
+            let place: Place = json(row, 0)?;
+            Ok(match &place.captions.thread {
+                _ if place.is_dm() => format!("DM with {}", json::<Author>(row, 1)?.name.as_str()),
+                Some(thread) => {
+                    format!("{} › {}", place.title.as_str(), Name::new(thread.raw()).as_str())
+                }
+                None => place.title.as_str().to_owned(),
+            })
+        })
+    }
+
     /// The transcript that the session's messages go to, if it has one.
     pub fn current(&self, session: Address) -> Result<Option<TranscriptId>> {
         let sql = "SELECT id FROM transcripts WHERE session = ? AND standing = 'current'";

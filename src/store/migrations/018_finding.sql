@@ -1,0 +1,1 @@
+-- What the console needs to find sessions and calls among very many.
