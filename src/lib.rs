@@ -17,6 +17,7 @@ mod delivery;
 mod documents;
 mod domain;
 mod gate;
+mod health;
 mod i18n;
 mod identity;
 mod intake;

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use tokio::sync::Notify;
 
 use super::assembly::assemble;
+use super::health_watch::HealthWatch;
 use super::indexer::keep_indexed;
 use super::janitor::Janitor;
 use super::tool_watch::watch_tools;
@@ -36,6 +37,7 @@ pub struct Gateway {
     pub agent: Arc<Agent>,
     pub jobs: Arc<Jobs>,
     store: Arc<Store>,
+    directory: Arc<Directory>,
     notices: Arc<NoticeLimiter>,
     workers: Arc<Workers>,
     tasks: Tasks,
@@ -150,7 +152,13 @@ impl Gateway {
             look_ups: Arc::new(LookUps::new(reception.clone(), tasks.clone())),
             reception,
         };
-        let jobs = Jobs { store: store.clone(), gate, directory, agent: agent.clone(), activities };
+        let jobs = Jobs {
+            store: store.clone(),
+            gate,
+            directory: directory.clone(),
+            agent: agent.clone(),
+            activities,
+        };
         Self {
             workers: Arc::new(Workers::new(sessions, delivery, tasks.clone())),
             intake: Arc::new(intake),
@@ -159,6 +167,7 @@ impl Gateway {
             services,
             agent,
             store,
+            directory,
             notices,
             tasks,
             started,
@@ -175,6 +184,17 @@ impl Gateway {
         self.tasks.spawn(keep_indexed(self.services.clone(), self.reloaded.clone()));
     }
 
+    /// Tells the staff of outages, and tries the models that are down.
+    pub fn start_health_watch(&self) {
+        let watch = HealthWatch::new(
+            self.store.clone(),
+            self.services.clone(),
+            self.directory.clone(),
+            self.tasks.clone(),
+        );
+        self.tasks.spawn(watch.run());
+    }
+
     /// Serves the console until the gateway stops, and returns where.
     pub async fn start_console(
         &self,
@@ -185,6 +205,7 @@ impl Gateway {
         let core = crate::console::Core {
             store: self.store.clone(),
             services: self.services.clone(),
+            directory: self.directory.clone(),
             prompts: self.agent.prompts.clone(),
             inbox: self.intake.clone(),
             started: self.started,
@@ -218,6 +239,7 @@ impl Gateway {
             tracing::warn!("stopping with work in progress; the next start takes it up");
         }
         self.tasks.stop().await;
+        self.store.write_fates();
     }
 
     fn watch_tools(&self, server: &McpServer) {

@@ -59,6 +59,7 @@ impl Janitor {
             let retained = limit.unwrap_or(Timestamp::UNIX_EPOCH);
             db.room().expire(retained)?;
             db.sightings().expire(retained)?;
+            db.fates().expire(retained)?;
             db.actions().expire()?;
             crate::commands::expire_reports(db, &self.services.get().config, retained)
         })?;

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod gateway;
+mod health_watch;
 mod indexer;
 mod janitor;
 mod serving;

@@ -32,6 +32,7 @@ pub async fn start(config: Config, platforms: &[Arc<dyn Platform>]) -> Result<Ga
     }
     gateway.start_jobs();
     gateway.start_indexing();
+    gateway.start_health_watch();
     Ok(gateway)
 }
 
@@ -41,7 +42,13 @@ pub async fn listen(gateway: &Gateway, platforms: &[Arc<dyn Platform>]) -> Stopp
     for platform in platforms {
         let platform = Arc::clone(platform);
         let inbox = Arc::clone(&gateway.intake);
-        listeners.spawn(async move { platform.listen(inbox).await });
+        listeners.spawn(async move {
+            let stopped = platform.listen(inbox).await;
+            if let Some(monitor) = platform.monitor() {
+                monitor.broke(format!("{stopped}, then restart doorkeep"));
+            }
+            stopped
+        });
     }
     let mut causes = Vec::new();
     while let Some(ended) = listeners.join_next().await {

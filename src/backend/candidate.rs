@@ -21,6 +21,8 @@ use super::{Backend, Completion, Hint, LeftOut, Miss, ModelError, Progress};
 use crate::bisect::{Trial, culprits};
 use crate::config::{Api, ModelConfig, Secrets};
 use crate::context::{Prompt, ToolSpec};
+use crate::health::{Monitor, State};
+use crate::time::ago;
 
 /// For this long after an outage it is asked last, so that not every turn waits for it to fail.
 const REST: Duration = Duration::from_secs(60);
@@ -38,7 +40,9 @@ pub struct Candidate {
     refuses_images: AtomicBool,
     stream: bool,
     detection: Mutex<ReasoningDetection>,
-    failed_at: Mutex<Option<Instant>>,
+    pub monitor: Monitor,
+    /// Whether the last prompt offered tools, as a trial of the same server must then do.
+    needs_tools: AtomicBool,
 }
 
 impl Candidate {
@@ -90,7 +94,8 @@ impl Candidate {
             refuses_images: AtomicBool::new(false),
             stream: config.stream,
             detection: Mutex::new(ReasoningDetection::guess(&config.name)),
-            failed_at: Mutex::new(None),
+            monitor: Monitor::default(),
+            needs_tools: AtomicBool::new(false),
         }
     }
 
@@ -127,7 +132,9 @@ impl Candidate {
 
     /// Whether it failed a short while ago.
     pub fn failed_lately(&self) -> bool {
-        self.failed_at.lock().is_some_and(|at| at.elapsed() < REST)
+        let condition = self.monitor.condition();
+        condition.state == State::Failing
+            && condition.last_error.is_some_and(|it| it.at > ago(REST))
     }
 
     /// Does the back end's slow set-up.
@@ -148,12 +155,40 @@ impl Candidate {
     ) -> Result<Completion, ModelError> {
         let mut unseen = |_: &str| ();
         let progress: Progress<'_> = if self.may_stream() { progress } else { &mut unseen };
+        self.needs_tools.store(!prompt.tools.is_empty(), Relaxed);
+        let began = Instant::now();
         let outcome = self.ask_fitted(prompt, progress).await;
-        let is_outage = matches!(outcome, Err(ModelError::Transient { .. }));
-        *self.failed_at.lock() = is_outage.then(Instant::now);
-        let mut completion = outcome?;
+        let mut completion = outcome.inspect_err(|error| self.report(error))?;
+        self.monitor.worked();
+        self.monitor.took(began.elapsed());
         self.detection.lock().review(&mut completion);
         Ok(Completion { model: self.name.clone(), ..completion })
+    }
+
+    /// Sends a trial with nobody's words, so that its monitor shows whether it works now.
+    pub async fn probe(&self) {
+        if self.is_agent {
+            return;
+        }
+        let tools = Vec::from_iter(self.needs_tools.load(Relaxed).then(offer::plain_tool));
+        match self
+            .backend
+            .complete(&Prompt { tools, ..Prompt::trial("Be brief.") }, &mut |_| ())
+            .await
+        {
+            Ok(_) => self.monitor.worked(),
+            Err(miss) => self.report(&miss.error),
+        }
+    }
+
+    fn report(&self, error: &ModelError) {
+        match error {
+            ModelError::Transient { .. } => self.monitor.failed(error),
+            ModelError::Permanent(_) => self.monitor.broke(error),
+            ModelError::Overflow(_) | ModelError::Refused(_) | ModelError::Rejected(_) => {
+                self.monitor.erred(error.in_brief())
+            }
+        }
     }
 
     /// Asks with what the server is known to take, and again whenever its complaint teaches more.

@@ -24,6 +24,7 @@ mod transcriber;
 use std::time::Duration;
 
 use async_trait::async_trait;
+pub use candidate::Candidate;
 pub use model::{Model, Room};
 pub use models::Models;
 pub use offer::{LeftOut, plain_tool};
@@ -119,6 +120,16 @@ pub enum ModelError {
 }
 
 impl ModelError {
+    /// The error without the server's own words, which may repeat what a member wrote.
+    pub fn in_brief(&self) -> String {
+        match self {
+            Self::Overflow(_) => {
+                "the prompt is too long for the model; check `context_tokens`".into()
+            }
+            other => crate::health::without_quote(&other.to_string()),
+        }
+    }
+
     fn transient(reason: impl Into<String>) -> Self {
         Self::Transient { reason: reason.into(), retry_after: None }
     }

@@ -69,6 +69,16 @@ impl Model {
         self.first.tools_left_out()
     }
 
+    /// Whether it and each of its fallbacks failed when they were last asked.
+    pub fn is_down(&self) -> bool {
+        self.candidates().all(|it| it.monitor.condition().state.is_down())
+    }
+
+    /// Its first choice.
+    pub(super) fn first(&self) -> &Arc<Candidate> {
+        &self.first
+    }
+
     fn candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
         std::iter::once(&self.first).chain(&self.fallbacks)
     }

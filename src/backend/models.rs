@@ -44,6 +44,12 @@ impl Models {
         Self { default: Model::new(first, Vec::new()), named: BTreeMap::new() }
     }
 
+    /// Each model once, with the name of its table. That is `None` for `[model]`.
+    pub fn all(&self) -> impl Iterator<Item = (Option<&str>, &Arc<Candidate>)> {
+        let named = self.named.iter().map(|(name, model)| (Some(name.as_str()), model.first()));
+        std::iter::once((None, self.default.first())).chain(named)
+    }
+
     /// `[models.NAME]`, or else `[model]`.
     pub fn get(&self, name: Option<&str>) -> &Model {
         name.and_then(|name| self.named.get(name)).unwrap_or(&self.default)

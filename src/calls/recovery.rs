@@ -4,7 +4,7 @@ use super::outcome::{WAITING, report_unknown};
 use crate::chat::{Body, Untrusted};
 use crate::config::Config;
 use crate::context::{Entry, ToolCall};
-use crate::domain::{Call, CallState, Origin, RunOutcome, Turn, TurnId, Work};
+use crate::domain::{Call, CallState, Fate, Origin, RunOutcome, Turn, TurnId, Work};
 use crate::gate::{Withdrawal, withdraw, write_cards};
 use crate::i18n::Phrase;
 use crate::store::{Db, Result, Speakers};
@@ -72,7 +72,12 @@ pub fn recover_turn(
         }
         Interruption::Restart | Interruption::Stop => {}
     }
-    db.turns().end(turn.id).map(|()| Recovery::Ended)
+    let fate = match why {
+        Interruption::Stop => Fate::Stopped,
+        Interruption::Restart if cut_off.is_empty() => Fate::OnCard,
+        Interruption::Restart | Interruption::Fault => Fate::OwnFault,
+    };
+    db.turns().end_as(turn, fate).map(|()| Recovery::Ended)
 }
 
 fn unanswered(entries: &[Entry]) -> impl Iterator<Item = &ToolCall> {

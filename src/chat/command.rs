@@ -45,6 +45,7 @@ commands! {
     Saved "saved" [("action", false)];
     Report "report" [("reason", false)];
     Undo "undo" [("id", false)];
+    Why "why" [("message", false)];
     Forget "forget" [];
     Status "status" [];
     Grants "grants" [];

@@ -69,6 +69,14 @@ pub struct ChatId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MessageId(pub NativeId);
 
+impl MessageId {
+    /// The id that a link to a message ends with. The id alone will do too.
+    pub fn in_link(link: &str) -> Option<Self> {
+        let path = link.split('?').next()?.trim_end_matches('/');
+        path.rsplit('/').next()?.parse().ok().map(Self)
+    }
+}
+
 /// Where a message is read and answered, and so the name of a session: `NETWORK:CHAT/THREAD`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Address {

@@ -11,6 +11,7 @@ use super::{
     Account, Address, Attachment, Badge, Body, ChatId, Deed, Finding, Inbox, MessageId, NativeId,
     Network, Part, Place, Quote, Right, Sender, Survey, UserId,
 };
+use crate::health::Monitor;
 
 /// One platform. Every one can post messages, and it says which other abilities it has.
 #[async_trait]
@@ -21,6 +22,11 @@ pub trait Platform: Send + Sync {
     /// Hands events to `inbox` in arrival order, reconnecting as needed, until the future is
     /// dropped. It returns only for a fault that trying again cannot mend.
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped;
+
+    /// Where it reports on its connection, if it has one.
+    fn monitor(&self) -> Option<&Monitor> {
+        None
+    }
 
     /// Its way to post.
     fn messenger(&self) -> &dyn Messenger;
@@ -70,9 +76,14 @@ impl Platforms {
         Self(platforms.to_vec())
     }
 
+    /// Each of them.
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Platform> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
     /// The one for `network`, unless that is off.
     pub fn get(&self, network: Network) -> Option<&dyn Platform> {
-        self.0.iter().map(Arc::as_ref).find(|platform| platform.network() == network)
+        self.iter().find(|platform| platform.network() == network)
     }
 }
 

@@ -31,6 +31,7 @@ mod signals;
 mod skill;
 mod try_room;
 mod usage;
+mod why;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -70,6 +71,8 @@ enum Action {
     Completions { shell: clap_complete::Shell },
     /// Add up tokens and cost by person, chat, model or community
     Usage(usage::Options),
+    /// Say what became of recent messages, and why one got no answer
+    Why(why::Options),
     /// List the sessions
     Sessions(Listing),
     /// Search what was said
@@ -116,6 +119,7 @@ pub fn main() -> ExitCode {
         Action::Policy(action) => block_on(policy::run(action)),
         Action::Audit(action) => audit::run(action),
         Action::Usage(options) => usage::run(&options),
+        Action::Why(options) => why::run(options),
         Action::Sessions(options) => sessions::list(&options),
         Action::Context(action) => block_on(context::run(action)),
         Action::Search(options) => search::run(&options),

@@ -2,7 +2,7 @@
 
 use super::{
     Commands, Invocation, cards, context, forget, grants, help, memory, new, pause, reminders,
-    report, saved, settings, side_turn, status, stop, undo, usage, whoami,
+    report, saved, settings, side_turn, status, stop, undo, usage, whoami, why,
 };
 use crate::chat::{Answer, Body, Command, CommandName};
 use crate::gate::Choice;
@@ -86,6 +86,7 @@ impl Invocation<'_> {
             Name::Saved => saved::show_or_delete(self),
             Name::Report => report::file(self).await,
             Name::Undo => undo::reverse_or_list(self),
+            Name::Why => why::explain(self),
             Name::Forget => forget::erase_caller(self).await,
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),

@@ -19,6 +19,8 @@ pub(super) async fn erase_caller(invocation: &Invocation<'_>) -> Result<Answer> 
     let person = invocation.caller.id();
     let report_to = invocation.command.message.map(|_| invocation.reply());
     commands.activities.stop_all_of(person);
+    // Or those that are only noted would be written after the erasure.
+    commands.store.write_fates();
     let request = invocation.write(|db| {
         // First, since each queues a note that names them.
         for call in db.calls().not_begun()?.iter().filter(|it| it.requester.id() == person) {

@@ -20,6 +20,7 @@ mod stop;
 mod undo;
 mod usage;
 mod whoami;
+mod why;
 
 pub use invocation::Commands;
 use invocation::Invocation;

@@ -2,6 +2,7 @@
 
 use super::Invocation;
 use crate::chat::Answer;
+use crate::domain::Fate;
 use crate::i18n::Phrase;
 use crate::store::Result;
 
@@ -28,7 +29,8 @@ fn drop_put_off_turns(invocation: &Invocation<'_>) -> Result<usize> {
         it.address() == invocation.session() && it.request.failures > 0 && !it.started
     });
     if !turns.is_empty() {
-        invocation.write(|db| turns.iter().try_for_each(|turn| db.turns().end(turn.id)))?;
+        invocation
+            .write(|db| turns.iter().try_for_each(|turn| db.turns().end_as(turn, Fate::Stopped)))?;
     }
     Ok(turns.len())
 }

@@ -8,6 +8,7 @@ mod layout;
 mod metrics;
 mod names;
 mod pages;
+mod probes;
 mod room;
 mod room_state;
 mod state;
@@ -66,7 +67,8 @@ fn routes(console: Arc<Console>) -> Router {
         .route("/metrics", get(metrics::show))
         .layer(middleware::from_fn_with_state(console.clone(), access::require_token))
         .route("/signin", get(access::form).post(access::sign_in))
-        .route("/healthz", get(metrics::health))
+        .route("/healthz", get(probes::health))
+        .route("/readyz", get(probes::readiness))
         .route("/console.css", asset("text/css", include_str!("assets/console.css")))
         .route("/console.js", asset("text/javascript", include_str!("assets/console.js")))
         .layer(middleware::from_fn_with_state(console.clone(), access::require_own_site))

@@ -6,6 +6,7 @@ use super::Room;
 use super::keys::Keys;
 use crate::agent::Prompts;
 use crate::chat::Inbox;
+use crate::gate::Directory;
 use crate::services::CurrentServices;
 use crate::store::Store;
 
@@ -13,6 +14,7 @@ use crate::store::Store;
 pub struct Core {
     pub store: Arc<Store>,
     pub services: Arc<CurrentServices>,
+    pub directory: Arc<Directory>,
     pub prompts: Arc<Prompts>,
     /// Only the trial room writes to it.
     pub inbox: Arc<dyn Inbox>,

@@ -1,6 +1,7 @@
 //! Sends, edits and deletes until each post in the outbox is on screen as it should be.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tracing::Instrument;
 
@@ -8,7 +9,7 @@ use super::job_notices::report_lost_post;
 use super::retry::{RISKY_REPEATS, SAFE_REPEATS, persist};
 use crate::chat::text::first_chars;
 use crate::chat::{
-    Address, Body, Envelope, MessageId, Messenger, OutgoingFile, Part, SendError, Span,
+    Address, Body, Envelope, MessageId, Messenger, OutgoingFile, Part, Platform, SendError, Span,
 };
 use crate::config::Config;
 use crate::domain::{CallState, Post, PostId, Shown};
@@ -50,12 +51,15 @@ impl Delivery {
         let span = tracing::error_span!("post", chat = %at);
         match self.store.read(|db| db.uploads().of(post.id))? {
             Some(file) => self.upload(platform.messenger(), post, file).instrument(span).await?,
-            None => self.deliver(platform.messenger(), post).instrument(span).await?,
+            None => self.deliver(platform, post).instrument(span).await?,
         }
         Ok(Queue::MayHaveMore)
     }
 
-    async fn deliver(&self, platform: &dyn Messenger, mut post: Post) -> Result<()> {
+    async fn deliver(&self, platform: &dyn Platform, mut post: Post) -> Result<()> {
+        let began = Instant::now();
+        let monitor = platform.monitor();
+        let platform = platform.messenger();
         let at = post.head.to;
         let config = self.services.get().config.clone();
         let body = post.wording.for_showing(&config.masker);
@@ -75,10 +79,19 @@ impl Delivery {
             }
             Some(error) => {
                 tracing::error!(%error, "cannot deliver a message");
-                self.withdraw_card(&config, post.id)?;
+                monitor.inspect(|it| {
+                    it.erred(format!("cannot post in {at}: {error}; check the bot's rights there"))
+                });
+                self.store.write(|db| {
+                    db.fates().note_refusal(
+                        &post.head,
+                        config.masker.mask(&error.to_string()).into_owned(),
+                    );
+                    withdraw_card(db, &config, post.id)
+                })?;
                 report_lost_post(&self.store, &self.directory, &config, &post, &error).await?;
             }
-            None => {}
+            None => monitor.iter().for_each(|it| it.took(began.elapsed())),
         }
         self.record(&post, Revision::Settled).await;
         Ok(())
@@ -139,15 +152,14 @@ impl Delivery {
             tokio::time::sleep(AFTER_FAILURE).await;
         }
     }
+}
 
-    fn withdraw_card(&self, config: &Config, post: PostId) -> Result<()> {
-        let why = Withdrawal::Refused(Refusal::Undeliverable);
-        self.store.write(|db| {
-            let pending = db.calls().in_state(CallState::Pending)?;
-            let call = pending.iter().find(|it| it.card.as_ref().is_some_and(|it| it.post == post));
-            call.map_or(Ok(()), |call| withdraw(db, config, call, &why))
-        })
-    }
+fn withdraw_card(db: &Db<'_>, config: &Config, post: PostId) -> Result<()> {
+    let pending = db.calls().in_state(CallState::Pending)?;
+    let call = pending.iter().find(|it| it.card.as_ref().is_some_and(|it| it.post == post));
+    call.map_or(Ok(()), |call| {
+        withdraw(db, config, call, &Withdrawal::Refused(Refusal::Undeliverable))
+    })
 }
 
 /// For very long output: its first message, and then the whole as a file.

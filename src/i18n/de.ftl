@@ -296,6 +296,33 @@ context-outline =
     Hash des stabilen Präfixes: { $hash }
 resumed = Tools können wieder ausgeführt werden.
 
+## What became of a message, and outages
+
+fate-not-addressed = Sie war nicht an mich gerichtet.
+fate-not-listed = Ich bin in dem Chat, in dem sie stand, nicht aktiv.
+fate-from-bot = Ein Bot hat sie gesendet.
+fate-blocked = Wer sie gesendet hat, ist gesperrt.
+fate-no-role = Wer sie gesendet hat, hat keine Rolle, die mit mir sprechen darf.
+fate-rate-limited = Von dieser Person kamen in kurzer Zeit zu viele Nachrichten.
+fate-queue-full = Es warteten schon zu viele Nachrichten.
+fate-too-old = Sie hat mich zu spät erreicht.
+fate-waiting = Sie wartet noch, oder ich arbeite gerade daran.
+fate-merged = Ich habe sie als Teil der vorigen Nachricht derselben Person gelesen.
+fate-over-budget = Das Tagesbudget war aufgebraucht.
+fate-model-down = Das Modell ist ausgefallen. Ich antworte, sobald es wieder läuft.
+fate-model-failed = Das Modell konnte keine Antwort geben.
+fate-silent = Das Modell hatte dazu nichts zu sagen.
+fate-on-card = Sie führte zu einer Aktion, die eine Freigabe brauchte.
+fate-stopped = Sie wurde gestoppt oder gelöscht, bevor ich geantwortet habe.
+fate-own-fault = Bei mir ist ein interner Fehler aufgetreten.
+fate-sending = Die Antwort ist fertig und wartet auf den Versand.
+fate-reply-refused = Ich habe eine Antwort geschrieben, aber die Plattform hat sie abgelehnt.
+fate-answered = Ich habe sie beantwortet.
+why-unknown = Zu dieser Nachricht habe ich keinen Eintrag. Sende /why als Antwort auf eine Nachricht der letzten drei Tage.
+why-not-yours = Nach fremden Nachrichten kann nur das Team fragen.
+went-down = ⚠️ { $name } ist ausgefallen.
+came-back = ✅ { $name } läuft wieder.
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = Die Befehle anzeigen
@@ -316,6 +343,7 @@ command-save = Eine Antwort speichern, die der Agent in diesem Chat finden kann
 command-saved = Die gespeicherten Antworten anzeigen oder mit delete N eine löschen
 command-report = Die Nachricht, auf die du antwortest, dem Team melden
 command-undo = Eine Moderationsaktion rückgängig machen oder anzeigen, bei welchen das geht
+command-why = Erklären, warum eine Nachricht beantwortet wurde oder nicht
 command-forget = Deine Nachrichten und die Erinnerungen an dich in allen Chats löschen
 command-status = Das Modell, die Warteschlange und deine Tokens anzeigen
 command-grants = Anzeigen, was für eine Stunde erlaubt ist
@@ -325,6 +353,7 @@ command-usage = Die heutigen Tokens und Kosten zeigen
 command-pause = Alle Werkzeuge anhalten
 command-resume = Tools wieder zulassen
 argument-id = ID
+argument-message = Nachricht
 argument-reason = Grund
 argument-call = Aufruf
 argument-text = Text

@@ -296,6 +296,33 @@ context-outline =
     Hash of the stable prefix: { $hash }
 resumed = Tools can run again.
 
+## What became of a message, and outages
+
+fate-not-addressed = It was not addressed to me.
+fate-not-listed = I do not serve the chat that it was sent in.
+fate-from-bot = A bot sent it.
+fate-blocked = Its sender is blocked.
+fate-no-role = Its sender holds no role that may talk to me.
+fate-rate-limited = Its sender had sent too many messages in a short time.
+fate-queue-full = Too many messages were already waiting.
+fate-too-old = It reached me too late to be answered.
+fate-waiting = It is waiting for its turn, or I am working on it.
+fate-merged = I took it as a part of its sender's earlier message.
+fate-over-budget = The day's budget was used up.
+fate-model-down = The model is down. I will answer when it is back.
+fate-model-failed = The model failed to give an answer.
+fate-silent = The model had nothing to say to it.
+fate-on-card = It led to an action that needed approval.
+fate-stopped = It was stopped or deleted before I answered.
+fate-own-fault = Something went wrong inside me.
+fate-sending = The answer is written, and is waiting to be sent.
+fate-reply-refused = I wrote an answer, but the platform refused to post it.
+fate-answered = I answered it.
+why-unknown = I have no record of that message. Send /why as a reply to a message from the last three days.
+why-not-yours = Only the staff can ask about someone else's message.
+went-down = ⚠️ { $name } is down.
+came-back = ✅ { $name } is back.
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = List the commands
@@ -316,6 +343,7 @@ command-save = Save an answer for the agent to find in this chat
 command-saved = List the saved answers, or with delete N remove one
 command-report = Send the message that you reply to to the staff
 command-undo = Reverse a moderation action, or list those that can be
+command-why = Say why a message was or was not answered
 command-forget = Erase your messages and memories, in every chat
 command-status = Show the model, the queue and your tokens
 command-grants = List what is allowed for an hour
@@ -325,6 +353,7 @@ command-usage = Show today's tokens and cost
 command-pause = Stop all tools
 command-resume = Let tools run again
 argument-id = id
+argument-message = message
 argument-reason = reason
 argument-call = call
 argument-text = text

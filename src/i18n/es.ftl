@@ -296,6 +296,33 @@ context-outline =
     Hash del prefijo estable: { $hash }
 resumed = Las herramientas vuelven a funcionar.
 
+## What became of a message, and outages
+
+fate-not-addressed = No iba dirigido a mí.
+fate-not-listed = No atiendo el chat en el que se envió.
+fate-from-bot = Lo envió un bot.
+fate-blocked = Quien lo envió está bloqueado.
+fate-no-role = Quien lo envió no tiene ningún rol que pueda hablar conmigo.
+fate-rate-limited = Quien lo envió había mandado demasiados mensajes en poco tiempo.
+fate-queue-full = Ya había demasiados mensajes en espera.
+fate-too-old = Me llegó demasiado tarde para responderlo.
+fate-waiting = Está esperando su turno, o estoy trabajando en él.
+fate-merged = Lo tomé como parte del mensaje anterior de la misma persona.
+fate-over-budget = El presupuesto del día estaba agotado.
+fate-model-down = El modelo está caído. Responderé cuando vuelva.
+fate-model-failed = El modelo no logró dar una respuesta.
+fate-silent = El modelo no tuvo nada que decir.
+fate-on-card = Dio lugar a una acción que necesitaba aprobación.
+fate-stopped = Se detuvo o se borró antes de que yo respondiera.
+fate-own-fault = Tuve un fallo interno.
+fate-sending = La respuesta está escrita y espera a ser enviada.
+fate-reply-refused = Escribí una respuesta, pero la plataforma se negó a publicarla.
+fate-answered = Lo respondí.
+why-unknown = No tengo registro de ese mensaje. Envía /why como respuesta a un mensaje de los últimos tres días.
+why-not-yours = Solo el equipo puede preguntar por el mensaje de otra persona.
+went-down = ⚠️ { $name } no funciona.
+came-back = ✅ { $name } vuelve a funcionar.
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = Mostrar los comandos
@@ -316,6 +343,7 @@ command-save = Guardar una respuesta para que el agente la encuentre en este cha
 command-saved = Mostrar las respuestas guardadas, o eliminar una con delete N
 command-report = Enviar al equipo el mensaje al que respondes
 command-undo = Deshacer una acción de moderación, o mostrar las que se pueden deshacer
+command-why = Explica por qué se respondió o no a un mensaje
 command-forget = Borrar tus mensajes y los recuerdos sobre ti en todos los chats
 command-status = Mostrar el modelo, la cola y tus tokens
 command-grants = Mostrar lo que está permitido durante una hora
@@ -325,6 +353,7 @@ command-usage = Mostrar los tokens y el coste de hoy
 command-pause = Detener todas las herramientas
 command-resume = Reanudar las herramientas
 argument-id = id
+argument-message = mensaje
 argument-reason = motivo
 argument-call = llamada
 argument-text = texto

@@ -296,6 +296,33 @@ context-outline =
     Empreinte du préfixe stable : { $hash }
 resumed = Les outils peuvent de nouveau s’exécuter.
 
+## What became of a message, and outages
+
+fate-not-addressed = Il ne m'était pas adressé.
+fate-not-listed = Je ne suis pas en service dans la discussion où il a été envoyé.
+fate-from-bot = C'est un bot qui l'a envoyé.
+fate-blocked = La personne qui l'a envoyé est bloquée.
+fate-no-role = La personne qui l'a envoyé n'a aucun rôle autorisé à me parler.
+fate-rate-limited = Cette personne avait envoyé trop de messages en peu de temps.
+fate-queue-full = Trop de messages attendaient déjà.
+fate-too-old = Il m'est parvenu trop tard pour que j'y réponde.
+fate-waiting = Il attend son tour, ou j'y travaille.
+fate-merged = Je l'ai pris comme la suite du message précédent de la même personne.
+fate-over-budget = Le budget du jour était épuisé.
+fate-model-down = Le modèle est en panne. Je répondrai à son retour.
+fate-model-failed = Le modèle n'a pas pu répondre.
+fate-silent = Le modèle n'avait rien à y répondre.
+fate-on-card = Il a mené à une action qui demandait une approbation.
+fate-stopped = Il a été arrêté ou supprimé avant ma réponse.
+fate-own-fault = J'ai eu une erreur interne.
+fate-sending = La réponse est écrite et attend d'être envoyée.
+fate-reply-refused = J'ai écrit une réponse, mais la plateforme a refusé de la publier.
+fate-answered = J'y ai répondu.
+why-unknown = Je n'ai aucune trace de ce message. Envoyez /why en réponse à un message des trois derniers jours.
+why-not-yours = Seule l'équipe peut poser la question pour le message d'une autre personne.
+went-down = ⚠️ { $name } est en panne.
+came-back = ✅ { $name } fonctionne de nouveau.
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = Lister les commandes
@@ -316,6 +343,7 @@ command-save = Enregistrer une réponse que l’agent pourra retrouver dans ce s
 command-saved = Lister les réponses enregistrées, ou en supprimer une avec delete N
 command-report = Signaler à l’équipe le message auquel vous répondez
 command-undo = Annuler une action de modération, ou lister celles qui peuvent l’être
+command-why = Dire pourquoi un message a reçu une réponse ou non
 command-forget = Effacer vos messages et les souvenirs vous concernant, dans tous les salons
 command-status = Afficher le modèle, la file d’attente et vos jetons
 command-grants = Lister ce qui est autorisé pour une heure
@@ -325,6 +353,7 @@ command-usage = Afficher les jetons et le coût du jour
 command-pause = Arrêter tous les outils
 command-resume = Réactiver les outils
 argument-id = id
+argument-message = message
 argument-reason = motif
 argument-call = appel
 argument-text = texte

@@ -296,6 +296,33 @@ context-outline =
     固定プレフィックスのハッシュ：{ $hash }
 resumed = ツールを再開しました。
 
+## What became of a message, and outages
+
+fate-not-addressed = 私宛てのメッセージではありませんでした。
+fate-not-listed = そのメッセージが送られたチャットには対応していません。
+fate-from-bot = ボットが送ったメッセージです。
+fate-blocked = 送信者はブロックされています。
+fate-no-role = 送信者には、私と話せるロールがありません。
+fate-rate-limited = 送信者が短時間に多くのメッセージを送りすぎていました。
+fate-queue-full = 順番待ちのメッセージが多すぎました。
+fate-too-old = 届くのが遅すぎたため、回答しませんでした。
+fate-waiting = 順番を待っているか、対応中です。
+fate-merged = 同じ送信者の直前のメッセージの続きとして扱いました。
+fate-over-budget = その日の予算を使い切っていました。
+fate-model-down = モデルが停止しています。復旧したら回答します。
+fate-model-failed = モデルが回答を返せませんでした。
+fate-silent = モデルは何も答えませんでした。
+fate-on-card = 承認が必要な操作につながりました。
+fate-stopped = 回答する前に停止または削除されました。
+fate-own-fault = 内部でエラーが起きました。
+fate-sending = 回答はできており、送信を待っています。
+fate-reply-refused = 回答を書きましたが、プラットフォームに投稿を拒否されました。
+fate-answered = 回答済みです。
+why-unknown = そのメッセージの記録がありません。3日以内のメッセージへの返信として /why を送ってください。
+why-not-yours = 他の人のメッセージについて尋ねられるのはスタッフだけです。
+went-down = ⚠️ { $name } が停止しています。
+came-back = ✅ { $name } が復旧しました。
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = コマンドの一覧を表示
@@ -316,6 +343,7 @@ command-save = このチャットでエージェントが参照できる回答�
 command-saved = 保存済みの回答を表示（delete N で削除）
 command-report = 返信先のメッセージをスタッフに通報
 command-undo = モデレーション操作を元に戻す、または戻せる操作を表示
+command-why = メッセージに回答した、またはしなかった理由を示す
 command-forget = すべてのチャットで自分のメッセージと記憶を消去
 command-status = モデル、待ち行列、自分のトークンを表示
 command-grants = 1 時間の許可を一覧表示
@@ -325,6 +353,7 @@ command-usage = 本日のトークン数と費用を表示する
 command-pause = すべてのツールを停止する
 command-resume = ツールを再開
 argument-id = ID
+argument-message = メッセージ
 argument-reason = 理由
 argument-call = 呼び出し
 argument-text = テキスト

@@ -1,5 +1,6 @@
 //! The gateway's own words to people. Each language has one Fluent file in this folder.
 
+mod fates;
 mod labels;
 mod language;
 mod owned_phrase;

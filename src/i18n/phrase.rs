@@ -298,4 +298,30 @@ phrases! {
     "no-context" NoContext;
     "context-outline" ContextOutline { tool_count, tools, system, session, message_count, transcript, window, hash };
     "resumed" Resumed;
+
+    // What became of a message, and outages
+    "fate-not-addressed" FateNotAddressed;
+    "fate-not-listed" FateNotListed;
+    "fate-from-bot" FateFromBot;
+    "fate-blocked" FateBlocked;
+    "fate-no-role" FateNoRole;
+    "fate-rate-limited" FateRateLimited;
+    "fate-queue-full" FateQueueFull;
+    "fate-too-old" FateTooOld;
+    "fate-waiting" FateWaiting;
+    "fate-merged" FateMerged;
+    "fate-over-budget" FateOverBudget;
+    "fate-model-down" FateModelDown;
+    "fate-model-failed" FateModelFailed;
+    "fate-silent" FateSilent;
+    "fate-on-card" FateOnCard;
+    "fate-stopped" FateStopped;
+    "fate-own-fault" FateOwnFault;
+    "fate-sending" FateSending;
+    "fate-reply-refused" FateReplyRefused;
+    "fate-answered" FateAnswered;
+    "why-unknown" WhyUnknown;
+    "why-not-yours" WhyNotYours;
+    "went-down" WentDown { name };
+    "came-back" CameBack { name };
 }

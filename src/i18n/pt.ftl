@@ -296,6 +296,33 @@ context-outline =
     Hash do prefixo estável: { $hash }
 resumed = As ferramentas voltaram a funcionar.
 
+## What became of a message, and outages
+
+fate-not-addressed = Ela não era dirigida a mim.
+fate-not-listed = Não atendo o chat em que ela foi enviada.
+fate-from-bot = Foi um bot que a enviou.
+fate-blocked = Quem a enviou está bloqueado.
+fate-no-role = Quem a enviou não tem nenhum cargo que possa falar comigo.
+fate-rate-limited = Quem a enviou tinha mandado mensagens demais em pouco tempo.
+fate-queue-full = Já havia mensagens demais na fila.
+fate-too-old = Ela chegou tarde demais para ser respondida.
+fate-waiting = Ela está esperando a vez, ou estou trabalhando nela.
+fate-merged = Eu a tratei como parte da mensagem anterior da mesma pessoa.
+fate-over-budget = O orçamento do dia tinha acabado.
+fate-model-down = O modelo está fora do ar. Responderei quando ele voltar.
+fate-model-failed = O modelo não conseguiu responder.
+fate-silent = O modelo não teve nada a dizer.
+fate-on-card = Ela levou a uma ação que precisava de aprovação.
+fate-stopped = Ela foi interrompida ou apagada antes de eu responder.
+fate-own-fault = Tive uma falha interna.
+fate-sending = A resposta está pronta e aguarda o envio.
+fate-reply-refused = Escrevi uma resposta, mas a plataforma se recusou a publicá-la.
+fate-answered = Eu a respondi.
+why-unknown = Não tenho registro dessa mensagem. Envie /why em resposta a uma mensagem dos últimos três dias.
+why-not-yours = Só a equipe pode perguntar sobre a mensagem de outra pessoa.
+went-down = ⚠️ { $name } está fora do ar.
+came-back = ✅ { $name } voltou.
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = Listar os comandos
@@ -316,6 +343,7 @@ command-save = Salvar uma resposta para o agente encontrar neste chat
 command-saved = Listar as respostas salvas, ou excluir uma com delete N
 command-report = Enviar à equipe a mensagem à qual você responde
 command-undo = Desfazer uma ação de moderação, ou listar as que podem ser desfeitas
+command-why = Explica por que uma mensagem foi ou não respondida
 command-forget = Apagar suas mensagens e as memórias sobre você em todos os chats
 command-status = Mostrar o modelo, a fila e seus tokens
 command-grants = Listar o que está permitido por uma hora
@@ -325,6 +353,7 @@ command-usage = Mostrar os tokens e o custo de hoje
 command-pause = Parar todas as ferramentas
 command-resume = Liberar as ferramentas de novo
 argument-id = id
+argument-message = mensagem
 argument-reason = motivo
 argument-call = chamada
 argument-text = texto

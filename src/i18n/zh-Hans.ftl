@@ -296,6 +296,33 @@ context-outline =
     固定前缀的哈希：{ $hash }
 resumed = 工具已恢复。
 
+## What became of a message, and outages
+
+fate-not-addressed = 那条消息不是对我说的。
+fate-not-listed = 我没有在那条消息所在的聊天中提供服务。
+fate-from-bot = 那是机器人发的消息。
+fate-blocked = 发送者已被屏蔽。
+fate-no-role = 发送者没有可以和我对话的角色。
+fate-rate-limited = 发送者在短时间内发了太多消息。
+fate-queue-full = 当时排队的消息太多了。
+fate-too-old = 我收到它时已经太晚，所以没有回答。
+fate-waiting = 它正在排队，或者我正在处理。
+fate-merged = 我把它当作发送者上一条消息的一部分了。
+fate-over-budget = 当天的预算已用完。
+fate-model-down = 模型暂时不可用，恢复后我会回答。
+fate-model-failed = 模型没能给出回答。
+fate-silent = 模型对它没有要说的。
+fate-on-card = 它引发了一项需要批准的操作。
+fate-stopped = 在我回答之前，它已被停止或删除。
+fate-own-fault = 我的内部出了错。
+fate-sending = 回答已写好，正在等待发送。
+fate-reply-refused = 我写了回答，但平台拒绝发送。
+fate-answered = 我已经回答了。
+why-unknown = 我没有那条消息的记录。请用 /why 回复最近三天内的消息。
+why-not-yours = 只有管理人员可以查询别人的消息。
+went-down = ⚠️ { $name } 不可用。
+came-back = ✅ { $name } 已恢复。
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = 列出所有命令
@@ -316,6 +343,7 @@ command-save = 保存一条答案，供助手在本聊天中查找
 command-saved = 列出已保存的答案，或用 delete N 删除一条
 command-report = 把你回复的那条消息举报给管理人员
 command-undo = 撤销一项管理操作，或列出可撤销的操作
+command-why = 说明某条消息为什么得到或没得到回答
 command-forget = 在所有会话中清除你的消息和记忆
 command-status = 显示模型、队列和你的 token 用量
 command-grants = 列出一小时许可
@@ -325,6 +353,7 @@ command-usage = 查看今天的用量和费用
 command-pause = 暂停所有工具
 command-resume = 恢复工具
 argument-id = 编号
+argument-message = 消息
 argument-reason = 理由
 argument-call = 调用
 argument-text = 内容

@@ -296,6 +296,33 @@ context-outline =
     固定前綴的雜湊：{ $hash }
 resumed = 工具已恢復。
 
+## What became of a message, and outages
+
+fate-not-addressed = 那則訊息不是對我說的。
+fate-not-listed = 我沒有在那則訊息所在的聊天中提供服務。
+fate-from-bot = 那是機器人傳的訊息。
+fate-blocked = 傳送者已被封鎖。
+fate-no-role = 傳送者沒有可以和我對話的角色。
+fate-rate-limited = 傳送者在短時間內傳了太多訊息。
+fate-queue-full = 當時排隊的訊息太多了。
+fate-too-old = 我收到它時已經太晚，所以沒有回答。
+fate-waiting = 它正在排隊，或是我正在處理。
+fate-merged = 我把它當作傳送者上一則訊息的一部分了。
+fate-over-budget = 當天的預算已用完。
+fate-model-down = 模型暫時無法使用，恢復後我會回答。
+fate-model-failed = 模型沒能給出回答。
+fate-silent = 模型對它沒有要說的。
+fate-on-card = 它引發了一項需要核准的操作。
+fate-stopped = 在我回答之前，它已被停止或刪除。
+fate-own-fault = 我的內部出了錯。
+fate-sending = 回答已寫好，正在等待傳送。
+fate-reply-refused = 我寫了回答，但平台拒絕傳送。
+fate-answered = 我已經回答了。
+why-unknown = 我沒有那則訊息的紀錄。請用 /why 回覆最近三天內的訊息。
+why-not-yours = 只有管理人員可以查詢別人的訊息。
+went-down = ⚠️ { $name } 無法使用。
+came-back = ✅ { $name } 已恢復。
+
 ## Labels for /help and the menus. They stay last, each on one line and without placeholders.
 
 command-help = 列出所有指令
@@ -316,6 +343,7 @@ command-save = 儲存一則答案，供助理在本聊天中查找
 command-saved = 列出已儲存的答案，或用 delete N 刪除一則
 command-report = 把你回覆的那則訊息檢舉給管理人員
 command-undo = 復原一項管理操作，或列出可復原的操作
+command-why = 說明某則訊息為什麼得到或沒得到回答
 command-forget = 在所有對話中清除你的訊息和記憶
 command-status = 顯示模型、佇列和你的 token 用量
 command-grants = 列出一小時許可
@@ -325,6 +353,7 @@ command-usage = 查看今天的用量和費用
 command-pause = 暫停所有工具
 command-resume = 恢復工具
 argument-id = 編號
+argument-message = 訊息
 argument-reason = 理由
 argument-call = 呼叫
 argument-text = 內容

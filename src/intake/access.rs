@@ -88,13 +88,15 @@ impl AccessCheck {
     }
 
     /// The sender of a command, if they may give it. Approvers need not be people who may talk to
-    /// the bot, and anyone may learn their own id or have their words erased.
+    /// the bot, and anyone may learn their own id, ask why they got no answer, or have their words erased.
     pub async fn caller(&self, config: &Config, command: &Command) -> Option<Member> {
-        use CommandName::{Approve, Deny, Forget, Grants, Pending, Revoke, Whoami};
+        use CommandName::{Approve, Deny, Forget, Grants, Pending, Revoke, Whoami, Why};
         let place = &command.place;
         let settings = config.at(place.address);
-        let for_approvers =
-            matches!(command.name, Approve | Deny | Pending | Grants | Revoke | Whoami | Forget);
+        let for_approvers = matches!(
+            command.name,
+            Approve | Deny | Pending | Grants | Revoke | Whoami | Why | Forget
+        );
         let holds_cards = config.is_any_staff_chat(place.address);
         let heard = (for_approvers && holds_cards) || self.is_listed(config, place);
         if !heard || !settings.hears(&command.sender) {

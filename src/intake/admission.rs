@@ -12,12 +12,12 @@ use super::settling::Settling;
 use crate::chat::{Incoming, MessageId, SenderKind, UserId};
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said, Stamp};
-use crate::domain::{Lane, NewPost, Request, Work};
+use crate::domain::{Fate, Lane, NewPost, Request, Work};
 use crate::i18n::Phrase;
 use crate::policy::{Member, Voice};
 use crate::services::{Bucket, FollowUps, Services, Topic};
 use crate::sessions::is_stale;
-use crate::store::{Db, Result, Store};
+use crate::store::{Db, FateNote, Result, Store};
 use crate::time::from_now;
 
 /// Admits messages, within the limits on rates and queues.
@@ -33,13 +33,20 @@ impl Admission {
     pub async fn admit(&self, services: &Services, mut message: Incoming) -> Result<()> {
         let config = &services.config;
         let settings = config.at(message.place.address);
-        if !settings.hears(&message.sender) || !self.access.is_listed(config, &message.place) {
+        let note = |fate| self.store.note_fate(FateNote::of(&message, fate));
+        if !settings.hears(&message.sender) {
+            note(Fate::FromBot);
+            return Ok(());
+        }
+        if !self.access.is_listed(config, &message.place) {
+            note(Fate::NotListed);
             return Ok(());
         }
         if message.sender.kind == SenderKind::Person {
             self.bot_streaks.end(message.place.address);
         }
         let Some(wanted) = self.attention(settings, &message)? else {
+            note(Fate::NotAddressed);
             return overhearing::keep(&self.store, &self.access.directory, config, &message).await;
         };
         let Some((requester, attention)) = self.hear(config, &message, wanted).await? else {
@@ -80,10 +87,12 @@ impl Admission {
                 return Ok(());
             }
             if let Some(settling) = &settling {
+                db.fates().note_for(&request, Fate::Merged, None);
                 return settling.add(db, settings, request.clone());
             }
             let reply = NewPost::notice(at, Some(id));
             if costs_a_turn && !*within_rate {
+                db.fates().note_for(&request, Fate::RateLimited, None);
                 return self.access.notices.post_once(
                     db,
                     config,
@@ -93,8 +102,10 @@ impl Admission {
                 );
             }
             if costs_a_turn && !self.has_room(db, config, &request, reply)? {
+                db.fates().note_for(&request, Fate::QueueFull, None);
                 return Ok(());
             }
+            db.fates().note_for(&request, Fate::Waiting, None);
             let author = Author::from(&request.requester.sender);
             let mut request = request.clone();
             let transcript = db.transcripts().ensure(&request.place, &author, settings.persona)?;
@@ -145,19 +156,26 @@ impl Admission {
         let place = &message.place;
         let settings = config.at(place.address);
         let speaker = self.access.speaker(config, message).await;
-        let may_ask = wanted != Attention::Overheard
-            && self.access.may_speak(config, place, &speaker)
-            && (message.sender.kind != SenderKind::Bot
-                || self.bot_streaks.allows_another(place.address));
-        Ok(match may_ask {
-            _ if settings.blocks(&speaker) => None,
-            true => Some((speaker, wanted)),
-            false if place.is_dm() => self
-                .store
-                .write(|db| self.access.refuse_dm(db, config, place, &speaker.sender))
-                .map(|()| None)?,
-            false => settings.listens(place).then_some((speaker, Attention::Overheard)),
-        })
+        let is_bot = message.sender.kind == SenderKind::Bot;
+        let fate = if settings.blocks(&speaker) {
+            Fate::Blocked
+        } else if wanted == Attention::Overheard {
+            Fate::NotAddressed
+        } else if !self.access.may_speak(config, place, &speaker) {
+            Fate::NoRole
+        } else if is_bot && !self.bot_streaks.allows_another(place.address) {
+            Fate::FromBot
+        } else {
+            return Ok(Some((speaker, wanted)));
+        };
+        self.store.note_fate(FateNote::of(message, fate));
+        if fate == Fate::Blocked {
+            return Ok(None);
+        }
+        if place.is_dm() {
+            self.store.write(|db| self.access.refuse_dm(db, config, place, &speaker.sender))?;
+        }
+        Ok(settings.listens(place).then_some((speaker, Attention::Overheard)))
     }
 
     /// Whether the queue takes another turn. A full one makes room at the cost of whoever filled it,
@@ -186,7 +204,7 @@ impl Admission {
             Phrase::QueueFull,
             reply,
         )?;
-        evicted.map_or(Ok(false), |turn| db.turns().end(turn.id).map(|()| true))
+        evicted.map_or(Ok(false), |turn| db.turns().end_as(&turn, Fate::QueueFull).map(|()| true))
     }
 }
 

@@ -36,10 +36,9 @@ impl<'a> Typed<'a> {
             sender: message.sender.clone(),
             message: Some(message.id),
             // No other command reads it, and a command may be stored while it waits.
-            quote: message
-                .quote
-                .clone()
-                .filter(|_| matches!(name, CommandName::Save | CommandName::Report)),
+            quote: message.quote.clone().filter(|_| {
+                matches!(name, CommandName::Save | CommandName::Report | CommandName::Why)
+            }),
             sent_at: message.sent_at,
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::chat::{ChatId, MessageId, Untrusted};
 use crate::context::Entry;
-use crate::domain::Work;
+use crate::domain::{Fate, Work};
 use crate::policy::Voice;
 use crate::store::{Db, Result};
 
@@ -40,7 +40,7 @@ pub fn amend(
         let (Work::Answer(entry) | Work::Record(entry)) = &mut turn.request.work else { continue };
         match change {
             _ if !revise(entry, false, text) => {}
-            None if !turn.started => db.turns().end(turn.id)?,
+            None if !turn.started => db.turns().end_as(&turn, Fate::Stopped)?,
             _ => {
                 turn.request.voices.extend_from_slice(voices);
                 db.turns().update(&turn)?;

@@ -3,6 +3,7 @@
 mod billing;
 mod budget;
 mod current;
+mod dependencies;
 mod follow_ups;
 mod moves;
 mod notices;
@@ -15,6 +16,7 @@ mod throttle;
 pub use billing::{AskError, charge, consult, is_out_of_tokens, tally_of, why_out_of_tokens};
 pub use budget::Budget;
 pub use current::{CurrentServices, Services, StartError};
+pub use dependencies::{Dependency, DependencyKind};
 pub use follow_ups::FollowUps;
 pub use moves::follow_move;
 pub use notices::{NoticeLimiter, Topic};

@@ -9,7 +9,7 @@ use super::opening::record_turn;
 use crate::chat::Body;
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Entry};
-use crate::domain::{Lane, NewPost, Turn, Work};
+use crate::domain::{Fate, Lane, NewPost, Turn, Work};
 use crate::i18n::Phrase;
 use crate::store::{Db, Result, Speakers, Store};
 
@@ -34,6 +34,7 @@ pub(super) async fn sum_up_backlog(store: &Store, config: &Config, lane: &Lane) 
     store.write(|db| {
         let mut missed = Vec::new();
         while let Some(turn) = db.turns().next(lane)?.filter(|turn| is_missed(config, turn)) {
+            db.fates().note_for(&turn.request, Fate::TooOld, None);
             let kept = match &turn.request.work {
                 Work::Answer(entry) | Work::Record(entry) => record_turn(db, config, &turn, entry)?,
                 _ => db.turns().end(turn.id).map(|()| turn)?,

@@ -4,7 +4,7 @@ use crate::agent::{Checked, Ending, Flaw};
 use crate::backend::ModelError;
 use crate::chat::Span;
 use crate::config::Config;
-use crate::domain::Turn;
+use crate::domain::{Fate, Turn};
 use crate::i18n::Phrase;
 use crate::services::{NoticeLimiter, why_out_of_tokens};
 use crate::store::{Db, Result};
@@ -55,7 +55,20 @@ pub(super) fn close_turn(
     let gap = if reply.is_empty() { "" } else { "\n\n" };
     body.spans.extend(notice.map(|notice| Span::Text(format!("{gap}{notice}"))));
     db.turns().finish_live_post(turn, &body)?;
+    let (fate, detail) = fate_after(ending);
+    db.fates().note_for(&turn.request, fate, detail);
     db.turns().end(turn.id)
+}
+
+fn fate_after(ending: &Ending) -> (Fate, Option<String>) {
+    match ending {
+        Ending::Answered { reply, flaw: None } if reply.is_empty() => (Fate::Silent, None),
+        Ending::Answered { reply, .. } if reply.is_empty() => (Fate::ModelFailed, None),
+        Ending::Answered { .. } | Ending::OutOfRounds { .. } => (Fate::Answered, None),
+        Ending::Waiting => (Fate::OnCard, None),
+        Ending::OutOfTokens => (Fate::OverBudget, None),
+        Ending::Failed(error) => (Fate::ModelFailed, Some(error.in_brief())),
+    }
 }
 
 /// Ends a turn whose requester has used up the day's tokens, and tells them once.
@@ -67,5 +80,5 @@ pub(super) fn end_for_lack_of_tokens(
 ) -> Result<()> {
     let (topic, phrase) = why_out_of_tokens(db, config, &turn.request)?;
     notices.post_once(db, config, topic, phrase, turn.reply())?;
-    db.turns().end(turn.id)
+    db.turns().end_as(turn, Fate::OverBudget)
 }

@@ -22,7 +22,7 @@ use crate::calls::{
 use crate::chat::{Address, Place, Platform};
 use crate::config::Config;
 use crate::context::Entry;
-use crate::domain::{Capacity, Lane, Turn, Work};
+use crate::domain::{Capacity, Fate, Lane, Turn, Work};
 use crate::gate::Directory;
 use crate::room::{Room, Spoken};
 use crate::services::{
@@ -168,7 +168,8 @@ impl Sessions {
         let config = &services.config;
         let began = Instant::now();
         let close = |db: &Db<'_>, ending: &Ending| match ending {
-            Ending::Failed(ModelError::Transient { .. }) if !turn.request.is_optional() => {
+            Ending::Failed(error @ ModelError::Transient { .. }) if !turn.request.is_optional() => {
+                db.fates().note_for(&turn.request, Fate::ModelDown, Some(error.in_brief()));
                 put_off(db, config, &self.notices, &turn, began.elapsed())
             }
             _ => close_turn(db, config, &self.notices, &turn, ending),

@@ -21,6 +21,8 @@ use crate::store::{AFTER_FAILURE, Db, Result, StoreError, Wake};
 
 /// How many turns may be read and wait for a slot. Past that, a session waits as little more than its name.
 const WAITING: usize = 256;
+/// For so long the fates of messages are gathered, to share one commit.
+const GATHERING_FATES: Duration = Duration::from_millis(200);
 
 /// The queue that one worker looks after.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -117,11 +119,20 @@ impl Workers {
                 Wake::Turns(lane) => self.wake(Duty::Turns(lane)),
                 Wake::Posts(address) => self.wake(Duty::Posts(address)),
                 Wake::Erasures => self.wake(Duty::Erasures),
+                Wake::Fates => self.write_fates_soon(),
                 Wake::Newcomers => self.newcomer_added.notify_one(),
                 Wake::Reminders => self.reminder_added.notify_one(),
                 Wake::Cards => self.sessions.agent.cards.notify(),
             }
         }
+    }
+
+    fn write_fates_soon(&self) {
+        let store = self.sessions.store.clone();
+        self.tasks.spawn(async move {
+            tokio::time::sleep(GATHERING_FATES).await;
+            store.write_fates();
+        });
     }
 
     /// Starts the calls that are approved, and expires the cards that nobody decides.

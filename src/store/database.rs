@@ -10,7 +10,7 @@ use rusqlite::{Connection, OptionalExtension, Params, Row};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::opening::{FILE, MIGRATIONS, connect, format_of, lock, refuse_if_emptied};
-use super::{Result, StoreError};
+use super::{FateNote, Result, StoreError};
 use crate::chat::Address;
 use crate::domain::Lane;
 
@@ -32,6 +32,8 @@ pub enum Wake {
     Reminders,
     /// Someone waits for a welcome.
     Newcomers,
+    /// The fate of a message has been noted, and no other waits to be written.
+    Fates,
 }
 
 /// The database, and the only way to begin a transaction on it.
@@ -40,6 +42,8 @@ pub struct Store {
     wakes: UnboundedSender<Wake>,
     /// The system releases it however the process ends.
     lock: Option<File>,
+    /// Those that are not written yet.
+    pub(super) fate_notes: Mutex<Vec<FateNote>>,
 }
 
 impl Store {
@@ -49,7 +53,7 @@ impl Store {
         let lock = lock(folder)?;
         let connection = Mutex::new(connect(&folder.join(FILE))?);
         let (wakes, woken) = unbounded_channel();
-        let store = Self { connection, wakes, lock: Some(lock) };
+        let store = Self { connection, wakes, lock: Some(lock), fate_notes: Mutex::default() };
         store.write(|db| db.search_index().catch_up())?;
         Ok((store, woken))
     }
@@ -72,13 +76,19 @@ impl Store {
             connection: Mutex::new(connect(&file)?),
             wakes: unbounded_channel().0,
             lock: None,
+            fate_notes: Mutex::default(),
         })
     }
 
     /// An empty one in memory, for a subcommand that needs no data.
     pub fn blank() -> Result<Self> {
         let connection = Mutex::new(connect(Path::new(":memory:"))?);
-        Ok(Self { connection, wakes: unbounded_channel().0, lock: None })
+        Ok(Self {
+            connection,
+            wakes: unbounded_channel().0,
+            lock: None,
+            fate_notes: Mutex::default(),
+        })
     }
 
     /// As `open_shared`, for a subcommand that is of use before the first `doorkeep run`.
@@ -173,11 +183,15 @@ impl Store {
         self.begin(&db)?;
         let value = work(&db)?;
         db.run("COMMIT", [])?;
-        for wake in db.wakes.take() {
-            // Nobody listens while shutting down; the next start finds the work.
-            let _ = self.wakes.send(wake);
-        }
+        db.wakes.take().into_iter().for_each(|wake| self.send(wake));
+        db.fate_notes.take().into_iter().for_each(|note| self.note_fate(note));
         Ok(value)
+    }
+
+    /// Wakes a worker.
+    pub(super) fn send(&self, wake: Wake) {
+        // Nobody listens while shutting down; the next start finds the work.
+        let _ = self.wakes.send(wake);
     }
 }
 
@@ -186,11 +200,12 @@ impl Store {
 pub struct Db<'a> {
     connection: &'a Connection,
     wakes: RefCell<Vec<Wake>>,
+    pub(super) fate_notes: RefCell<Vec<FateNote>>,
 }
 
 impl<'a> Db<'a> {
     pub(super) fn new(connection: &'a Connection) -> Self {
-        Self { connection, wakes: RefCell::default() }
+        Self { connection, wakes: RefCell::default(), fate_notes: RefCell::default() }
     }
 
     /// Has a worker woken once the transaction is committed.

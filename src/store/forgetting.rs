@@ -30,6 +30,7 @@ impl Forgetting<'_> {
     /// their turns. Their voice stays for as long as something that it may have shaped does.
     pub fn begin(&self, person: UserId, report_to: Option<NewPost>) -> Result<ForgetRequest> {
         self.unname(person)?;
+        self.db.fates().forget(person)?;
         self.unquote(person)?;
         self.db.room().forget(person)?;
         self.db.gaps().forget(person)?;

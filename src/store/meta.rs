@@ -1,5 +1,7 @@
 //! Small facts, such as whether tools are paused.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use rusqlite::params;
 
@@ -45,6 +47,21 @@ impl Meta<'_> {
     pub fn set_checkpoint(&self, network: Network, at: Timestamp) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO meta VALUES ('checkpoint ' || ?, ?)";
         self.db.run(sql, params![network.as_str(), at.as_millisecond()]).map(drop)
+    }
+
+    /// The tables of the dependencies that the staff have been told are down.
+    pub fn outages(&self) -> Result<BTreeSet<String>> {
+        let sql = "SELECT value FROM meta WHERE key GLOB 'down *'";
+        Ok(self.db.all(sql, [], |row| row.get(0))?.into_iter().collect())
+    }
+
+    /// Adds `table` to the `outages`, or takes it out.
+    pub fn set_outage(&self, table: &str, is_down: bool) -> Result<()> {
+        let sql = match is_down {
+            true => "INSERT OR REPLACE INTO meta VALUES ('down ' || ?1, ?1)",
+            false => "DELETE FROM meta WHERE key = 'down ' || ?1",
+        };
+        self.db.run(sql, [table]).map(drop)
     }
 
     /// True only once for each `key`, across restarts.

@@ -89,6 +89,7 @@ impl Seen<'_> {
         let statements = [
             format!("DELETE FROM room_messages WHERE {}", within("session")),
             format!("DELETE FROM seen WHERE {}", within("channel")),
+            format!("DELETE FROM fates WHERE {}", within("chat")),
             format!("DELETE FROM sightings WHERE {}", within("chat")),
             format!("UPDATE outbox SET reply_to = NULL WHERE {}", within("address")),
             format!(

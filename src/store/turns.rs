@@ -7,7 +7,7 @@ use super::json::{Json, json, now, time};
 use super::{Result, Wake};
 use crate::chat::{Body, ChatId, MessageId, UserId};
 use crate::context::Entry;
-use crate::domain::{Lane, PostId, Request, TranscriptId, Turn, TurnId, Work};
+use crate::domain::{Fate, Lane, PostId, Request, TranscriptId, Turn, TurnId, Work};
 
 /// An urgent turn passes others only if at least this many messages are before it, so that a quiet
 /// chat keeps its order.
@@ -242,6 +242,12 @@ impl Turns<'_> {
             .db
             .one("DELETE FROM inbox WHERE id = ? RETURNING draft", [id], |row| row.get(0))?;
         post.flatten().map_or(Ok(()), |post| self.db.outbox().finish(post, &Body::default()))
+    }
+
+    /// As `end`, and notes the fate of the message that it was to answer.
+    pub fn end_as(&self, turn: &Turn, fate: Fate) -> Result<()> {
+        self.db.fates().note_for(&turn.request, fate, None);
+        self.end(turn.id)
     }
 
     /// Whether nothing is left to do but wait for people, or for a model that is down.

@@ -41,8 +41,18 @@ const FOLDERS: [&str; 28] = [
 ];
 
 /// Modules that any folder may use, and that use no folder.
-const HELPERS: [&str; 9] =
-    ["backoff", "bisect", "child", "json", "net", "networks", "text_file", "time", "token"];
+const HELPERS: [&str; 10] = [
+    "backoff",
+    "bisect",
+    "child",
+    "health",
+    "json",
+    "net",
+    "networks",
+    "text_file",
+    "time",
+    "token",
+];
 
 /// The folders that handle a message, from its arrival to the delivery of its answer.
 const CORE: [&str; 14] = [

@@ -54,7 +54,7 @@ async fn reported<'a>(invocation: &'a Invocation<'_>) -> Option<(Quote, &'a str)
     }
     let argument = invocation.argument();
     let (link, reason) = argument.split_once(char::is_whitespace).unwrap_or((argument, ""));
-    let id = MessageId(link.rsplit('/').next()?.parse().ok()?);
+    let id = MessageId::in_link(link)?;
     let found = invocation
         .commands
         .directory

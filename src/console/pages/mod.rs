@@ -2,10 +2,13 @@
 
 mod approvals;
 mod audit;
+mod health;
 mod jobs;
 mod policy;
 mod sessions;
+mod spending;
 mod status;
+mod why;
 
 use std::sync::Arc;
 
@@ -18,6 +21,7 @@ use super::Console;
 pub(super) fn routes() -> Router<Arc<Console>> {
     Router::new()
         .route("/", get(status::show))
+        .route("/why", get(why::show))
         .route("/sessions", get(sessions::list))
         .route("/sessions/{*session}", get(sessions::context))
         .route("/approvals", get(approvals::show))

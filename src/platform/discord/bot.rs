@@ -12,6 +12,7 @@ use super::rest::Rest;
 use super::sending::Sending;
 use crate::chat::Stopped;
 use crate::config::DiscordConfig;
+use crate::health::Monitor;
 use crate::i18n::Language;
 
 /// One bot on Discord.
@@ -26,6 +27,7 @@ pub struct Discord {
     /// The roles that cards notify, for `doctor` to look at.
     pub(super) approving_roles: BTreeSet<i64>,
     pub(super) directory: Mutex<Directory>,
+    pub(super) monitor: Monitor,
 }
 
 impl Discord {
@@ -45,6 +47,7 @@ impl Discord {
             language,
             approving_roles,
             directory: Mutex::default(),
+            monitor: Monitor::default(),
             rest,
         })
     }

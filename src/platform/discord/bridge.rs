@@ -86,13 +86,19 @@ impl Bridge {
                 tracing::warn!(
                     "cannot open Discord's gateway, and will try again: {error}; {REMEDY}"
                 );
+                self.signal(Signal::Lost(format!("cannot open the gateway ({error}); {REMEDY}")));
                 return sleep(AFTER_FAILURE).await;
             }
         };
         match self.relay(&mut shard, socket, hello, first_word).await {
             Ok(()) => {}
             Err(SocketError::Closed(Some(code))) => self.pass_close(shard, code).await,
-            Err(error) => tracing::warn!("lost Discord's gateway, and will connect again: {error}"),
+            Err(error) => {
+                tracing::warn!("lost Discord's gateway, and will connect again: {error}");
+                self.signal(Signal::Lost(format!(
+                    "the connection broke ({error}); if that goes on, {REMEDY}"
+                )));
+            }
         }
     }
 
@@ -163,6 +169,9 @@ impl Bridge {
     /// Notes a new session, and returns the frame as serenity is to get it.
     fn inspect(&self, text: String) -> String {
         let Some(frame) = Frame::read(&text) else { return text };
+        if frame.makes_live() {
+            self.signal(Signal::Live);
+        }
         if let Some(session) = frame.session_begun() {
             self.sessions.lock().insert(session.shard.map_or(0, |[number, _]| number), session);
         }

@@ -14,6 +14,10 @@ pub const SHARDING_REQUIRED: u16 = 4011;
 pub enum Signal {
     Closed(u16),
     Resuming,
+    /// A session has begun, or has been resumed.
+    Live,
+    /// The socket cannot be opened or has broken, with the cause and the remedy.
+    Lost(String),
 }
 
 /// Whether the shards are stopped or started anew after `code`, and not left to reconnect.

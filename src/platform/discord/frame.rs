@@ -42,6 +42,11 @@ impl<'a> Frame<'a> {
         self.op == HELLO
     }
 
+    /// Whether it says that a session has begun or has been resumed.
+    pub fn makes_live(&self) -> bool {
+        self.t.as_deref().is_some_and(|name| SESSION_EVENTS.contains(&name))
+    }
+
     /// The session that it begins, if it is a `READY`.
     pub fn session_begun(&self) -> Option<Session> {
         let payload = self.d.filter(|_| self.t.as_deref() == Some("READY"))?;

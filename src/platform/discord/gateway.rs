@@ -13,6 +13,7 @@ use super::shards::{Login, lost, on_own_thread};
 use super::wire;
 use crate::backoff::Backoff;
 use crate::chat::{SendError, Stopped};
+use crate::health::Monitor;
 use crate::platform::pace::Budget;
 
 /// Discord resets the token of a bot that uses up the day's log-ins.
@@ -22,6 +23,8 @@ const RESUMES_A_MINUTE: u32 = 10;
 /// A connection that lasted this long was sound, so the pauses start short again.
 const STEADY: Duration = Duration::from_secs(600);
 
+const CHECK_THE_NETWORK: &str = "if that goes on, check the network and any proxy";
+
 /// Why the shards are started anew.
 enum Restart {
     TooFewShards,
@@ -29,12 +32,12 @@ enum Restart {
 }
 
 /// Keeps the shards connected, until Discord says to stop.
-pub async fn run(rest: &Rest, intents: GatewayIntents, queue: Queue) -> Stopped {
+pub async fn run(rest: &Rest, monitor: &Monitor, intents: GatewayIntents, queue: Queue) -> Stopped {
     let mut backoff = Backoff::default();
     let mut too_few = None;
     loop {
         queue.has_room().await;
-        let gateway = match locate(rest).await {
+        let gateway = match locate(rest, monitor).await {
             Ok(gateway) => gateway,
             Err(stopped) => return stopped,
         };
@@ -43,9 +46,12 @@ pub async fn run(rest: &Rest, intents: GatewayIntents, queue: Queue) -> Stopped 
         if too_few.take().is_some_and(|refused| shards <= refused) {
             return closes::fatal(SHARDING_REQUIRED, rest).unwrap_or_else(lost);
         }
-        match connect(rest, gateway, intents, queue.clone()).await {
+        match connect(rest, monitor, gateway, intents, queue.clone()).await {
             Ok(Restart::TooFewShards) => too_few = Some(shards),
-            Ok(Restart::Because(why)) => tracing::warn!("Discord's gateway {why}; connecting anew"),
+            Ok(Restart::Because(why)) => {
+                tracing::warn!("Discord's gateway {why}; connecting anew");
+                monitor.failed(format!("the gateway {why}; {CHECK_THE_NETWORK}"));
+            }
             Err(stopped) => return stopped,
         }
         if began.elapsed() > STEADY {
@@ -57,6 +63,7 @@ pub async fn run(rest: &Rest, intents: GatewayIntents, queue: Queue) -> Stopped 
 
 async fn connect(
     rest: &Rest,
+    monitor: &Monitor,
     gateway: wire::Gateway,
     intents: GatewayIntents,
     queue: Queue,
@@ -71,7 +78,14 @@ async fn connect(
                 Signal::Closed(NOT_AUTHENTICATED) => {
                     return Ok(Restart::Because("lost the session"));
                 }
-                Signal::Closed(code) => closes::fatal(code, rest).map_or(Ok(()), Err)?,
+                Signal::Closed(code) => {
+                    closes::fatal(code, rest).map_or(Ok(()), Err)?;
+                    monitor.failed(format!(
+                        "the gateway closed with code {code}; {CHECK_THE_NETWORK}"
+                    ));
+                }
+                Signal::Live => monitor.worked(),
+                Signal::Lost(error) => monitor.failed(error),
                 Signal::Resuming if resumes.try_take(&()).is_ok() => {}
                 Signal::Resuming => return Ok(Restart::Because("keeps dropping the connection")),
             }
@@ -89,7 +103,7 @@ async fn connect(
     }
 }
 
-async fn locate(rest: &Rest) -> Result<wire::Gateway, Stopped> {
+async fn locate(rest: &Rest, monitor: &Monitor) -> Result<wire::Gateway, Stopped> {
     let route = Route::new("gateway", Method::GET, 0, "gateway/bot".into());
     let mut backoff = Backoff::default();
     loop {
@@ -102,6 +116,7 @@ async fn locate(rest: &Rest) -> Result<wire::Gateway, Stopped> {
             Ok(it) => {
                 let wait = Duration::from_millis(it.session_start_limit.reset_after);
                 tracing::warn!("Discord's log-ins for today are nearly used up; waiting {wait:?}");
+                monitor.broke("the log-ins for today are nearly used up; wait, and find what restarts the bot so often");
                 tokio::time::sleep(wait).await;
                 backoff.wait().await;
             }
@@ -111,6 +126,7 @@ async fn locate(rest: &Rest) -> Result<wire::Gateway, Stopped> {
             }
             Err(error) => {
                 tracing::warn!("cannot reach Discord, and will try again: {error}");
+                monitor.failed(format!("{error}; {CHECK_THE_NETWORK}"));
                 backoff.wait_or(error.retry_after()).await;
             }
         }

@@ -50,6 +50,7 @@ use crate::chat::{
     History, Inbox, LookupFailed, MessageId, Messenger, Moderation, NativeId, Network, Part, Place,
     PlaceKind, Places, Platform, Right, SendError, Standings, Stopped, Threads, UserId,
 };
+use crate::health::Monitor;
 
 /// Discord publishes no limit for edits. The one in its headers is heeded as well.
 const PACED_EDITS: Duration = Duration::from_millis(1500);
@@ -63,10 +64,14 @@ impl Platform for Discord {
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
         let (queue, events) = queue::open(Arc::clone(&self.rest), self.language);
         tokio::select! {
-            stopped = gateway::run(&self.rest, shards::intents(self.message_content), queue) => stopped,
+            stopped = gateway::run(&self.rest, &self.monitor, shards::intents(self.message_content), queue) => stopped,
             () = dispatch::run(self, events, &inbox) => shards::lost(),
             () = self.rest.unauthorized() => self.rest.bad_token(),
         }
+    }
+
+    fn monitor(&self) -> Option<&Monitor> {
+        Some(&self.monitor)
     }
 
     fn messenger(&self) -> &dyn Messenger {

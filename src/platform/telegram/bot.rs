@@ -10,6 +10,7 @@ use super::menu::Menus;
 use super::outbound::Outbound;
 use crate::chat::Stopped;
 use crate::config::TelegramConfig;
+use crate::health::Monitor;
 
 /// One bot on Telegram.
 pub struct Telegram {
@@ -17,6 +18,7 @@ pub struct Telegram {
     pub(super) outbound: Outbound,
     pub(super) admins: Admins,
     pub(super) menus: Menus,
+    pub(super) monitor: Monitor,
 }
 
 impl Telegram {
@@ -28,6 +30,12 @@ impl Telegram {
     ) -> Result<Self, Stopped> {
         let api = Arc::new(Api::new(config, token)?);
         let outbound = Outbound::new(Arc::clone(&api), config.pace);
-        Ok(Self { outbound, admins: Admins::new(Arc::clone(&api)), menus, api })
+        Ok(Self {
+            outbound,
+            admins: Admins::new(Arc::clone(&api)),
+            menus,
+            api,
+            monitor: Monitor::default(),
+        })
     }
 }

@@ -36,6 +36,7 @@ use crate::chat::{
     Finding, Inbox, LookupFailed, MessageId, Messenger, Moderation, NativeId, Network, Part, Place,
     Platform, Right, SendError, Sender, Standings, Stopped, Threads, UserId,
 };
+use crate::health::Monitor;
 
 #[async_trait]
 impl Platform for Telegram {
@@ -45,6 +46,10 @@ impl Platform for Telegram {
 
     async fn listen(&self, inbox: Arc<dyn Inbox>) -> Stopped {
         poll::listen(self, &inbox).await
+    }
+
+    fn monitor(&self) -> Option<&Monitor> {
+        Some(&self.monitor)
     }
 
     fn messenger(&self) -> &dyn Messenger {

@@ -11,7 +11,6 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::api::Api;
 use super::bot::Telegram;
 use super::updates::Receiver;
 use super::wire::Me;
@@ -31,7 +30,7 @@ const KINDS: [&str; 4] = ["message", "edited_message", "callback_query", "chat_m
 /// Takes updates to the inbox until Telegram refuses the token.
 pub async fn listen(telegram: &Telegram, inbox: &Arc<dyn Inbox>) -> Stopped {
     let api = &telegram.api;
-    let me: Me = match call_until_answered(api, TIMEOUT, "getMe", &json!({})).await {
+    let me: Me = match call_until_answered(telegram, TIMEOUT, "getMe", json!({})).await {
         Ok(me) => me,
         Err(stopped) => return stopped,
     };
@@ -56,7 +55,7 @@ pub async fn listen(telegram: &Telegram, inbox: &Arc<dyn Inbox>) -> Stopped {
         }
         let began = Instant::now();
         let updates: Vec<Box<RawValue>> =
-            match call_until_answered(api, POLL + TIMEOUT, "getUpdates", &params).await {
+            match call_until_answered(telegram, POLL + TIMEOUT, "getUpdates", params).await {
                 Ok(updates) => updates,
                 Err(stopped) => return stopped,
             };
@@ -71,27 +70,37 @@ pub async fn listen(telegram: &Telegram, inbox: &Arc<dyn Inbox>) -> Stopped {
 
 /// Calls until it works, or until the token turns out to be wrong.
 async fn call_until_answered<T: DeserializeOwned>(
-    api: &Api,
+    Telegram { api, monitor, .. }: &Telegram,
     timeout: Duration,
     method: &str,
-    params: &Value,
+    mut params: Value,
 ) -> Result<T, Stopped> {
     let mut backoff = Backoff::default();
     loop {
-        let failure = match api.call_within(timeout, method, params).await {
-            Ok(value) => return Ok(value),
+        let failure = match api.call_within(timeout, method, &params).await {
+            Ok(value) => {
+                monitor.worked();
+                return Ok(value);
+            }
             Err(failure) => failure,
         };
-        let hint = match failure.status() {
+        let remedy = match failure.status() {
             Some(StatusCode::UNAUTHORIZED | StatusCode::NOT_FOUND) => return Err(api.bad_token()),
             Some(StatusCode::CONFLICT) => {
-                "; a second poller uses this token, or a webhook is set: stop the other program, \
+                "a second poller uses this token, or a webhook is set: stop the other program, \
                  or call deleteWebhook"
             }
-            _ => "",
+            _ => {
+                // A long poll would keep quiet about the end of the outage.
+                if let Some(wait) = params.get_mut("timeout") {
+                    *wait = 1.into();
+                }
+                "if that goes on, check the network and any proxy"
+            }
         };
         let error = SendError::from(failure);
-        tracing::warn!("Telegram's {method} failed and will be tried again: {error}{hint}");
+        tracing::warn!("Telegram's {method} failed and will be tried again: {error}; {remedy}");
+        monitor.failed(format!("{error}; {remedy}"));
         backoff.wait_or(error.retry_after()).await;
     }
 }

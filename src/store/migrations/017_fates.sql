@@ -1,7 +1,7 @@
 -- What became of each recent message. It holds no text and no name.
 CREATE TABLE fates (
     id INTEGER PRIMARY KEY,
-    channel TEXT NOT NULL,
+    chat TEXT NOT NULL,
     message INTEGER NOT NULL,
     session TEXT NOT NULL,
     sender TEXT NOT NULL,
@@ -9,4 +9,4 @@ CREATE TABLE fates (
     fate TEXT NOT NULL,
     detail TEXT
 ) STRICT;
-CREATE UNIQUE INDEX fates_message ON fates (channel, message);
+CREATE UNIQUE INDEX fates_message ON fates (chat, message);

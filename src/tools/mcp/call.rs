@@ -79,8 +79,15 @@ impl Caller {
         let connection = self.live_connection().await.map_err(|fault| self.not_run(&fault))?;
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
         let limit = self.endpoint.config.timeout;
+        let began = std::time::Instant::now();
         let outcome = timeout(limit, self.exchange(&connection, request)).await;
-        outcome.unwrap_or_else(|_| Err(unknown(format!("the server did not answer in {limit:?}"))))
+        self.endpoint.monitor.took(began.elapsed());
+        outcome.unwrap_or_else(|_| {
+            self.endpoint.monitor.erred(format!(
+                "{tool} gave no answer in {limit:?}; if it is only slow, raise `timeout`"
+            ));
+            Err(unknown(format!("the server did not answer in {limit:?}")))
+        })
     }
 
     /// Sends the request, and again only when the server asks for that in order to go on.

@@ -9,6 +9,7 @@ use super::fault::Fault;
 use super::oauth::Session;
 use crate::chat::text::{shorten, spell_out};
 use crate::config::{Config, McpConfig};
+use crate::health::Monitor;
 use crate::policy::Masker;
 
 /// The largest message from a server. It holds a few pictures, each of which may come twice.
@@ -25,6 +26,7 @@ pub struct Endpoint {
     pub oauth: Option<Arc<Session>>,
     /// Only this server's own, by variable.
     secrets: Vec<(String, SecretString)>,
+    pub monitor: Monitor,
 }
 
 impl Endpoint {
@@ -32,6 +34,7 @@ impl Endpoint {
     pub fn new(name: &str, server: &McpConfig, config: &Config) -> Self {
         let value = |variable: &str| Some((variable.into(), config.secrets.get(variable)?.clone()));
         Self {
+            monitor: Monitor::default(),
             name: name.into(),
             config: server.clone(),
             folder: config.folder.clone(),

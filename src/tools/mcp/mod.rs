@@ -28,6 +28,7 @@ pub use self::oauth::{LoginError, PendingLogin, log_out};
 use self::supervisor::{Status, Supervisor};
 use super::Tool;
 use crate::config::{Config, McpConfig};
+use crate::health::Monitor;
 
 /// How long after the start a turn would rather wait than go without the server's tools.
 const SETTLING: Duration = Duration::from_secs(15);
@@ -36,6 +37,7 @@ const SETTLING: Duration = Duration::from_secs(15);
 pub struct McpServer {
     name: String,
     status: watch::Receiver<Status>,
+    monitor: Monitor,
     settle_by: Instant,
     _stop: DropGuard,
 }
@@ -44,11 +46,14 @@ impl McpServer {
     /// Starts `server`, which is the table `[mcp.NAME]` of `config`. Returns at once.
     pub fn start(name: &str, server: &McpConfig, config: &Config) -> Arc<Self> {
         let stop = CancellationToken::new();
-        let (supervisor, status) = Supervisor::new(Endpoint::new(name, server, config));
+        let endpoint = Endpoint::new(name, server, config);
+        let monitor = endpoint.monitor.clone();
+        let (supervisor, status) = Supervisor::new(endpoint);
         tokio::spawn(supervisor.run_until(stop.clone()));
         Arc::new(Self {
             name: name.to_owned(),
             status,
+            monitor,
             settle_by: Instant::now() + SETTLING,
             _stop: stop.drop_guard(),
         })
@@ -57,6 +62,11 @@ impl McpServer {
     /// The name of its table in the config.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// How it is doing.
+    pub fn monitor(&self) -> &Monitor {
+        &self.monitor
     }
 
     /// Whether a tool of this name would be this server's.

@@ -156,6 +156,7 @@ impl Supervisor {
 
     fn report(&self, fault: &Fault) {
         let fault = self.endpoint.explain(fault);
+        self.endpoint.monitor.failed(&fault);
         self.status.send_modify(|status| {
             if status.fault.as_ref() != Some(&fault) {
                 tracing::warn!(server = self.endpoint.name, "MCP server is down: {fault}");
@@ -168,6 +169,7 @@ impl Supervisor {
     /// Lists the tools, and returns how long that list is good for.
     async fn refresh(&self, peer: &Peer<RoleClient>) -> Result<Duration, Fault> {
         let listing = listing::list(peer).await?;
+        self.endpoint.monitor.worked();
         self.status.send_if_modified(|status| {
             let differs =
                 !status.settled || status.fault.is_some() || status.listed != listing.tools;
