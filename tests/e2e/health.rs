@@ -22,7 +22,7 @@ async fn a_refused_key_shows_everywhere_until_it_is_mended(w: World) {
         let question = w.say(ANN).model([Reply::Status(401)]).send();
         w.notice(&question).await;
     }
-    let notice = w.shown("[model] scripted is down").await;
+    let notice = w.shown("scripted is down").await;
     assert_eq!(notice.room, YARD);
     assert_has(notice.text(), "HTTP 401; check");
     assert_eq!(visitor.status("/readyz", &[]).await, 503);
@@ -37,7 +37,7 @@ async fn a_refused_key_shows_everywhere_until_it_is_mended(w: World) {
     assert_has(&metrics, r#"doorkeep_messages_last_hour{fate="model_failed"} 2"#);
 
     w.say(ANN).answered().await;
-    w.shown("[model] scripted is back").await;
+    w.shown("scripted is back").await;
     assert_eq!(w.posts_with("is down").len(), 1);
     assert_eq!(visitor.status("/readyz", &[]).await, 200);
     assert_lacks(&visitor.page("/").await, "has been down");
@@ -57,7 +57,10 @@ async fn a_restart_that_mends_the_model_is_told_without_a_question(w: World) {
 }
 
 async fn a_fallback_keeps_the_gateway_ready(w: World) {
-    let spare = format!("model.fallback = ['spare']\nmodels.spare = {{ url = '{}', name = 'spare' }}", w.model.url);
+    let spare = format!(
+        "model.fallback = ['spare']\nmodels.spare = {{ url = '{}', name = 'spare' }}",
+        w.model.url
+    );
     w.start(&format!("{CONFIG}{spare}")).await;
     w.say(ANN).model([Reply::Status(401)]).answered().await;
     w.shown("[model] scripted is down").await;

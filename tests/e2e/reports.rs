@@ -23,13 +23,7 @@ fn spam(w: &World) -> Post {
 
 /// Returns the bot's answer.
 async fn report(w: &World, from: User, post: &Post, reason: &str) -> Post {
-    let text = Version::plain(&format!("/report {reason}"));
-    let command = w.chat.ledger().lock().add(from, post.room, Some(post.id), text);
-    w.chat.deliver(&command, false);
-    w.until("an answer", || {
-        w.posts().into_iter().find(|it| it.id > command.id && it.room == post.room)
-    })
-    .await
+    w.command_on(from, post, &format!("/report {reason}")).await
 }
 
 async fn reports_join_and_each_button_is_a_call_by_its_presser(w: World) {

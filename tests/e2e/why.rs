@@ -23,12 +23,8 @@ async fn assert_fate(w: &World, question: &Question, expected: &str) {
     assert_eq!(serde_json::from_str::<Value>(&listed).unwrap()[0]["fate"], expected);
 }
 
-/// Sends `/why` as a reply to `message`, and returns the answer.
 async fn ask(w: &World, who: User, message: &Post) -> String {
-    let command = w.chat.ledger().lock().add(who, HALL, Some(message.id), Version::plain("/why"));
-    w.chat.deliver(&command, true);
-    let answer = || w.posts().into_iter().find(|post| post.id > command.id);
-    w.until("the answer to /why", answer).await.text().to_owned()
+    w.command_on(who, message, "/why").await.text().to_owned()
 }
 
 async fn each_reason_for_silence_is_on_record_without_the_text(w: World) {
@@ -88,7 +84,7 @@ async fn only_staff_ask_about_others_or_read_the_error(w: World) {
 }
 
 async fn a_spent_budget_a_card_and_a_turn_in_hand_are_told_apart(w: World) {
-    w.start("limits.tokens_per_day = 1\nrules = [{ tools = ['home__*'], action = 'ask' }]").await;
+    w.start("limits.tokens_per_day = 1\nrules = [{ tools = ['home__*'], action = 'ask', approvers = ['admin'] }]").await;
     let latch = Latch::default();
     let first = w.say(ANN).model([latch.hold(), unlock("front")]).heard().await;
     assert_fate(&w, &first, "waiting").await;
@@ -103,5 +99,8 @@ async fn forgetting_takes_the_record_along(w: World) {
     let others = w.say(BOB).answered().await;
     w.command(ANN, HALL, "/forget").await;
     assert_fate(&w, &others, "answered").await;
-    assert_has(&w.install.run(&["why", "--person", "telegram:1001"], "").await.output, "No such message");
+    assert_has(
+        &w.install.run(&["why", "--person", "telegram:1001"], "").await.output,
+        "No such message",
+    );
 }

@@ -89,15 +89,23 @@ pub fn message(
     let typed = Typed::parse(incoming.text.raw());
     if let Some(typed) = typed.filter(|it| !incoming.forwarded && it.bot.is_none())
         && let Some(name) = CommandName::parse(typed.name)
-        // A card shows `/approve ID` to be copied, and a pasted command arrives as plain text.
-// So does `/report` in a reply, which a slash command cannot be.
-&& (direct || matches!(name, CommandName::Approve | CommandName::Deny) || (name == CommandName::Report && incoming.quote.is_some()))
+        && (direct || works_without_a_mention(name, &incoming))
     {
         return Some(typed.command(name, &incoming));
     }
     let is_blank = incoming.text.raw().is_empty() && incoming.attachments.is_empty();
     let is_bare_mention = message.content.as_ref().is_some_and(|it| !it.is_empty());
     (!is_blank || is_bare_mention).then_some(Heard::Message(incoming))
+}
+
+/// A card shows `/approve ID` to be copied, and a pasted command arrives as plain text. So does one
+/// in a reply, which a slash command cannot be.
+fn works_without_a_mention(name: CommandName, message: &Incoming) -> bool {
+    match name {
+        CommandName::Approve | CommandName::Deny => true,
+        CommandName::Report | CommandName::Why => message.quote.is_some(),
+        _ => false,
+    }
 }
 
 /// An edited message in the core's terms. An edit is never a command.

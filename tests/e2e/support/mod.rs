@@ -18,6 +18,7 @@ mod question;
 mod server;
 mod telegram;
 mod upload;
+mod visitor;
 mod world;
 
 pub use browser::{Browser, http};
@@ -30,6 +31,7 @@ pub use process::Install;
 pub use question::Question;
 pub use server::serve;
 pub use upload::Upload;
+pub use visitor::Visitor;
 pub use world::World;
 
 /// Makes the tests `NAME::telegram` and `NAME::discord` from each scenario.

@@ -12,7 +12,9 @@ use super::model::Request;
 use super::process::DEADLINE;
 use super::question::{Draft, Question};
 use super::telegram::Telegram;
-use super::{ADMIN, BOT, DEPUTY, Door, Fault, HALL, Install, Model, Op, Post, Room, User, YARD};
+use super::{
+    ADMIN, BOT, DEPUTY, Door, Fault, HALL, Install, Model, Op, Post, Room, User, Version, YARD,
+};
 
 pub struct World {
     pub chat: Box<dyn Chat>,
@@ -97,6 +99,15 @@ impl World {
     pub async fn command(&self, from: User, room: Room, line: &str) -> Post {
         let before = self.send_command(from, room, line).await;
         let newer = |post: &Post| post.id > before && post.room == room;
+        self.until(&format!("an answer to {line}"), || self.posts().into_iter().find(newer)).await
+    }
+
+    /// Types `line` as a reply to `post`, and returns the bot's next message in that room.
+    pub async fn command_on(&self, from: User, post: &Post, line: &str) -> Post {
+        let command =
+            self.chat.ledger().lock().add(from, post.room, Some(post.id), Version::plain(line));
+        self.chat.deliver(&command, false);
+        let newer = |it: &Post| it.id > command.id && it.room == post.room;
         self.until(&format!("an answer to {line}"), || self.posts().into_iter().find(newer)).await
     }
 
