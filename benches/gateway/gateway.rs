@@ -1,16 +1,18 @@
 //! The process under measurement, and what `/proc` says of it.
 
 use std::fs;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
 use crate::peers::{ADMIN, Peers};
 
-pub const CONSOLE_TOKEN: &str = "for-the-benchmark";
+const CONSOLE_TOKEN: &str = "for-the-benchmark";
 const MIB: f64 = 1024.0 * 1024.0;
 
 pub struct Gateway {
@@ -82,4 +84,17 @@ impl Gateway {
         let kib: f64 = line.context("it has ended")?.trim_end_matches("kB").trim().parse()?;
         Ok(kib * 1024.0 / MIB)
     }
+}
+
+/// The whole response to a request for `path` on the console.
+pub async fn console_page(console: SocketAddr, path: &str) -> Result<String> {
+    let mut socket = tokio::net::TcpStream::connect(console).await?;
+    let request = format!(
+        "GET {path} HTTP/1.0\r\nHost: {console}\r\nAuthorization: Bearer {CONSOLE_TOKEN}\r\n\r\n"
+    );
+    socket.write_all(request.as_bytes()).await?;
+    let mut response = String::new();
+    socket.read_to_string(&mut response).await?;
+    anyhow::ensure!(response.starts_with("HTTP/1.0 200"), "{path}: {response}");
+    Ok(response)
 }

@@ -3,6 +3,7 @@
 //! `cargo bench` runs all but the soak, which is `cargo bench -- soak`. `DOORKEEP` names another
 //! binary to measure.
 
+mod console;
 mod gateway;
 mod load;
 mod peers;
@@ -14,6 +15,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+const SESSIONS: u32 = 10_000;
+const ROWS: u32 = 1_000_000;
 
 #[derive(Parser)]
 struct Options {
@@ -32,6 +36,14 @@ enum Part {
     Store,
     /// Many sessions and a slow model
     Scale,
+    /// Each page of the console over a large store, beside a chat
+    Console {
+        #[arg(long, default_value_t = SESSIONS, value_parser = clap::value_parser!(u32).range(200..))]
+        sessions: u32,
+        /// Of the audit log
+        #[arg(long, default_value_t = ROWS, value_parser = clap::value_parser!(u32).range(1000..))]
+        rows: u32,
+    },
     /// Steady traffic with approvals; fails if anything grows
     Soak {
         #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1440))]
@@ -42,12 +54,14 @@ enum Part {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let Options { only, bench } = Options::parse();
-    let parts = only.map_or(vec![Part::Load, Part::Store, Part::Scale], |part| vec![part]);
+    let console = Part::Console { sessions: SESSIONS, rows: ROWS };
+    let parts = only.map_or(vec![Part::Load, Part::Store, Part::Scale, console], |part| vec![part]);
     for part in parts.into_iter().filter(|_| bench) {
         match part {
             Part::Load => load::run().await?,
             Part::Store => store::run().await?,
             Part::Scale => scale::run().await?,
+            Part::Console { sessions, rows } => console::run(sessions, rows).await?,
             Part::Soak { minutes } => soak::run(minutes).await?,
         }
     }

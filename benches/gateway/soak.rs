@@ -4,10 +4,9 @@ use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::task::JoinSet;
 
-use crate::gateway::{CONSOLE_TOKEN, Gateway};
+use crate::gateway::{Gateway, console_page};
 use crate::peers::{NOTE_IT, Peers};
 use crate::print_heading;
 
@@ -78,13 +77,7 @@ async fn read(gateway: &Gateway, console: SocketAddr) -> Result<[f64; 5]> {
 }
 
 async fn tasks(console: SocketAddr) -> Result<f64> {
-    let mut socket = tokio::net::TcpStream::connect(console).await?;
-    let request = format!(
-        "GET /metrics HTTP/1.0\r\nHost: {console}\r\nAuthorization: Bearer {CONSOLE_TOKEN}\r\n\r\n"
-    );
-    socket.write_all(request.as_bytes()).await?;
-    let mut metrics = String::new();
-    socket.read_to_string(&mut metrics).await?;
+    let metrics = console_page(console, "/metrics").await?;
     let count = metrics.lines().find_map(|line| line.strip_prefix("doorkeep_tasks "));
     Ok(count.context("the metrics do not count tasks")?.parse()?)
 }

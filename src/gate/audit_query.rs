@@ -1,21 +1,41 @@
 //! Reads the audit log back: picks rows out, and checks the chain.
 
+use std::ops::RangeInclusive;
+
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 
 use super::audit::{Event, Record};
 use crate::chat::{Address, UserId};
+use crate::config::parse_duration;
 use crate::policy::Glob;
-use crate::store::{Order, Result, Store};
+use crate::store::{AuditKey, AuditRow, Db, Order, Result, Store};
 
-/// Each part that is set must hold.
+/// How many rows are taken from the index at a time.
+const BATCH: u32 = 64;
+
+/// A row of the log, and what it records unless it is damaged.
+pub struct Logged {
+    pub row: AuditRow,
+    pub record: Option<Record>,
+}
+
+impl From<AuditRow> for Logged {
+    fn from(row: AuditRow) -> Self {
+        Self { record: serde_json::from_str(&row.record).ok(), row }
+    }
+}
+
+/// Each part that is set must hold. Of a list, any one item must.
+#[derive(Default)]
 pub struct Filter {
     /// As the requester, an approver, or whoever pressed or gave the command.
-    pub person: Option<UserId>,
+    pub people: Vec<UserId>,
     pub tool: Option<Glob>,
-    /// Any of them.
     pub outcomes: Vec<Event>,
-    /// With its threads and topics.
-    pub session: Option<Address>,
+    /// With their threads and topics.
+    pub sessions: Vec<Address>,
     pub call: Option<String>,
     pub since: Option<Timestamp>,
     pub until: Option<Timestamp>,
@@ -26,14 +46,81 @@ impl Filter {
     pub fn admits(&self, record: &Record) -> bool {
         let mut people = record.requester.iter().chain(&record.approvers).chain(&record.actor);
         let names_tool = |glob: &Glob| record.tool.as_ref().is_some_and(|it| glob.matches(it));
-        self.person.is_none_or(|person| people.any(|it| it.id == Some(person)))
+        (self.people.is_empty()
+            || people.any(|it| it.id.is_some_and(|id| self.people.contains(&id))))
             && self.tool.as_ref().is_none_or(names_tool)
             && (self.outcomes.is_empty() || self.outcomes.contains(&record.outcome))
-            && self.session.is_none_or(|session| session.covers(record.session))
+            && (self.sessions.is_empty()
+                || self.sessions.iter().any(|it| it.covers(record.session)))
             && (self.call.is_none() || self.call == record.call)
             && self.since.is_none_or(|since| record.at >= since)
             && self.until.is_none_or(|until| record.at < until)
     }
+
+    /// The first `most` rows `within` those numbers that it admits, found through the index. A
+    /// damaged row is among them if the index proposes it, so that it does not go unnoticed.
+    pub fn find(
+        &self,
+        db: &Db<'_>,
+        within: RangeInclusive<i64>,
+        order: Order,
+        most: usize,
+    ) -> Result<Vec<Logged>> {
+        let index = db.audit_index();
+        let Some(span) = index.span(self.since, self.until)? else { return Ok(Vec::new()) };
+        let mut first = *within.start().max(span.start());
+        let mut last = *within.end().min(span.end());
+
+        let tools = if self.tool.is_some() { index.tools()? } else { Vec::new() };
+        let outcomes: Vec<_> = self.outcomes.iter().map(|it| it.name()).collect();
+        let mut keys: Vec<Vec<_>> = vec![
+            self.people.iter().copied().map(AuditKey::Person).collect(),
+            self.sessions.iter().copied().map(AuditKey::Session).collect(),
+            outcomes.iter().map(|it| AuditKey::Outcome(it)).collect(),
+            self.call.iter().map(|it| AuditKey::Call(it)).collect(),
+        ];
+        keys.retain(|group| !group.is_empty());
+        keys.extend(self.tool.as_ref().map(|glob| {
+            tools.iter().filter(|it| glob.matches(it)).map(|it| AuditKey::Tool(it)).collect()
+        }));
+
+        let mut found = Vec::new();
+        while found.len() < most {
+            let rows = index.find(&keys, first..=last, order, BATCH)?;
+            let reached = rows.get(BATCH as usize - 1).map(|row| row.id);
+            let admitted = |it: &Logged| it.record.as_ref().is_none_or(|it| self.admits(it));
+            found.extend(rows.into_iter().map(Logged::from).filter(admitted));
+            match (reached, order) {
+                (Some(id), Order::OldestFirst) => first = id.saturating_add(1),
+                (Some(id), Order::NewestFirst) => last = id.saturating_sub(1),
+                (None, _) => break,
+            }
+        }
+        found.truncate(most);
+        Ok(found)
+    }
+}
+
+impl Event {
+    /// The word that the log has for it.
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+}
+
+/// A text that is neither a time nor an age.
+#[derive(Debug, thiserror::Error)]
+#[error("write a time such as 2026-03-01 or 2026-03-01T14:30+08:00, or an age such as 7d")]
+pub struct BadTime;
+
+/// Reads a filter's time, which is in UTC unless it says otherwise, or an age.
+pub fn parse_time(text: &str) -> Result<Timestamp, BadTime> {
+    let text = text.trim();
+    // The console writes its times with `UTC`, and they may be copied from there.
+    let civil = text.trim_end_matches("UTC").trim_end();
+    let in_utc = || Offset::UTC.to_timestamp(civil.parse::<DateTime>().ok()?).ok();
+    let ago = || Timestamp::now().checked_sub(parse_duration(text).ok()?).ok();
+    (text.parse().ok().or_else(in_utc).or_else(ago)).ok_or(BadTime)
 }
 
 /// What is known of a log whose chain holds.

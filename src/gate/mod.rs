@@ -35,7 +35,7 @@ use std::sync::Arc;
 
 pub use approval::Vote;
 pub use audit::{Event, Party, Record, log_setting};
-pub use audit_query::{Filter, Verification, verify};
+pub use audit_query::{BadTime, Filter, Logged, Verification, parse_time, verify};
 pub use buttons::{Choice, parse_button};
 pub use cancel::revoke;
 pub use directory::Directory;

@@ -30,6 +30,13 @@ impl AuditRow {
     }
 }
 
+/// Reads a row's id, record and hash. One that is no longer text must still be read, so that it can
+/// be named as altered.
+pub(super) fn audit_row(row: &rusqlite::Row<'_>) -> rusqlite::Result<AuditRow> {
+    let text = |column| row.get(column).unwrap_or_default();
+    Ok(AuditRow { id: row.get(0)?, record: text(1), hash: text(2) })
+}
+
 impl Store {
     /// Reads a page at a time, so that a slow reader holds neither the whole log nor a transaction.
     pub fn audit_rows(&self, order: Order) -> impl Iterator<Item = Result<AuditRow>> {
@@ -66,11 +73,12 @@ impl AuditLog<'_> {
                 "SELECT id, record, hash FROM audit WHERE id <= ? ORDER BY id DESC LIMIT ?"
             }
         };
-        // A row that is no longer text must still be read, so that it can be named as altered.
-        self.db.all(sql, params![from, PAGE], |row| {
-            let text = |column| row.get(column).unwrap_or_default();
-            Ok(AuditRow { id: row.get(0)?, record: text(1), hash: text(2) })
-        })
+        self.db.all(sql, params![from, PAGE], audit_row)
+    }
+
+    /// The row with the number `id`, if there is one.
+    pub fn get(&self, id: i64) -> Result<Option<AuditRow>> {
+        self.db.one("SELECT id, record, hash FROM audit WHERE id = ?", [id], audit_row)
     }
 
     /// Adds a row, chained to the one before it.

@@ -23,8 +23,10 @@ macro_rules! subject {
 mod actions;
 mod arrivals;
 mod audit;
+mod audit_index;
 mod backup;
 mod calls;
+mod catalogue;
 mod claims;
 mod costs;
 mod database;
@@ -69,10 +71,13 @@ mod upkeep;
 mod uploads;
 mod usage;
 mod voices;
+mod wide_search;
 mod words;
 
 pub use actions::Reversible;
-pub use audit::Order;
+pub use audit::{AuditRow, Order};
+pub use audit_index::AuditKey;
+pub use catalogue::{Activity, Dated, Listed};
 pub use claims::Claim;
 pub use costs::{Expense, Grouping, Share};
 pub use database::{AFTER_FAILURE, Db, Store, Wake};
@@ -93,6 +98,7 @@ pub use skills::{SkillRecord, SkillVersion};
 pub use terms::Terms;
 pub use transcripts::{Standing, Transcript};
 pub use usage::Tally;
+pub use wide_search::Wording;
 pub use words::Query;
 
 /// What a use of the database returns.

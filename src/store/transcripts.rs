@@ -1,5 +1,7 @@
 //! Transcripts, and the sessions that they belong to.
 
+use std::fmt;
+
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde::Serialize;
@@ -50,21 +52,71 @@ pub struct Session {
     pub session: Address,
     /// The chat's, or in a DM the person's name.
     pub title: Name,
+    /// The title of its thread or topic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thread: Option<Name>,
     pub entries: i64,
     pub last_active: Timestamp,
     #[serde(skip)]
     pub transcript: TranscriptId,
 }
 
-fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
-    let standing = match row.get_ref(1)?.as_str()? {
+/// An expression for the title of the thread of the transcript `t`. A thread that the bot has opened
+/// is named after its first request, which is read from the entry so that it is erased with it.
+pub(super) const THREAD_TITLE: &str = "iif(instr(t.session, '/'), coalesce(
+    (SELECT place ->> '$.captions.thread' FROM transcripts
+     WHERE session = t.session AND place ->> '$.captions.thread' NOT NULL ORDER BY id DESC LIMIT 1),
+    (SELECT substr(e.entry ->> '$.said.text', 1, 200)
+     FROM transcripts o CROSS JOIN entries e ON e.transcript = o.id
+     WHERE o.session = t.session AND o.standing != 'side'
+       AND iif(json_valid(e.entry), e.entry ->> '$.said.attention', '') = 'addressed'
+     ORDER BY o.id, e.id LIMIT 1)
+), NULL)";
+
+/// What people call a session. It is for the operator, since members may have chosen it.
+pub struct Title {
+    /// The chat's, or in a DM `DM with` and the person's name.
+    pub chat: String,
+    pub thread: Option<Name>,
+}
+
+impl Title {
+    /// Reads a place, an opener and `THREAD_TITLE`, from the column `first` on.
+    pub(super) fn read(row: &Row<'_>, first: usize) -> rusqlite::Result<Self> {
+        let place: Place = json(row, first)?;
+        let chat = if place.is_dm() {
+            format!("DM with {}", json::<Author>(row, first + 1)?.name.as_str())
+        } else {
+            place.title.as_str().to_owned()
+        };
+        Ok(Self { chat, thread: thread_title(row, first + 2) })
+    }
+}
+
+impl fmt::Display for Title {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.chat)?;
+        self.thread.as_ref().map_or(Ok(()), |thread| write!(f, " › {}", thread.as_str()))
+    }
+}
+
+fn thread_title(row: &Row<'_>, column: usize) -> Option<Name> {
+    row.get::<_, String>(column).ok().map(Name::from).filter(|it| !it.as_str().is_empty())
+}
+
+/// Reads the standing in `column`.
+pub(super) fn standing(row: &Row<'_>, column: usize) -> rusqlite::Result<Standing> {
+    Ok(match row.get_ref(column)?.as_str()? {
         "current" => Standing::Current,
         "side" => Standing::Side,
         _ => Standing::Closed,
-    };
+    })
+}
+
+fn transcript(row: &Row<'_>) -> rusqlite::Result<Transcript> {
     Ok(Transcript {
         id: row.get(0)?,
-        standing,
+        standing: standing(row, 1)?,
         persona: row.get(2)?,
         place: json(row, 3)?,
         opener: json(row, 4)?,
@@ -90,15 +142,17 @@ impl Transcripts<'_> {
 
     /// The most recently active first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let sql = "SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision, title, skipped_through,
+        let sql = format!("SELECT id, standing, persona, place, opener, pruned_through, memory_through, revision, title, skipped_through,
                      (SELECT count(*) FROM entries WHERE transcript = t.id),
-                     coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at)
-                   FROM transcripts t WHERE standing = 'current' ORDER BY 12 DESC";
-        self.db.all(sql, [], |row| {
+                     coalesce((SELECT at FROM entries WHERE transcript = t.id ORDER BY id DESC), started_at),
+                     {THREAD_TITLE}
+                   FROM transcripts t WHERE standing = 'current' ORDER BY 12 DESC");
+        self.db.all(&sql, [], |row| {
             let Transcript { id, place, opener, .. } = transcript(row)?;
             Ok(Session {
                 session: place.address,
                 title: if place.is_dm() { opener.name } else { place.title },
+                thread: thread_title(row, 12),
                 entries: row.get(10)?,
                 last_active: time(row, 11)?,
                 transcript: id,
@@ -123,18 +177,12 @@ impl Transcripts<'_> {
     /// What people call the session at `address`: its chat's title with its thread's, or in a DM
     /// the person's name. It is for the operator, since members may have chosen it.
     pub fn title_of(&self, address: Address) -> Result<Option<String>> {
-        let sql = "SELECT place, opener FROM transcripts WHERE session = ?
-            ORDER BY standing = 'side', id DESC LIMIT 1";
-        self.db.one(sql, [address], |row| {
-            let place: Place = json(row, 0)?;
-            Ok(match &place.captions.thread {
-                _ if place.is_dm() => format!("DM with {}", json::<Author>(row, 1)?.name.as_str()),
-                Some(thread) => {
-                    format!("{} › {}", place.title.as_str(), Name::new(thread.raw()).as_str())
-                }
-                None => place.title.as_str().to_owned(),
-            })
-        })
+        let sql = format!(
+            "SELECT place, opener, {THREAD_TITLE} FROM (
+               SELECT session, place, opener FROM transcripts WHERE session = ?
+               ORDER BY standing = 'side', id DESC LIMIT 1) t"
+        );
+        self.db.one(&sql, [address], |row| Ok(Title::read(row, 0)?.to_string()))
     }
 
     /// The transcript that the session's messages go to, if it has one.

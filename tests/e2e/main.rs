@@ -20,6 +20,8 @@ mod communities;
 mod compaction;
 mod connection;
 mod console;
+mod console_audit;
+mod console_sessions;
 mod context;
 mod costs;
 mod crashes;
