@@ -2,6 +2,7 @@
 
 mod approved;
 mod cards;
+mod explain;
 mod outcome;
 mod recovery;
 mod review;
@@ -11,6 +12,7 @@ mod typed_arguments;
 
 pub use approved::{claim_approved, pass_on};
 pub use cards::{CardWatch, Permission};
+pub use explain::{ExplainError, Written, explain, explanation, forecast};
 pub use outcome::{Outcome, WAITING};
 pub use recovery::{
     Interruption, Recovery, abandon, close_as_unknown, recover_approved_calls, recover_turn,
@@ -18,4 +20,5 @@ pub use recovery::{
 pub use review::{Check, Citations, Objection, Piece, citations_for, review};
 pub use runner::CallRunner;
 pub use typed::run_typed;
+#[cfg(any(test, feature = "fuzzing"))]
 pub use typed_arguments::typed_arguments;

@@ -116,6 +116,7 @@ struct Listed<'a> {
     clean_runs_needed: u32,
     chat: String,
     next: Option<Timestamp>,
+    promotion: String,
 }
 
 fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
@@ -123,24 +124,25 @@ fn list(file: &ConfigFile, format: Format) -> Result<(), Failure> {
     let store = Store::open_shared_or_new(&config.data_dir)?;
     let mut listed = Vec::new();
     for job in &config.jobs {
-        let record = store.read(|db| db.jobs().get(&job.name))?;
+        let outlook = store.read(|db| jobs::Outlook::of(db, &config, job))?;
         listed.push(Listed {
             name: &job.name,
-            stage: record.stage.to_string(),
-            clean_runs: record.clean_runs,
+            stage: outlook.stage.to_string(),
+            clean_runs: outlook.clean_runs,
             clean_runs_needed: job.clean_runs,
             chat: job.chat.to_string(),
-            next: job.schedule.next_after(Timestamp::now(), &job.timezone),
+            next: outlook.next_due,
+            promotion: outlook.promotion_in_words(),
         });
     }
-    format.list(&listed, ["JOB", "STAGE", "CLEAN RUNS", "CHAT", "NEXT"], |it| {
-        let clean = format!("{} of {}", it.clean_runs, it.clean_runs_needed);
+    format.list(&listed, ["JOB", "STAGE", "CLEAN RUNS", "CHAT", "NEXT", "PROMOTION"], |it| {
         [
             it.name.to_owned(),
             it.stage.clone(),
-            clean,
+            it.clean_runs.to_string(),
             it.chat.clone(),
             it.next.map(clock).unwrap_or_default(),
+            it.promotion.clone(),
         ]
     });
     Ok(())

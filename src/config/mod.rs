@@ -5,6 +5,7 @@ mod chats;
 mod choices;
 mod choosing;
 mod communities;
+mod community_policy;
 mod community_queries;
 mod community_table;
 mod console;
@@ -42,6 +43,7 @@ mod values;
 mod welcome;
 
 pub use choices::CHOOSABLE;
+pub use community_policy::CommunityPolicy;
 pub use console::ConsoleConfig;
 pub use jobs::{JobConfig, Rubric};
 pub use knowledge::{EmbeddingsConfig, KnowledgeSource};

@@ -2,19 +2,17 @@
 
 use std::net::IpAddr;
 
-use axum::Form;
 use axum::extract::{Request, State};
-use axum::http::header::{HOST, ORIGIN, SET_COOKIE};
+use axum::http::header::{HOST, ORIGIN};
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
-use axum::response::{Html, IntoResponse, Redirect, Response};
-use maud::html;
-use serde::Deserialize;
+use axum::response::{IntoResponse, Response};
+use jiff::Timestamp;
 
-use super::Shared;
+use super::errors::is_for_programs;
 use super::keys::header;
-use super::layout::document;
+use super::{Shared, sign_in};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -65,48 +63,18 @@ fn is_own_host(host: &str, listed: &[String]) -> bool {
     })
 }
 
-/// Middleware that lets only a signed-in request through.
+/// Middleware that lets only a signed-in request through. Any other gets the sign-in page, which
+/// leads back to the page that was asked for.
 pub async fn require_token(State(console): Shared, request: Request, next: Next) -> Response {
-    if console.keys.admit(request.headers()) {
+    if console.keys.admit(request.headers(), Timestamp::now()) {
         return next.run(request).await;
     }
-    (StatusCode::UNAUTHORIZED, page("")).into_response()
-}
-
-/// The sign-in page.
-pub async fn form() -> Html<String> {
-    page("")
-}
-
-/// What the sign-in form sends.
-#[derive(Deserialize)]
-pub struct Offered {
-    token: String,
-}
-
-/// Signs the browser in, if it offers the right token.
-pub async fn sign_in(State(console): Shared, Form(offered): Form<Offered>) -> Response {
-    if !console.keys.is_token(&offered.token) {
-        return (StatusCode::UNAUTHORIZED, page("That is not the token.")).into_response();
+    if is_for_programs(request.uri().path()) {
+        let remedy = "Send the console's token as a bearer token.\n";
+        return (StatusCode::UNAUTHORIZED, remedy).into_response();
     }
-    let cookie = format!("{}; HttpOnly; SameSite=Strict; Path=/", console.keys.cookie);
-    ([(SET_COOKIE, cookie)], Redirect::to(if console.room.is_some() { "/room" } else { "/" }))
-        .into_response()
-}
-
-fn page(complaint: &str) -> Html<String> {
-    let form = html! {
-        main.narrow {
-            h1 { "doorkeep" }
-            form id="signin" method="post" action="/signin" {
-                label { "Token" input type="password" name="token" autocomplete="current-password" required autofocus; }
-                button { "Sign in" }
-            }
-            p.deny { (complaint) }
-            p.quiet { "It is in DOORKEEP_CONSOLE_TOKEN, or else in console.token in the data folder." }
-        }
-    };
-    document("Sign in", &form)
+    let asked_for = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
+    (StatusCode::UNAUTHORIZED, sign_in::page(asked_for.map(|it| it.as_str()), "")).into_response()
 }
 
 #[cfg(test)]

@@ -7,13 +7,16 @@ use maud::{DOCTYPE, Markup, html};
 use super::Console;
 use crate::store::StoreError;
 
-const PAGES: [(&str, &str); 6] = [
+const PAGES: [(&str, &str); 9] = [
     ("/", "Status"),
+    ("/why", "Why"),
     ("/sessions", "Sessions"),
     ("/approvals", "Approvals"),
     ("/audit", "Audit"),
     ("/policy", "Policy"),
     ("/jobs", "Jobs"),
+    ("/knowledge", "Knowledge"),
+    ("/moderation", "Moderation"),
 ];
 
 /// What a page's handler returns.
@@ -71,6 +74,7 @@ impl Console {
                         a href=(path) aria-current=[(name == section).then_some("page")] { (name) }
                     }
                 }
+                form method="post" action="/signout" { button { "Sign out" } }
             }
             main { (content) }
         };

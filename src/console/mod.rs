@@ -3,6 +3,7 @@
 
 mod access;
 mod chart;
+mod errors;
 mod keys;
 mod layout;
 mod metrics;
@@ -10,6 +11,7 @@ mod names;
 mod pages;
 mod room;
 mod room_state;
+mod sign_in;
 mod state;
 mod token;
 mod widgets;
@@ -18,7 +20,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::http::header::CONTENT_TYPE;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Router, middleware};
 pub use room_state::Room;
 pub use state::Core;
@@ -65,10 +67,12 @@ fn routes(console: Arc<Console>) -> Router {
         .merge(room::routes())
         .route("/metrics", get(metrics::show))
         .layer(middleware::from_fn_with_state(console.clone(), access::require_token))
-        .route("/signin", get(access::form).post(access::sign_in))
+        .route("/signin", get(sign_in::form).post(sign_in::enter))
+        .route("/signout", post(sign_in::leave))
         .route("/healthz", get(metrics::health))
         .route("/console.css", asset("text/css", include_str!("assets/console.css")))
         .route("/console.js", asset("text/javascript", include_str!("assets/console.js")))
+        .layer(middleware::from_fn_with_state(console.clone(), errors::as_pages))
         .layer(middleware::from_fn_with_state(console.clone(), access::require_own_site))
         .with_state(console)
 }

@@ -7,14 +7,13 @@ use axum::http::StatusCode;
 use axum::response::{Html, Redirect};
 use axum::routing::{get, post};
 use axum::{Form, Router};
-use maud::html;
+use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::layout::{Page, Problem};
-use super::room_state::Line;
 use super::{Console, Room, Shared};
 use crate::chat::{NotStored, Press};
-use crate::platform::Heard;
+use crate::platform::{Heard, Reading};
 
 /// The routes of the room.
 pub(super) fn routes() -> Router<Arc<Console>> {
@@ -30,12 +29,17 @@ fn room(console: &Console) -> Result<&Room, Problem> {
 
 async fn show(State(console): Shared) -> Page {
     let room = room(&console)?;
-    let services = console.core.services.get();
     let speaker = room.cast.lock().speaker().name.clone();
     let content = html! {
-        p.quiet { "Play anyone by changing the name. A name that is a role, such as admin, holds that role. Try: /run file_write path=note.txt text=hello" }
-        div id="log" aria-live="polite" { (room.log(&services.config.persona.name)) }
-        p id="receipt" { (std::mem::take(&mut *room.receipt.lock())) }
+        p.quiet {
+            "Play anyone: change the name, or type " code { "/as NAME" } ". A name that is a role, such as admin, holds that role. "
+            code { "/approve" } " or " code { "/deny" } " decides the newest card. Try " code { "/run file_write path=note.txt text=hello" }
+        }
+        div id="log" aria-live="polite" { (conversation(&console)?) }
+        p.ask id="receipt" role="status" { (std::mem::take(&mut *room.receipt.lock())) }
+        p.banner.deny id="ended" role="alert" hidden {
+            "doorkeep has ended, and this room with it. Run " code { "doorkeep try --web" } " for a new one."
+        }
         form id="say" method="post" action="/room" {
             label { "As" input name="name" value=(speaker.as_str()) required; }
             label.grow { "Message" input name="text" autocomplete="off" required autofocus; }
@@ -47,11 +51,24 @@ async fn show(State(console): Shared) -> Page {
 }
 
 async fn log(State(console): Shared) -> Page {
-    Ok(Html(room(&console)?.log(&console.core.services.get().config.persona.name).into_string()))
+    Ok(Html(conversation(&console)?.into_string()))
+}
+
+/// The messages so far, and whether the agent is at work on another.
+fn conversation(console: &Console) -> Result<Markup, Problem> {
+    let room = room(console)?;
+    let services = console.core.services.get();
+    let agent = &services.config.at(room.place.address).persona.name;
+    let is_idle = console.core.store.read(|db| db.turns().is_idle())?;
+    Ok(html! {
+        (room.log(agent))
+        @if !is_idle { p.quiet id="working" { (agent) " is working…" } }
+    })
 }
 
 #[derive(Deserialize)]
 struct Said {
+    #[serde(default)]
     name: String,
     #[serde(alias = "data")]
     text: String,
@@ -63,17 +80,17 @@ async fn say(
 ) -> Result<Redirect, Problem> {
     let room = room(&console)?;
     let inbox = &console.core.inbox;
-    let sender = room.play(&name);
-    let speaker = Some(sender.name.clone());
-    let heard = room.local.hear(room.place.clone(), sender, &text);
-    let id = match &heard {
-        Heard::Message(message) => Some(message.id),
-        Heard::Command(command) => command.message,
-    };
-    room.lines.lock().extend(id.map(|id| (id, Line { speaker, text, buttons: Vec::new() })));
-    match heard {
-        Heard::Message(message) => inbox.message(message).await?,
-        Heard::Command(command) => drop(inbox.command(command).await?),
+    room.play(&name);
+    match room.read(text.trim()) {
+        Reading::Done => {}
+        Reading::Remark(remark) => {
+            let language = console.core.services.get().config.at(room.place.address).language;
+            *room.receipt.lock() = remark.said_in(language);
+        }
+        Reading::Heard(heard) => match *heard {
+            Heard::Message(message) => inbox.message(message).await?,
+            Heard::Command(command) => drop(inbox.command(command).await?),
+        },
     }
     Ok(Redirect::to("/room"))
 }
@@ -83,8 +100,18 @@ async fn press(
     Form(Said { name, text }): Form<Said>,
 ) -> Result<Redirect, Problem> {
     let room = room(&console)?;
-    let press = Press { data: text, place: room.place.clone(), sender: room.play(&name) };
-    *room.receipt.lock() = console.core.inbox.press(press).await?;
+    // It must not count as the press of whoever spoke last, who may be an admin.
+    let receipt = match room.play(&name) {
+        Some(sender) => {
+            console
+                .core
+                .inbox
+                .press(Press { data: text, place: room.place.clone(), sender })
+                .await?
+        }
+        None => "Nobody pressed that. Put a name under “As”, and press again.".to_owned(),
+    };
+    *room.receipt.lock() = receipt;
     Ok(Redirect::to("/room"))
 }
 

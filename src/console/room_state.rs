@@ -8,23 +8,23 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::chat::{Button, MessageId, Name, Place, Sender};
-use crate::platform::{Cast, Local, Update};
+use crate::platform::{Cast, Heard, Local, Reading, Update};
 
 /// The state of the room in the browser.
 pub struct Room {
-    pub(super) local: Arc<Local>,
+    local: Arc<Local>,
     pub(super) place: Place,
     pub(super) cast: Mutex<Cast>,
-    pub(super) lines: Mutex<BTreeMap<MessageId, Line>>,
-    /// What the last press was answered, which only the presser would see.
+    lines: Mutex<BTreeMap<MessageId, Line>>,
+    /// What the last press or line was answered, which only its sender would see.
     pub(super) receipt: Mutex<String>,
 }
 
-pub(super) struct Line {
+struct Line {
     /// `None` for the agent.
-    pub speaker: Option<Name>,
-    pub text: String,
-    pub buttons: Vec<Button>,
+    speaker: Option<Name>,
+    text: String,
+    buttons: Vec<Button>,
 }
 
 impl Room {
@@ -49,15 +49,34 @@ impl Room {
         }
     }
 
-    pub(super) fn play(&self, name: &str) -> Sender {
+    /// Makes the person called `name` the speaker. `None` if that is blank, and the speaker stays.
+    pub(super) fn play(&self, name: &str) -> Option<Sender> {
+        let name = Some(Name::new(name)).filter(|it| !it.as_str().is_empty())?;
         let mut cast = self.cast.lock();
-        let name = Name::new(name);
-        if !name.as_str().is_empty() {
-            cast.switch_to(name);
-        }
-        cast.speaker().clone()
+        cast.switch_to(name);
+        Some(cast.speaker().clone())
     }
 
+    /// Reads `text` as the speaker's, and shows it in the room if it goes to the gateway.
+    pub(super) fn read(&self, text: &str) -> Reading {
+        let mut cast = self.cast.lock();
+        let mut lines = self.lines.lock();
+        let buttons = lines.values().flat_map(|line| &line.buttons);
+        let reading = self.local.read_line(&self.place, &mut cast, text, buttons);
+        if let Reading::Heard(heard) = &reading {
+            let id = match &**heard {
+                Heard::Message(message) => Some(message.id),
+                Heard::Command(command) => command.message,
+            };
+            let speaker = Some(cast.speaker().name.clone());
+            lines.extend(
+                id.map(|id| (id, Line { speaker, text: text.to_owned(), buttons: Vec::new() })),
+            );
+        }
+        reading
+    }
+
+    /// Every message, with the bot's under the name `agent`.
     pub(super) fn log(&self, agent: &str) -> Markup {
         html! {
             @for line in self.lines.lock().values() {

@@ -1,6 +1,9 @@
 //! The parts that pages are made of.
 
+use jiff::Timestamp;
 use maud::{Markup, html};
+
+use crate::chat::clock;
 
 /// A table with one cell for each heading in each row. On a narrow screen a row becomes a block,
 /// in which each cell shows its heading.
@@ -11,7 +14,7 @@ pub fn table<R: IntoIterator<Item = Markup>>(
     let mut rows = rows.into_iter().peekable();
     html! {
         @if rows.peek().is_none() { p.quiet { "None." } } @else {
-            table {
+            div.wide { table {
                 thead { tr { @for heading in headings { th { (heading) } } } }
                 tbody {
                     @for row in rows {
@@ -22,7 +25,7 @@ pub fn table<R: IntoIterator<Item = Markup>>(
                         }
                     }
                 }
-            }
+            } }
         }
     }
 }
@@ -36,4 +39,14 @@ pub fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, Markup)>) -> Markup {
             }
         }
     }
+}
+
+/// A moment, kept on one line.
+pub fn moment(at: Timestamp) -> Markup {
+    html! { time datetime=(at.strftime("%Y-%m-%dT%H:%M:%SZ")) { (clock(at)) } }
+}
+
+/// The id of a call, linked to its page in the audit log.
+pub fn call_link(id: &str) -> Markup {
+    html! { a href={ "/audit/" (id) } { (id) } }
 }

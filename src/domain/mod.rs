@@ -13,6 +13,7 @@ mod post;
 mod reminder;
 mod report;
 mod source;
+mod streak;
 mod turn;
 
 pub use arrival::Arrival;
@@ -26,4 +27,5 @@ pub use post::{NewPost, Post, Shown, Wording};
 pub use reminder::Reminder;
 pub use report::{Report, Reporter, Response};
 pub use source::Source;
+pub use streak::{StreakCause, StreakEnd};
 pub use turn::{Lane, Request, Turn, Work};

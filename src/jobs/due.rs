@@ -33,6 +33,15 @@ pub(super) fn due(job: &JobConfig, last: Timestamp, now: Timestamp) -> Due {
         .map_or(Due::Missed, Due::Now)
 }
 
+/// The due time that the next run will be for.
+pub(super) fn next_due(job: &JobConfig, last: Timestamp, now: Timestamp) -> Option<Timestamp> {
+    match due(job, last, now) {
+        Due::Now(time) => Some(time),
+        Due::NotYet => job.schedule.next_after(last, &job.timezone),
+        Due::Missed | Due::Rewound => job.schedule.next_after(now, &job.timezone),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,6 +84,14 @@ mod tests {
         assert_eq!(due(&job("every 10m"), last, at("06-03T12:25")), Due::Now(at("06-03T12:20")));
         assert_eq!(due(&job("0 8 * * *"), last, at("06-03T12:25")), Due::Now(at("06-03T12:00")));
         assert_eq!(due(&job("0 8 * * *"), last, at("06-03T13:25")), Due::Missed);
+    }
+
+    #[test]
+    fn the_next_run_is_one_to_catch_up_on_or_else_the_next_on_the_clock() {
+        let next = |now| next_due(&job("0 8 * * *"), at("06-01T12:00"), at(now));
+        assert_eq!(next("06-01T15:00"), Some(at("06-02T12:00")));
+        assert_eq!(next("06-03T12:25"), Some(at("06-03T12:00")));
+        assert_eq!(next("06-03T13:25"), Some(at("06-04T12:00")));
     }
 
     #[test]

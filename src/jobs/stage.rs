@@ -1,50 +1,33 @@
 //! How a job earns a stage, and loses one.
 
-use anyhow::bail;
+use anyhow::anyhow;
 
-use super::{Jobs, brief, state};
+use super::promotion::{Obstacle, fingerprint, has_changed, next_stage};
+use super::{Jobs, report, state};
 use crate::calls::abandon;
 use crate::config::{Config, JobConfig};
 use crate::delivery::tell_approvers;
-use crate::domain::{JobRecord, RunOutcome, RunRow, Stage};
+use crate::domain::{JobRecord, RunOutcome, RunRow, Stage, StreakCause};
 use crate::i18n::Phrase;
 use crate::store::{Db, Result, Store};
-use crate::token::digest;
-
-fn fingerprint(config: &Config, job: &JobConfig) -> String {
-    digest(&[&brief::task(config, job)])
-}
 
 /// Raises `job` by one stage, if its runs have earned that.
 pub fn promote(store: &Store, config: &Config, job: &JobConfig) -> anyhow::Result<Stage> {
+    let name = &job.name;
     store.try_write(|db| {
-        let mut record = db.jobs().get(&job.name)?;
-        raise(&mut record, config, job)?;
-        db.jobs().put(&job.name, &record)?;
+        let mut record = db.jobs().get(name)?;
+        record.stage = next_stage(&record, config, job).map_err(|obstacle| match obstacle {
+            Obstacle::TooFewRuns { .. } => {
+                anyhow!("{name} {obstacle}; see `doorkeep job history {name}`")
+            }
+            _ => anyhow!("{name} {obstacle}"),
+        })?;
+        record.clean_runs = 0;
+        record.fingerprint = fingerprint(config, job);
+        db.jobs().end_streak(name, StreakCause::Promoted)?;
+        db.jobs().put(name, &record)?;
         Ok(record.stage)
     })
-}
-
-fn raise(record: &mut JobRecord, config: &Config, job: &JobConfig) -> anyhow::Result<()> {
-    let name = &job.name;
-    let stage = record.stage;
-    let has = record.clean_runs;
-    let needs = job.clean_runs;
-    let fingerprint = fingerprint(config, job);
-    if stage == Stage::L3 {
-        bail!("{name} is at L3, the highest stage");
-    } else if has < needs {
-        bail!(
-            "{name} has {has} of the {needs} clean runs in a row that it needs at {stage}; see `doorkeep job history {name}`"
-        );
-    } else if !record.fingerprint.is_empty() && record.fingerprint != fingerprint {
-        bail!(
-            "the prompt or skill of {name} has changed since its clean runs; let it run again first"
-        );
-    }
-    record.stage = if stage == Stage::L1 { Stage::L2 } else { Stage::L3 };
-    (record.clean_runs, record.fingerprint) = (0, fingerprint);
-    Ok(())
 }
 
 /// Lowers `job` by one stage.
@@ -52,6 +35,7 @@ pub fn demote(store: &Store, job: &JobConfig) -> Result<Stage> {
     store.write(|db| {
         let mut record = db.jobs().get(&job.name)?;
         lower(&mut record);
+        db.jobs().end_streak(&job.name, StreakCause::Demoted)?;
         db.jobs().put(&job.name, &record).map(|()| record.stage)
     })
 }
@@ -83,14 +67,18 @@ pub(super) async fn settle_runs(
         for row in db.jobs().unsettled_runs(&job.name)? {
             match row.outcome {
                 RunOutcome::Waiting => readiness = Readiness::DraftWaits,
-                _ => drops
-                    .extend(settle(db, config, &mut record, row)?.map(|why| (record.stage, why))),
+                _ => drops.extend(
+                    settle(db, config, job, &mut record, row)?.map(|why| (record.stage, why)),
+                ),
             }
         }
-        let before = std::mem::replace(&mut record.fingerprint, fingerprint(config, job));
-        if !before.is_empty() && before != record.fingerprint && lower(&mut record) {
-            drops.push((record.stage, Phrase::JobChanged));
+        if has_changed(&record, config, job) {
+            db.jobs().end_streak(&job.name, StreakCause::TaskChanged)?;
+            if lower(&mut record) {
+                drops.push((record.stage, Phrase::JobChanged));
+            }
         }
+        record.fingerprint = fingerprint(config, job);
         db.jobs().put(&job.name, &record).map(|()| (drops, readiness))
     })?;
     let language = config.at(job.chat).language;
@@ -109,6 +97,7 @@ pub(super) async fn settle_runs(
 fn settle(
     db: &Db<'_>,
     config: &Config,
+    job: &JobConfig,
     record: &mut JobRecord,
     mut row: RunRow,
 ) -> Result<Option<Phrase<'static>>> {
@@ -118,6 +107,10 @@ fn settle(
         db.jobs().update_run(&row)?;
     }
     abandon(db, config, row.turn)?;
+    // First, so that a crash leaves the run unsettled, and its report is brought up to date then.
+    if let Err(error) = report::record_decision(&row) {
+        tracing::warn!(job = job.name, "cannot write a draft's outcome into its report: {error}");
+    }
     db.jobs().mark_settled(row.turn)?;
     // A trial of a job at a higher stage is only a look at it.
     if row.run.trial && record.stage != Stage::L1 {
@@ -135,5 +128,6 @@ fn settle(
         _ => None,
     };
     record.clean_runs = 0;
+    db.jobs().end_streak(&job.name, StreakCause::Run { id: row.turn, outcome: row.outcome })?;
     Ok(why.filter(|_| lower(record)))
 }

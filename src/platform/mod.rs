@@ -17,8 +17,8 @@ mod typed;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use local::{Cast, Local, Update};
-pub use typed::{Heard, Typed};
+pub use local::{Cast, Local, Reading, Update};
+pub use typed::Heard;
 
 use self::discord::Discord;
 use self::telegram::{Menus, Telegram};

@@ -1,6 +1,8 @@
 //! Every tool against every role, and the parts of a policy that can have no effect.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -42,6 +44,29 @@ pub struct Cell {
     pub results: BTreeSet<Action>,
     /// The rules that can bear on it.
     pub rules: Vec<usize>,
+    /// The rules that set the result if the arguments or the chat fit them, strictest first.
+    #[serde(skip)]
+    pub conditional: Vec<(Action, usize)>,
+    /// The result when none of those fits.
+    #[serde(skip)]
+    pub otherwise: Fallback,
+}
+
+/// What becomes of a call that fits no rule with a condition.
+#[derive(Debug, PartialEq)]
+pub enum Fallback {
+    /// These rules always match, and say this.
+    Ruled(Action, Vec<usize>),
+    /// It is denied, since no rule matches.
+    NoRule,
+    /// It is denied, since the role is in `access.blocked`.
+    Blocked,
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// Something in the rules that the operator should look at.
@@ -70,7 +95,12 @@ impl Survey<'_> {
     fn cell(&self, tool: &str, role: &str) -> Cell {
         let roles = Roles::of([role]);
         if roles.has_any(self.blocked) {
-            return Cell { results: [Action::Deny].into(), rules: Vec::new() };
+            return Cell {
+                results: [Action::Deny].into(),
+                rules: Vec::new(),
+                conditional: Vec::new(),
+                otherwise: Fallback::Blocked,
+            };
         }
         let bears = |rule: &Rule| {
             rule.applies_to(&roles)
@@ -82,8 +112,18 @@ impl Survey<'_> {
             |rule: &Rule| rule.args.is_empty() && (rule.chats.is_none() || self.chat.is_some());
         // Other rules can only make the result stricter than those that always match.
         let floor = rules.iter().filter(|rule| certain(rule)).map(|rule| rule.action).max();
-        let stricter = rules.iter().map(|rule| rule.action).filter(|&it| Some(it) > floor);
-        Cell { results: stricter.chain([floor.unwrap_or(Action::Deny)]).collect(), rules: numbers }
+        let numbered = || numbers.iter().copied().zip(&rules);
+        let stricter = numbered().filter(|(_, rule)| Some(rule.action) > floor);
+        let mut conditional: Vec<_> =
+            stricter.map(|(number, rule)| (rule.action, number)).collect();
+        conditional.sort_by_key(|&(action, _)| Reverse(action));
+        let otherwise = floor.map_or(Fallback::NoRule, |action| {
+            let setting = numbered().filter(|(_, rule)| certain(rule) && rule.action == action);
+            Fallback::Ruled(action, setting.map(|(number, _)| number).collect())
+        });
+        let possible = conditional.iter().map(|&(action, _)| action);
+        let results = possible.chain([floor.unwrap_or(Action::Deny)]).collect();
+        Cell { results, rules: numbers, conditional, otherwise }
     }
 
     fn tool_problems(&self, rule: &Rule) -> Vec<String> {

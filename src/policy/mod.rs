@@ -13,7 +13,7 @@ mod shell_line;
 mod voice;
 
 pub use authority::{Exercise, Shortfall};
-pub use coverage::{Cell, Coverage, Survey};
+pub use coverage::{Cell, Coverage, Fallback, Survey};
 pub use decide::{Decision, Denial, Policy, Ruling};
 pub use need::{Approvers, Need};
 pub use parts::JudgedCall;

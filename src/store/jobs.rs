@@ -5,7 +5,7 @@ use rusqlite::{Row, params};
 
 use super::Result;
 use super::json::{Json, json, time};
-use crate::domain::{JobRecord, RunOutcome, RunRow, TranscriptId, TurnId};
+use crate::domain::{JobRecord, RunOutcome, RunRow, StreakCause, StreakEnd, TranscriptId, TurnId};
 
 const RUNS_KEPT: u32 = 1000;
 
@@ -32,6 +32,17 @@ impl JobRecords<'_> {
         let sql =
             "INSERT INTO jobs (name, record) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2";
         self.db.run(sql, params![name, Json(record)]).map(drop)
+    }
+
+    /// Records that the streak of the job `name` ends now.
+    pub fn end_streak(&self, name: &str, cause: StreakCause) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO meta VALUES ('streak ' || ?, ?)";
+        self.db.run(sql, params![name, Json(StreakEnd { at: Timestamp::now(), cause })]).map(drop)
+    }
+
+    /// When and why the job's streak last ended, if it ever has.
+    pub fn streak_end(&self, name: &str) -> Result<Option<StreakEnd>> {
+        self.db.one("SELECT value FROM meta WHERE key = 'streak ' || ?", [name], |row| json(row, 0))
     }
 
     /// When the job last fell due.
@@ -100,6 +111,12 @@ impl JobRecords<'_> {
     pub fn runs(&self, job: &str, most: u32) -> Result<Vec<RunRow>> {
         let sql = "SELECT turn, outcome, run FROM runs WHERE job = ? ORDER BY turn DESC LIMIT ?";
         self.db.all(sql, params![job, most], run_row)
+    }
+
+    /// The run `turn`, if it is one of `job`.
+    pub fn run(&self, job: &str, turn: TurnId) -> Result<Option<RunRow>> {
+        let sql = "SELECT turn, outcome, run FROM runs WHERE job = ? AND turn = ?";
+        self.db.one(sql, params![job, turn], run_row)
     }
 
     /// The job whose run wrote `transcript`, if one did.

@@ -20,6 +20,7 @@ macro_rules! subject {
     };
 }
 
+mod action_history;
 mod actions;
 mod arrivals;
 mod audit;
@@ -54,6 +55,7 @@ mod reminders;
 mod reports;
 mod room;
 mod saved_answers;
+mod saved_listing;
 mod search;
 mod seen;
 mod sightings;
@@ -71,6 +73,7 @@ mod usage;
 mod voices;
 mod words;
 
+pub use action_history::TakenAction;
 pub use actions::Reversible;
 pub use audit::Order;
 pub use claims::Claim;

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use super::Result;
-use super::json::{Json, json, now};
+use super::json::{Json, json, now, time};
 use crate::chat::{Address, MessageId, UserId};
 use crate::domain::Report;
 use crate::time::ago;
@@ -33,6 +33,12 @@ impl Reports<'_> {
     pub fn about(&self, at: Address, message: MessageId) -> Result<Option<Report>> {
         let sql = "SELECT report FROM reports WHERE chat = ? AND message = ?";
         self.db.one(sql, params![Address::from(at.chat), message], |row| json(row, 0))
+    }
+
+    /// Every report with the time when it was first made, newest first.
+    pub fn all(&self) -> Result<Vec<(Timestamp, Report)>> {
+        let sql = "SELECT at, report FROM reports ORDER BY at DESC";
+        self.db.all(sql, [], |row| Ok((time(row, 0)?, json(row, 1)?)))
     }
 
     /// Those that may hold the name or the words of `person`.

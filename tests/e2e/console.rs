@@ -1,21 +1,23 @@
-//! The console over HTTP, and the trial room in a browser.
+//! The console over HTTP: who gets in, and what every page has in common.
+
+use std::time::{Duration, Instant};
 
 use regex::Regex;
-use serde_json::json;
 
 use crate::support::*;
 
 on!([telegram] only_its_own_site_with_the_token_gets_in);
 on!([telegram] every_page_shows_members_words_as_text);
-on!([telegram] a_browser_plays_an_approval #[ignore = "needs chromium and chromedriver"]);
+on!([telegram] each_browser_signs_in_to_its_page_and_out_alone);
+on!([telegram] errors_are_pages_except_for_programs);
 #[cfg(target_os = "linux")]
 on!([telegram] the_health_check_fails_while_the_disk_is_full);
 on_both!(status_gives_the_model_and_the_allowance);
 
-const CONSOLE: &str = "console.listen = '127.0.0.1:0'\n";
-const HOSTILE: User = User::new(1003, "<script>");
+pub const CONSOLE: &str = "console.listen = '127.0.0.1:0'\n";
+pub const HOSTILE: User = User::new(1003, "<script>");
 
-async fn logged(w: &World, pattern: &str) -> String {
+pub async fn logged(w: &World, pattern: &str) -> String {
     let pattern = Regex::new(pattern).unwrap();
     w.until("the console's address", || {
         pattern.find(&w.install.log()).map(|it| it.as_str().to_owned())
@@ -23,13 +25,13 @@ async fn logged(w: &World, pattern: &str) -> String {
     .await
 }
 
-struct Visitor {
-    base: String,
-    token: String,
+pub struct Visitor {
+    pub base: String,
+    pub token: String,
 }
 
 impl Visitor {
-    async fn of(w: &World) -> Self {
+    pub async fn of(w: &World) -> Self {
         let base = logged(w, r"http://127\.0\.0\.1:[0-9]+").await;
         Self {
             base,
@@ -37,7 +39,7 @@ impl Visitor {
         }
     }
 
-    async fn status(&self, path: &str, headers: &[(&str, &str)]) -> u16 {
+    pub async fn status(&self, path: &str, headers: &[(&str, &str)]) -> u16 {
         let request =
             headers.iter().fold(http().get(format!("{}{path}", self.base)), |it, (name, value)| {
                 it.header(*name, *value)
@@ -45,7 +47,7 @@ impl Visitor {
         request.send().await.unwrap().status().as_u16()
     }
 
-    async fn page(&self, path: &str) -> String {
+    pub async fn page(&self, path: &str) -> String {
         let response = http()
             .get(format!("{}{path}", self.base))
             .bearer_auth(&self.token)
@@ -54,6 +56,45 @@ impl Visitor {
             .unwrap();
         assert_eq!(response.status(), 200, "{path}");
         response.text().await.unwrap()
+    }
+
+    /// The words of a page, without its tags.
+    pub async fn text(&self, path: &str) -> String {
+        let page = self.page(path).await;
+        let blocks = Regex::new("</(p|td|dt|dd|h1|h2|div)>").unwrap().replace_all(&page, " ");
+        let words = Regex::new("<[^>]*>").unwrap().replace_all(&blocks, "");
+        words.split_whitespace().collect::<Vec<_>>().join(" ").replace("&quot;", "\"")
+    }
+
+    /// Loads `path` until its words hold `part`, and returns them.
+    pub async fn text_with(&self, path: &str, part: &str) -> String {
+        let began = Instant::now();
+        loop {
+            let text = self.text(path).await;
+            if text.contains(part) {
+                return text;
+            }
+            assert!(began.elapsed() < Duration::from_secs(45), "expected {part:?} in:\n{text}");
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    /// Sends a form, with the headers given and no others.
+    pub async fn post(
+        &self,
+        path: &str,
+        fields: &[(&str, &str)],
+        headers: &[(&str, &str)],
+    ) -> reqwest::Response {
+        let body =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let mut request = http().post(format!("{}{path}", self.base)).body(body);
+        for (name, value) in
+            [("content-type", "application/x-www-form-urlencoded")].iter().chain(headers)
+        {
+            request = request.header(*name, *value);
+        }
+        request.send().await.unwrap()
     }
 }
 
@@ -130,49 +171,55 @@ async fn status_gives_the_model_and_the_allowance(w: World) {
     assert_has(status.text(), &format!("{} / 1000000", Model::TOKENS));
 }
 
-async fn a_browser_plays_an_approval(w: World) {
-    let write = call("file_write", json!({"path": "note.txt", "text": "buy candles"}));
-    w.model.script_role("", [write, Reply::Text("The note is saved.".into())]);
-    w.install.start_with(&["try", "--web", "--listen", "127.0.0.1:0", "--model-url", &w.model.url]);
-    let link = logged(&w, r"http://\S+#\w+").await;
-    let ((base, token), browser) = (link.split_once("/signin#").unwrap(), Browser::start().await);
-    browser.open(base).await;
-    browser.fill("token", token).await;
-    browser.click("Sign in").await;
+async fn each_browser_signs_in_to_its_page_and_out_alone(w: World) {
+    w.start(CONSOLE).await;
+    let visitor = Visitor::of(&w).await;
+    let asked = http().get(format!("{}/policy?tool=a&roles=b", visitor.base)).send().await.unwrap();
+    assert_has(&asked.text().await.unwrap(), r#"name="next" value="/policy?tool=a&amp;roles=b""#);
+    let mistyped = visitor.post("/signin", &[("token", "wrong"), ("next", "/jobs")], &[]).await;
+    assert_has(&mistyped.text().await.unwrap(), r#"name="next" value="/jobs""#);
 
-    browser.fill("name", HOSTILE.name).await;
-    browser.fill("text", "Please note that we need candles.").await;
-    browser.click("Send").await;
-    browser.click("Approve").await;
-    browser.wait_for("//p[@id='receipt'][contains(., 'may not')]").await;
-    browser.wait_for("//article/strong[.='<script>']").await;
-    assert_eq!(browser.evaluate("document.scripts.length").await, 1);
-    look_over(&browser, base).await;
-
-    browser.open(&link).await;
-    browser.fill("name", "admin").await;
-    browser.click("Approve").await;
-    browser.wait_for("//article[contains(., 'Approved by admin')]").await;
-    browser.wait_for("//article[contains(., 'The note is saved.')]").await;
+    let mut cookies = Vec::new();
+    for (next, lands) in [("/jobs?a=b", "/jobs?a=b"), ("//elsewhere.test", "/")] {
+        let response =
+            visitor.post("/signin", &[("token", &visitor.token), ("next", next)], &[]).await;
+        assert_eq!(response.headers()["location"], lands);
+        let cookie = response.headers()["set-cookie"].to_str().unwrap();
+        assert_has(cookie, "Max-Age=43200");
+        cookies.push(cookie.split(';').next().unwrap().to_owned());
+    }
+    assert_eq!(visitor.status("/signout", &[("cookie", &cookies[0])]).await, 405);
+    assert_eq!(visitor.status("/", &[("cookie", &cookies[0])]).await, 200);
+    let left = visitor.post("/signout", &[], &[("cookie", &cookies[0])]).await;
+    assert_has(left.headers()["set-cookie"].to_str().unwrap(), "Max-Age=0");
+    assert_eq!(visitor.status("/", &[("cookie", &cookies[0])]).await, 401);
+    assert_eq!(visitor.status("/", &[("cookie", &cookies[1])]).await, 200);
 }
 
-/// No page is wider than its window.
-async fn look_over(browser: &Browser, base: &str) {
-    for (width, scheme) in [(1000, "light"), (1000, "dark"), (380, "light"), (380, "dark")] {
-        browser.emulate(width, scheme).await;
-        for path in ["", "sessions/local:1", "approvals", "audit", "policy", "room"] {
-            browser.open(&format!("{base}/{path}")).await;
-            assert_eq!(
-                browser.evaluate("document.documentElement.scrollWidth <= innerWidth").await,
-                true,
-                "{path}"
-            );
-            if let Ok(folder) = std::env::var("SCREENSHOTS") {
-                let name =
-                    format!("{folder}/{}-{width}-{scheme}.png", path.replace(['/', ':'], "_"));
-                std::fs::write(name, browser.screenshot().await).unwrap();
-            }
-        }
+async fn errors_are_pages_except_for_programs(w: World) {
+    w.start(CONSOLE).await;
+    let visitor = Visitor::of(&w).await;
+    let url = |path| format!("{}{path}", visitor.base);
+    for (request, status, says) in [
+        (http().get(url("/nowhere")), 404, "Nothing is at this address"),
+        (http().get(url("/jobs/news/7")), 404, "There is no such run."),
+        (http().get(url("/policy?community=atlantis")), 404, "There is no such community."),
+        (http().get(url("/jobs/news/%3Cscript%3E")), 400, "&lt;script&gt;"),
+        (http().get(url("/moderation?before=soon")), 400, "before"),
+        (http().post(url("/policy")), 405, "does not take that kind of request"),
+    ] {
+        let response = request.bearer_auth(&visitor.token).send().await.unwrap();
+        assert_eq!(response.status(), status, "{says}");
+        assert_eq!(response.headers()["content-type"], "text/html; charset=utf-8");
+        assert!(response.headers().contains_key("content-security-policy"));
+        let page = response.text().await.unwrap();
+        assert_has(&page, says);
+        assert_has(&page, r#"<a href="/moderation">"#);
+    }
+    for request in [http().get(url("/metrics")), http().post(url("/healthz"))] {
+        let response = request.send().await.unwrap();
+        assert!(response.status().is_client_error());
+        assert_lacks(&response.text().await.unwrap(), "<");
     }
 }
 

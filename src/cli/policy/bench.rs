@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use crate::app::assemble;
 use crate::cli::Failure;
-use crate::config::{Config, Situation};
-use crate::gate::{Arguments, Forecast, Proposal};
+use crate::config::Config;
 use crate::services::Services;
-use crate::store::{Store, StoreError};
+use crate::store::Store;
 
 /// Whether `tool` would belong to the MCP server of this name.
 pub(super) fn is_from(server: &str, tool: &str) -> bool {
@@ -33,24 +32,5 @@ impl Bench {
         let services = assemble(None, narrowed, &store)
             .map_err(|cause| Failure::mistake(cause).masked(&config.masker))?;
         Ok(Self { services, store })
-    }
-
-    /// What the policy would say of a call. A tool that is loaded checks and normalises
-    /// `arguments`. Any other's stand as written.
-    pub(super) async fn forecast(
-        &self,
-        at: &Situation,
-        tool: &str,
-        arguments: Arguments,
-    ) -> Result<Forecast, StoreError> {
-        let Services { tools, config, .. } = &self.services;
-        let proposed = match tools.find(tool).await {
-            Some(_) => tools.propose(tool, arguments.clone()).await,
-            None => Ok(Proposal::attempt(tool, arguments.clone())),
-        };
-        match proposed {
-            Ok(proposal) => self.store.read(|db| Forecast::of(config, db, at, proposal)),
-            Err(why) => Ok(Forecast::invalid(at, arguments, &why)),
-        }
     }
 }

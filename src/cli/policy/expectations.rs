@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Bench, Failure, is_from};
+use crate::calls::forecast;
 use crate::config::{Config, ConfigError, FailedTest, PolicyTest};
 use crate::gate::Forecast;
 use crate::store::{Store, StoreError};
@@ -41,7 +42,7 @@ async fn failure(
         return fail(Some("tool"), format!("there is no tool `{tool}`"), remedy);
     }
     let Forecast { result, reason, rules, .. } =
-        bench.forecast(&situation, tool, test.args.clone()).await?;
+        forecast(&bench.services, &bench.store, &situation, tool, test.args.clone()).await?;
     if result == test.expect {
         return Ok(None);
     }

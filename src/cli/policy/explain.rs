@@ -1,13 +1,13 @@
 //! `doorkeep policy explain`.
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Bench, Failure, is_from};
-use crate::calls::typed_arguments;
+use crate::calls::{ExplainError, Written, explain, explanation};
 use crate::chat::{Address, UserId};
 use crate::cli::ConfigFile;
-use crate::cli::output::{Format, harmless, print, table, word};
+use crate::cli::output::{Format, harmless, print, table};
 use crate::config::{Config, Purpose};
 use crate::gate::Forecast;
 use crate::store::{Store, StoreError};
@@ -47,37 +47,22 @@ pub async fn run(options: Options) -> Result<(), Failure> {
         opened => opened?,
     };
     let bench = Bench::new(&config, store, |server| is_from(server, &tool))?;
-    let Some(found) = bench.services.tools.find(&tool).await else {
-        let failure = match bench.services.tools.faults().next() {
-            Some(fault) => Failure::fault(format!("the server of `{tool}` is down: {fault}")),
-            None => Failure::mistake(format!(
-                "there is no tool `{tool}`; `doorkeep policy coverage` lists the tools"
-            )),
-        };
-        return Err(failure.masked(&config.masker));
-    };
-    let arguments = typed_arguments(&arguments, &found.spec().schema).map_err(Failure::mistake)?;
-    let forecast = bench.forecast(&situation, &tool, arguments).await?;
+    let explained =
+        explain(&bench.services, &bench.store, &situation, &tool, Written::Words(&arguments)).await;
+    let forecast = explained.map_err(|error| failure(error).masked(&config.masker))?;
     let text = if format.json { format!("{:#}", json!(forecast)) } else { as_text(&forecast) };
     print(harmless(&config.masker.mask(&text)));
     Ok(())
 }
 
+fn failure(error: ExplainError) -> Failure {
+    match error {
+        ExplainError::Store(error) => error.into(),
+        ExplainError::ServerDown { .. } => Failure::fault(error),
+        ExplainError::NoTool(_) | ExplainError::Arguments(_) => Failure::mistake(error),
+    }
+}
+
 fn as_text(forecast: &Forecast) -> String {
-    let mut rows = vec![
-        vec!["roles:".into(), forecast.roles.to_string()],
-        vec!["arguments:".into(), Value::from(forecast.arguments.clone()).to_string()],
-    ];
-    for it in &forecast.rules {
-        let effect = if it.decides { "decides" } else { "matches, but is overridden" };
-        rows.push(vec![format!("rule {}:", it.rule), format!("{}; {effect}", word(it.action))]);
-    }
-    for voice in &forecast.voices_against {
-        rows.push(vec!["voice:".into(), format!("{voice} could not run it unasked")]);
-    }
-    for name in &forecast.validators {
-        rows.push(vec!["validator:".into(), format!("{name} must also pass; it was not run")]);
-    }
-    rows.push(vec!["result:".into(), format!("{}; {}", forecast.result, forecast.reason)]);
-    table(rows)
+    table(explanation(forecast).into_iter().map(|(label, text)| vec![format!("{label}:"), text]))
 }

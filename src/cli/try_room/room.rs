@@ -8,10 +8,10 @@ use super::editor::Editor;
 use super::keyboard;
 use super::screen::Screen;
 use crate::app::Gateway;
-use crate::chat::{CommandName, Inbox, Name, Place, Untrusted};
+use crate::chat::{Inbox, Place};
 use crate::config::Api;
 use crate::i18n::{Language, Phrase};
-use crate::platform::{Cast, Heard, Local, Typed, Update};
+use crate::platform::{Cast, Heard, Local, Reading, Update};
 
 /// The room of `doorkeep try` in a terminal.
 pub struct Room<'a> {
@@ -117,38 +117,17 @@ impl<'a> Room<'a> {
         if !typed {
             self.screen.echo(&self.cast.speaker().name, &line)?;
         }
-        match Typed::parse(&line) {
-            Some(it) if it.name.eq_ignore_ascii_case("as") => {
-                self.switch_to(Name::new(it.argument))
-            }
-            Some(it) if CommandName::parse(it.name).is_none() => {
-                self.note(Phrase::TryNoCommand { command: it.name })
-            }
-            _ => self.send(&line).await,
+        match self.local.read_line(&self.place, &mut self.cast, &line, self.screen.buttons()) {
+            Reading::Done => Ok(()),
+            Reading::Remark(remark) => self.screen.note(&remark.said_in(self.language)),
+            Reading::Heard(heard) => self.send(*heard).await,
         }
     }
 
-    fn switch_to(&mut self, name: Name) -> io::Result<()> {
-        if name.as_str().is_empty() {
-            return self.note(Phrase::Usage { form: "/as NAME" });
-        }
-        self.cast.switch_to(name);
-        Ok(())
-    }
-
-    async fn send(&mut self, line: &str) -> io::Result<()> {
-        let stored = match self.local.hear(self.place.clone(), self.cast.speaker().clone(), line) {
+    async fn send(&self, heard: Heard) -> io::Result<()> {
+        let stored = match heard {
             Heard::Message(message) => self.gateway.intake.message(message).await,
-            Heard::Command(mut command) => {
-                let decides = matches!(command.name, CommandName::Approve | CommandName::Deny);
-                if decides && command.argument.raw().is_empty() {
-                    let Some(id) = self.screen.newest_card() else {
-                        return self.note(Phrase::NothingPending);
-                    };
-                    command.argument = Untrusted::new(id);
-                }
-                self.gateway.intake.command(command).await.map(drop)
-            }
+            Heard::Command(command) => self.gateway.intake.command(command).await.map(drop),
         };
         stored.map_err(io::Error::other)
     }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::chat::{MessageId, Name, Part};
-use crate::gate::parse_button;
+use crate::chat::{Button, MessageId, Name, Part};
 
 /// Before a message's later lines, so that none can pass for another speaker's.
 const MARGIN: &str = "\n  ";
@@ -49,10 +48,9 @@ impl<W: Write> Screen<W> {
         self.write(&text.replace('\n', MARGIN), Cursor::Message(id))
     }
 
-    /// The id of the last call that still has its buttons.
-    pub fn newest_card(&self) -> Option<&str> {
-        let mut buttons = self.shown.values().rev().flat_map(|part| &part.buttons);
-        buttons.find_map(|button| parse_button(&button.data)).map(|(_, id)| id)
+    /// The buttons that are still there, oldest first.
+    pub fn buttons(&self) -> impl DoubleEndedIterator<Item = &Button> {
+        self.shown.values().flat_map(|part| &part.buttons)
     }
 
     /// The room's own words, which are nobody's message.

@@ -3,6 +3,8 @@
 mod approvals;
 mod audit;
 mod jobs;
+mod knowledge;
+mod moderation;
 mod policy;
 mod sessions;
 mod status;
@@ -25,4 +27,6 @@ pub(super) fn routes() -> Router<Arc<Console>> {
         .route("/policy", get(policy::show))
         .route("/jobs", get(jobs::list))
         .route("/jobs/{name}/{run}", get(jobs::report))
+        .route("/knowledge", get(knowledge::show))
+        .route("/moderation", get(moderation::show))
 }

@@ -2,6 +2,7 @@
 //! calling the `Inbox` directly.
 
 mod cast;
+mod line;
 mod plain;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use async_trait::async_trait;
 pub use cast::Cast;
 use jiff::Timestamp;
+pub use line::Reading;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::typed::{Heard, Typed};

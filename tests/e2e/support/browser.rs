@@ -117,12 +117,13 @@ impl Browser {
         .await;
     }
 
+    /// The whole page, as a PNG.
     pub async fn screenshot(&self) -> Vec<u8> {
-        BASE64_STANDARD
-            .decode(
-                self.devtools("Page.captureScreenshot", json!({})).await["data"].as_str().unwrap(),
-            )
-            .unwrap()
+        let size = self.evaluate("[innerWidth, document.documentElement.offsetHeight]").await;
+        let clip = json!({"x": 0, "y": 0, "width": size[0], "height": size[1], "scale": 1});
+        let wanted = json!({"captureBeyondViewport": true, "clip": clip});
+        let taken = self.devtools("Page.captureScreenshot", wanted).await;
+        BASE64_STANDARD.decode(taken["data"].as_str().unwrap()).unwrap()
     }
 
     async fn devtools(&self, command: &str, params: Value) -> Value {
