@@ -14,6 +14,7 @@ mod post;
 mod reminder;
 mod report;
 mod source;
+mod streak;
 mod turn;
 
 pub use arrival::Arrival;
@@ -28,4 +29,5 @@ pub use post::{NewPost, Post, Shown, Wording};
 pub use reminder::Reminder;
 pub use report::{Report, Reporter, Response};
 pub use source::Source;
+pub use streak::{StreakCause, StreakEnd};
 pub use turn::{Lane, Request, Turn, Work};

@@ -20,6 +20,7 @@ macro_rules! subject {
     };
 }
 
+mod action_history;
 mod actions;
 mod arrivals;
 mod audit;
@@ -57,6 +58,7 @@ mod reminders;
 mod reports;
 mod room;
 mod saved_answers;
+mod saved_listing;
 mod search;
 mod seen;
 mod sightings;
@@ -75,6 +77,7 @@ mod voices;
 mod wide_search;
 mod words;
 
+pub use action_history::TakenAction;
 pub use actions::Reversible;
 pub use audit::{AuditRow, Order};
 pub use audit_index::AuditKey;

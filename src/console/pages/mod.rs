@@ -4,6 +4,8 @@ mod approvals;
 mod audit;
 mod health;
 mod jobs;
+mod knowledge;
+mod moderation;
 mod policy;
 mod sessions;
 mod spending;
@@ -32,4 +34,6 @@ pub(super) fn routes() -> Router<Arc<Console>> {
         .route("/policy", get(policy::show))
         .route("/jobs", get(jobs::list))
         .route("/jobs/{name}/{run}", get(jobs::report))
+        .route("/knowledge", get(knowledge::show))
+        .route("/moderation", get(moderation::show))
 }
