@@ -86,7 +86,7 @@ impl Invocation<'_> {
             Name::Saved => saved::show_or_delete(self),
             Name::Report => report::file(self).await,
             Name::Undo => undo::reverse_or_list(self),
-            Name::Why => why::explain(self),
+            Name::Why => why::explain(self).await,
             Name::Forget => forget::erase_caller(self).await,
             Name::Status => status::describe(self),
             Name::Grants => grants::list(self),

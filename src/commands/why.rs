@@ -7,7 +7,7 @@ use crate::store::{FateFilter, Result};
 
 /// Says what became of the message that the command replies to or links to, or else of the
 /// caller's last. Only staff learn of other people's, or read the error behind it.
-pub(super) fn explain(invocation: &Invocation<'_>) -> Result<Answer> {
+pub(super) async fn explain(invocation: &Invocation<'_>) -> Result<Answer> {
     let Invocation { commands, settings, caller, command, .. } = invocation;
     let answer = |phrase| Ok(Answer::Private(invocation.text(phrase)));
     let chat = Some(invocation.session());
@@ -20,7 +20,9 @@ pub(super) fn explain(invocation: &Invocation<'_>) -> Result<Answer> {
         },
     };
     commands.store.write_fates();
-    let Some(record) = commands.store.read(|db| db.fates().newest(&filter, 1))?.pop() else {
+    let Some(record) =
+        commands.store.read_apart(move |db| db.fates().newest(&filter, 1)).await?.pop()
+    else {
         return answer(Phrase::WhyUnknown);
     };
     let is_staff = settings.is_staff(caller);

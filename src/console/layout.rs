@@ -81,21 +81,3 @@ impl Console {
         document(section, &body)
     }
 }
-
-/// An HTML table. Each row is the cells within a `tr`.
-pub fn table<'a>(
-    headings: impl IntoIterator<Item = &'a str>,
-    rows: impl IntoIterator<Item = Markup>,
-) -> Markup {
-    let mut rows = rows.into_iter().peekable();
-    html! {
-        @if rows.peek().is_none() {
-            p.quiet { "None." }
-        } @else {
-            div.wide { table {
-                thead { tr { @for heading in headings { th { (heading) } } } }
-                tbody { @for row in rows { tr { (row) } } }
-            } }
-        }
-    }
-}

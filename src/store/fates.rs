@@ -145,10 +145,11 @@ impl Fates<'_> {
         self.db.all(sql, [since.as_millisecond()], |row| Ok((fate_in(row, 0)?, row.get(1)?)))
     }
 
-    /// Drops those that are no longer recent, or are from before `retained`.
+    /// Drops those from before `retained`, and those that are no longer recent. A refused reply
+    /// stays, since its transcript would otherwise show it as sent.
     pub fn expire(&self, retained: Timestamp) -> Result<()> {
-        let limit = retained.max(ago(KEPT)).as_millisecond();
-        self.db.run("DELETE FROM fates WHERE at < ?", [limit]).map(drop)
+        let sql = "DELETE FROM fates WHERE at < ? OR (at < ? AND fate != 'reply_refused')";
+        self.db.run(sql, [retained.as_millisecond(), ago(KEPT).as_millisecond()]).map(drop)
     }
 
     /// Drops those of `person`, also what this transaction has noted.

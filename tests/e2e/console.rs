@@ -1,7 +1,5 @@
 //! The console over HTTP: who gets in, and what every page has in common.
 
-use std::time::{Duration, Instant};
-
 use regex::Regex;
 
 use crate::support::*;
@@ -23,79 +21,6 @@ pub async fn logged(w: &World, pattern: &str) -> String {
         pattern.find(&w.install.log()).map(|it| it.as_str().to_owned())
     })
     .await
-}
-
-pub struct Visitor {
-    pub base: String,
-    pub token: String,
-}
-
-impl Visitor {
-    pub async fn of(w: &World) -> Self {
-        let base = logged(w, r"http://127\.0\.0\.1:[0-9]+").await;
-        Self {
-            base,
-            token: std::fs::read_to_string(w.install.path("config/data/console.token")).unwrap(),
-        }
-    }
-
-    pub async fn status(&self, path: &str, headers: &[(&str, &str)]) -> u16 {
-        let request =
-            headers.iter().fold(http().get(format!("{}{path}", self.base)), |it, (name, value)| {
-                it.header(*name, *value)
-            });
-        request.send().await.unwrap().status().as_u16()
-    }
-
-    pub async fn page(&self, path: &str) -> String {
-        let response = http()
-            .get(format!("{}{path}", self.base))
-            .bearer_auth(&self.token)
-            .send()
-            .await
-            .unwrap();
-        assert_eq!(response.status(), 200, "{path}");
-        response.text().await.unwrap()
-    }
-
-    /// The words of a page, without its tags.
-    pub async fn text(&self, path: &str) -> String {
-        let page = self.page(path).await;
-        let blocks = Regex::new("</(p|td|dt|dd|h1|h2|div)>").unwrap().replace_all(&page, " ");
-        let words = Regex::new("<[^>]*>").unwrap().replace_all(&blocks, "");
-        words.split_whitespace().collect::<Vec<_>>().join(" ").replace("&quot;", "\"")
-    }
-
-    /// Loads `path` until its words hold `part`, and returns them.
-    pub async fn text_with(&self, path: &str, part: &str) -> String {
-        let began = Instant::now();
-        loop {
-            let text = self.text(path).await;
-            if text.contains(part) {
-                return text;
-            }
-            assert!(began.elapsed() < Duration::from_secs(45), "expected {part:?} in:\n{text}");
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
-    }
-
-    /// Sends a form, with the headers given and no others.
-    pub async fn post(
-        &self,
-        path: &str,
-        fields: &[(&str, &str)],
-        headers: &[(&str, &str)],
-    ) -> reqwest::Response {
-        let body =
-            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-        let mut request = http().post(format!("{}{path}", self.base)).body(body);
-        for (name, value) in
-            [("content-type", "application/x-www-form-urlencoded")].iter().chain(headers)
-        {
-            request = request.header(*name, *value);
-        }
-        request.send().await.unwrap()
-    }
 }
 
 async fn only_its_own_site_with_the_token_gets_in(w: World) {

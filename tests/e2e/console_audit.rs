@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::console_sessions::{CONSOLE, Operator, all, crowded, neighbour};
+use crate::console::CONSOLE;
+use crate::console_sessions::{all, crowded, leaf_through, neighbour, visitor_with_a_dm};
 use crate::support::*;
 
 on_both!(a_call_has_a_page_with_its_whole_story);
@@ -27,7 +28,7 @@ fn deciders(page: &str) -> Vec<String> {
 
 async fn a_call_has_a_page_with_its_whole_story(w: World) {
     w.start(&format!("{CONSOLE}{ASK}quorum = 2")).await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     let text = format!("{}<the end>", "word ".repeat(100));
     let card = w.say(ANN).model([call(INTERCOM, json!({"text": text}))]).card().await;
     w.press(BOB, &card, "Approve").await;
@@ -63,7 +64,7 @@ async fn a_call_under_a_grant_leads_to_that_grant(w: World) {
     w.press(ADMIN, &card, "Allow for 1 hour").await;
     w.shown("Noted").await;
     w.say(ANN).model([unlock("front")]).answered().await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     let later = calls(&operator.page("/audit?outcome=allowed").await);
     let story = operator.page(&format!("/audit/{}", later[0])).await;
     assert_has(&story, "under a grant");
@@ -92,12 +93,12 @@ async fn filters_and_pages_reach_the_whole_log(w: World) {
         ("since=2025-01-01&until=2025-01-01T01:00", 120),
         ("since=2030-01-01", 0),
     ] {
-        let pages = operator.leaf_through(&format!("/audit?{query}"), "next").await;
+        let pages = leaf_through(&operator, &format!("/audit?{query}"), "next").await;
         assert_lacks(&pages[0], r#"role="alert""#);
         assert_eq!(calls(&pages.concat()).len(), rows, "{query}");
     }
-    let down = operator.leaf_through("/audit?until=2025-01-01T01:00", "next").await;
-    let up = operator.leaf_through(&neighbour(&down[2], "prev").unwrap(), "prev").await;
+    let down = leaf_through(&operator, "/audit?until=2025-01-01T01:00", "next").await;
+    let up = leaf_through(&operator, &neighbour(&down[2], "prev").unwrap(), "prev").await;
     assert_eq!(
         up.iter().map(|it| calls(it)).collect::<Vec<_>>(),
         [calls(&down[1]), calls(&down[0])]
@@ -106,7 +107,7 @@ async fn filters_and_pages_reach_the_whole_log(w: World) {
 
 async fn a_bad_filter_is_explained(w: World) {
     w.start(CONSOLE).await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     for (query, complaint) in [
         ("person=Zed", "Nobody is known as “Zed”"),
         ("session=Attic", "No chat is known as “Attic”"),
@@ -119,13 +120,13 @@ async fn a_bad_filter_is_explained(w: World) {
         assert_has(&operator.page(&format!("/audit?{query}")).await, complaint);
     }
     for path in ["/audit/nothing", "/audit/%22%20OR", "/audit/row/1", "/audit/row/x"] {
-        assert_eq!(operator.get(path).await.status(), 404, "{path}");
+        assert_eq!(operator.get(path).await.0, 404, "{path}");
     }
 }
 
 async fn a_row_without_a_call_or_a_damaged_one_can_be_opened(w: World) {
     w.start(CONSOLE).await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     let damage = "INSERT INTO audit (record, hash) VALUES ('<torn', ''), (CAST(x'ff' AS TEXT), '')";
     w.install.database().execute(damage, []).unwrap();
     w.command(ADMIN, HALL, "/pause").await;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::console::{CONSOLE, HOSTILE, Visitor};
+use crate::console::{CONSOLE, HOSTILE};
 use crate::console_pages::{DOORS, job, report_spam};
 use crate::console_room;
 use crate::moderation::{self, MODERATE};
@@ -99,11 +99,18 @@ async fn a_browser_signs_in_reads_each_page_and_signs_out(w: World) {
     browser.click("Sign in").await;
     browser.wait_for("//input[@name='q'][@value='bagpipes']").await;
 
+    w.notice(&w.say(ANN).model([Reply::Status(401)]).send()).await;
+    browser.open(&base).await;
+    browser.wait_for("//p[contains(@class, 'banner')][contains(., 'has been down')]").await;
+    browser.wait_for("//td[contains(., 'HTTP 401')][contains(., 'Remedy: check the key')]").await;
+
     let session = format!("sessions/telegram:{}", w.chat.chat_id(HALL));
     let explained = "policy?tool=home__unlock_door&arguments=back&roles=admin";
     let pages = [
         "",
+        "why",
         "sessions",
+        "transcripts/1",
         &session,
         "approvals",
         "audit",

@@ -4,7 +4,7 @@ use axum::Router;
 use serde_json::json;
 
 use crate::communities::communities;
-use crate::console::{CONSOLE, Visitor};
+use crate::console::CONSOLE;
 use crate::moderation::{self, MODERATE};
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! The trial room of `doorkeep try --web`, over HTTP.
 
-use crate::console::{Visitor, logged};
+use crate::console::logged;
 use crate::support::*;
 
 on!([telegram] it_takes_as_and_a_bare_approve_and_no_press_by_nobody);

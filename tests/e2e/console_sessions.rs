@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use crate::communities::communities;
+use crate::console::CONSOLE;
 use crate::support::*;
 
 on_both!(sessions_are_found_by_chat_person_and_text);
@@ -13,44 +14,19 @@ on!([telegram] every_one_of_many_sessions_can_be_reached);
 on!([telegram] a_long_transcript_is_read_a_page_at_a_time);
 on!([telegram] a_browser_finds_a_session_and_a_call #[ignore = "needs chromium and chromedriver"]);
 
-pub const CONSOLE: &str = "console.listen = '127.0.0.1:0'\n";
-
-/// Someone who reads the console with its token.
-pub struct Operator {
-    base: String,
-    token: String,
+/// A visitor to the console, once the admin has a DM with the bot.
+pub async fn visitor_with_a_dm(w: &World) -> Visitor {
+    w.say(ADMIN).at(ADMIN.dm()).answered().await;
+    Visitor::of(w).await
 }
 
-impl Operator {
-    /// Of the gateway that was started last.
-    pub async fn of(w: &World) -> Self {
-        w.say(ADMIN).at(ADMIN.dm()).answered().await;
-        let address = Regex::new(r"console.*(http://127\.0\.0\.1:[0-9]+)").unwrap();
-        let base = address.captures_iter(&w.install.log()).last().unwrap()[1].to_owned();
-        let token = std::fs::read_to_string(w.install.path("config/data/console.token")).unwrap();
-        Self { base, token }
+/// The page at `path`, and each that its links of the relation `rel` lead on to.
+pub async fn leaf_through(visitor: &Visitor, path: &str, rel: &str) -> Vec<String> {
+    let mut pages = vec![visitor.page(path).await];
+    while let Some(next) = neighbour(pages.last().unwrap(), rel) {
+        pages.push(visitor.page(&next).await);
     }
-
-    pub async fn get(&self, path: &str) -> reqwest::Response {
-        http().get(format!("{}{path}", self.base)).bearer_auth(&self.token).send().await.unwrap()
-    }
-
-    pub async fn page(&self, path: &str) -> String {
-        let response = self.get(path).await;
-        let status = response.status();
-        let page = response.text().await.unwrap();
-        assert_eq!(status, 200, "{path}: {page}");
-        page
-    }
-
-    /// The page at `path`, and each that its links of the relation `rel` lead on to.
-    pub async fn leaf_through(&self, path: &str, rel: &str) -> Vec<String> {
-        let mut pages = vec![self.page(path).await];
-        while let Some(next) = neighbour(pages.last().unwrap(), rel) {
-            pages.push(self.page(&next).await);
-        }
-        pages
-    }
+    pages
 }
 
 /// What the first group of `pattern` matches in `page`, each time.
@@ -71,7 +47,7 @@ fn transcripts(page: &str) -> Vec<String> {
 }
 
 /// Starts a gateway on the benchmark's store, at a smaller size.
-pub async fn crowded(w: &World, sessions: u32, rows: u32) -> Operator {
+pub async fn crowded(w: &World, sessions: u32, rows: u32) -> Visitor {
     w.start(CONSOLE).await;
     w.say(ANN).answered().await;
     w.install.kill();
@@ -79,7 +55,7 @@ pub async fn crowded(w: &World, sessions: u32, rows: u32) -> Operator {
     let fill = fill.replace("$SESSIONS", &sessions.to_string()).replace("$ROWS", &rows.to_string());
     w.install.database().execute_batch(&fill).unwrap();
     w.restart().await;
-    Operator::of(w).await
+    visitor_with_a_dm(w).await
 }
 
 async fn sessions_are_found_by_chat_person_and_text(w: World) {
@@ -95,7 +71,7 @@ async fn sessions_are_found_by_chat_person_and_text(w: World) {
         if restart {
             w.restart().await;
         }
-        let operator = Operator::of(&w).await;
+        let operator = visitor_with_a_dm(&w).await;
         for (query, expected) in [
             ("chat=great+HALL", vec![&*hall]),
             (&format!("chat={yard}"), vec![&yard]),
@@ -114,7 +90,7 @@ async fn sessions_are_found_by_chat_person_and_text(w: World) {
         assert_has(&operator.page("/sessions?text=%22*").await, "no word to search for");
         assert_has(&operator.page("/sessions?person=Zed").await, "Nobody is known as");
         for path in ["/sessions/nonsense", "/sessions/telegram:5", "/transcripts/999"] {
-            assert_eq!(operator.get(path).await.status(), 404, "{path}");
+            assert_eq!(operator.get(path).await.0, 404, "{path}");
         }
     }
 }
@@ -123,7 +99,7 @@ async fn a_thread_has_its_title_until_its_opener_is_forgotten(w: World) {
     w.start(&format!("{CONSOLE}discord.auto_thread = true")).await;
     w.say(ANN).at(FORUM).text("My kiln is cracked").answered().await;
     w.say(BOB).at(Room::Thread(1)).answered().await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     assert_has(&operator.page("/sessions?chat=any+member").await, &format!("› {THREAD_TITLE}"));
     let found = operator.page("/sessions?chat=kiln").await;
     assert_eq!(sessions(&found).len(), 1);
@@ -148,7 +124,7 @@ async fn closed_and_side_transcripts_can_be_read(w: World) {
     w.send_command(ADMIN, HALL, &format!("/solo a private lantern {tag}")).await;
     w.shown("Aside.").await;
     w.restart().await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     for (text, kind, said) in [
         ("riddle", "Closed transcript", "An old &lt;b&gt;riddle"),
         ("lantern", "Side transcript", "a private lantern"),
@@ -174,7 +150,7 @@ async fn the_prompt_is_that_of_the_next_turn(w: World) {
     w.start(&config("Inky")).await;
     w.say(ANN).text("An old riddle").answered().await;
     let path = format!("/sessions/telegram:{}", w.chat.chat_id(HALL));
-    let before = Operator::of(&w).await.page(&path).await;
+    let before = visitor_with_a_dm(&w).await.page(&path).await;
     for part in ["Your name is Inky", "<dd>small</dd>", "An old riddle"] {
         assert_has(&before, part);
     }
@@ -183,7 +159,7 @@ async fn the_prompt_is_that_of_the_next_turn(w: World) {
     let summary = "INSERT INTO summaries VALUES (1, 1, 1, 'They spoke of a riddle.')";
     w.install.database().execute(summary, []).unwrap();
     w.start(&config("Quill")).await;
-    let operator = Operator::of(&w).await;
+    let operator = visitor_with_a_dm(&w).await;
     let changed = operator.page(&path).await;
     assert_has(&changed, "The persona has changed");
     assert_has(&changed, "Your name is Quill");
@@ -195,7 +171,7 @@ async fn the_prompt_is_that_of_the_next_turn(w: World) {
 
 async fn every_one_of_many_sessions_can_be_reached(w: World) {
     let operator = crowded(&w, 700, 1).await;
-    let pages = operator.leaf_through("/sessions?chat=support", "next").await;
+    let pages = leaf_through(&operator, "/sessions?chat=support", "next").await;
     let mut listed = sessions(&pages.concat());
     listed.sort();
     listed.dedup();
@@ -224,15 +200,15 @@ async fn a_long_transcript_is_read_a_page_at_a_time(w: World) {
         let plots = all(&pages.concat(), "plot([0-9]+)a");
         plots.iter().map(|it| it.parse().unwrap()).collect::<std::collections::BTreeSet<u32>>()
     };
-    let end = operator.leaf_through("/transcripts/1001", "prev").await;
+    let end = leaf_through(&operator, "/transcripts/1001", "prev").await;
     assert_eq!(plots(&end), (150..250).collect());
     for (path, rel) in [("/transcripts/1001", "next"), ("/transcripts/1001?from=0", "prev")] {
-        assert_eq!(plots(&operator.leaf_through(path, rel).await), (0..250).collect());
+        assert_eq!(plots(&leaf_through(&operator, path, rel).await), (0..250).collect());
     }
 }
 
 async fn a_browser_finds_a_session_and_a_call(w: World) {
-    let Operator { base, token } = crowded(&w, 3000, 3000).await;
+    let Visitor { base, token } = crowded(&w, 3000, 3000).await;
     let browser = Browser::start().await;
     let follow = async |xpath: &str| {
         browser.wait_for(xpath).await;

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::console::CONSOLE;
 use crate::support::*;
 
 on_both!(each_reason_for_silence_is_on_record_without_the_text);
@@ -9,8 +10,6 @@ on_both!(a_reply_that_the_platform_refuses_is_not_shown_as_sent);
 on_both!(only_staff_ask_about_others_or_read_the_error);
 on!([telegram] a_spent_budget_a_card_and_a_turn_in_hand_are_told_apart);
 on!([telegram] forgetting_takes_the_record_along);
-
-const CONSOLE: &str = "console.listen = '127.0.0.1:0'\n";
 
 /// Waits until `doorkeep why` gives `expected` for the message.
 async fn assert_fate(w: &World, question: &Question, expected: &str) {
@@ -67,6 +66,7 @@ async fn a_reply_that_the_platform_refuses_is_not_shown_as_sent(w: World) {
     assert_fate(&w, &question, "reply_refused").await;
     assert_has(&ask(&w, ADMIN, &question.post).await, "403");
     assert_has(&visitor.page("/").await, "cannot post in");
+    assert_has(&visitor.page("/transcripts/1").await, "reply refused");
 }
 
 async fn only_staff_ask_about_others_or_read_the_error(w: World) {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::chat::clock;
-use crate::console::widgets::table;
+use crate::console::widgets::{moment, table};
 use crate::health::{Condition, State};
 use crate::policy::Masker;
 use crate::services::{Dependency, DependencyKind};
@@ -15,7 +15,7 @@ pub(super) fn section(dependencies: &[Dependency], masker: &Masker) -> Markup {
         [
             html! { (dependency.title()) },
             state(dependency, condition),
-            html! { (clock(condition.since)) },
+            moment(condition.since),
             last_error(condition, masker),
         ]
     });

@@ -8,11 +8,13 @@ use clap::ValueEnum;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use crate::chat::{MessageId, clock};
+use crate::chat::MessageId;
 use crate::console::layout::{Page, Problem};
+use crate::console::lookup::typed;
 use crate::console::names::{known_chat, known_person};
+use crate::console::paging::Pages;
 use crate::console::state::Shared;
-use crate::console::widgets::table;
+use crate::console::widgets::{moment, table};
 use crate::domain::Fate;
 use crate::i18n::Language;
 use crate::store::{Db, FateFilter, FateRecord, Result};
@@ -48,7 +50,7 @@ fn read<T, E: ToString>(
     text: &str,
     parse: impl Fn(&str) -> Result<T, E>,
 ) -> Result<Option<T>, Problem> {
-    let parsed = Some(text.trim()).filter(|it| !it.is_empty()).map(parse).transpose();
+    let parsed = typed(text).map(parse).transpose();
     parsed.map_err(|mistake| Problem(StatusCode::BAD_REQUEST, mistake.to_string()))
 }
 
@@ -70,13 +72,15 @@ pub async fn show(State(console): Shared, Query(asked): Query<Asked>) -> Page {
         ("person", "Person", &asked.person, "telegram:1001"),
         ("message", "Message", &asked.message, "an id or a link"),
     ];
+    let filters = fields.iter().map(|&(name, _, value, _)| (name, value.as_str()));
+    let pages = Pages::new("/why", filters.chain([("fate", asked.fate.as_str())]));
     let content = html! {
         h1 { "Why did it not answer?" }
         p.quiet {
             "What became of each message of the last three days. No text is kept for this. A message that is "
             "missing never reached the bot, and " code { "doorkeep doctor" } " may say why."
         }
-        form id="filter" {
+        form {
             @for (name, label, value, example) in fields {
                 label { (label) input name=(name) value=(value) placeholder=(example); }
             }
@@ -89,7 +93,7 @@ pub async fn show(State(console): Shared, Query(asked): Query<Asked>) -> Page {
             button { "Filter" }
         }
         (table(&["Time", "Chat", "Sender", "Fate", "Why"], rows))
-        @if let Some(id) = older { nav.paging { button form="filter" name="before" value=(id) { "Older" } } }
+        (pages.links(None, older.map(|id| ("before", id))))
     };
     Ok(console.page("Why", &content))
 }
@@ -118,7 +122,7 @@ fn cells(db: &Db<'_>, record: &FateRecord) -> Result<[Markup; 5]> {
         }
     };
     Ok([
-        html! { (clock(record.at)) div { small.quiet { "message " (record.message.0) } } },
+        html! { (moment(record.at)) div { small.quiet { "message " (record.message.0) } } },
         known_chat(db, record.session)?,
         known_person(db, record.sender)?,
         badge(record.fate),

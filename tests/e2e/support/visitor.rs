@@ -42,14 +42,52 @@ impl Visitor {
 
     /// Asks for `path` until it holds `text`, whatever its status.
     pub async fn until(&self, path: &str, text: &str) -> String {
+        self.poll(path, text, str::to_owned).await
+    }
+
+    async fn poll(&self, path: &str, text: &str, read: fn(&str) -> String) -> String {
         let mut body = String::new();
         for _ in 0..600 {
             (_, body) = self.get(path).await;
-            if body.contains(text) {
+            if read(&body).contains(text) {
                 return body;
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
         panic!("expected {text:?} at {path}, in:\n{body}");
     }
+
+    /// The words of a page, without its tags.
+    pub async fn text(&self, path: &str) -> String {
+        words(&self.page(path).await)
+    }
+
+    /// Loads `path` until its words hold `part`, and returns them.
+    pub async fn text_with(&self, path: &str, part: &str) -> String {
+        words(&self.poll(path, part, words).await)
+    }
+
+    /// Sends a form, with the headers given and no others.
+    pub async fn post(
+        &self,
+        path: &str,
+        fields: &[(&str, &str)],
+        headers: &[(&str, &str)],
+    ) -> reqwest::Response {
+        let body =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let mut request = http().post(format!("{}{path}", self.base)).body(body);
+        for (name, value) in
+            [("content-type", "application/x-www-form-urlencoded")].iter().chain(headers)
+        {
+            request = request.header(*name, *value);
+        }
+        request.send().await.unwrap()
+    }
+}
+
+fn words(page: &str) -> String {
+    let blocks = Regex::new("</(p|td|dt|dd|h1|h2|div)>").unwrap().replace_all(page, " ");
+    let words = Regex::new("<[^>]*>").unwrap().replace_all(&blocks, "");
+    words.split_whitespace().collect::<Vec<_>>().join(" ").replace("&quot;", "\"")
 }
