@@ -119,7 +119,7 @@ impl View<'_> {
             html! {
                 @match (&action.undone_by, &action.undo) {
                     (Some(id), _) => { span.allow { "Yes" } ", by " (call_link(id)) }
-                    (None, Some(_)) => { "No. " code { "/undo " (action.id) } }
+                    (None, Some(_)) => { p { "No. " code { "/undo " (action.id) } } }
                     (None, None) => { span.quiet { "It cannot be" } }
                 }
             },

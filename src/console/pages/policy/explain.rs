@@ -23,7 +23,7 @@ pub(super) fn form(
     html! {
         form action="/policy" {
             @if let Some(name) = community { input type="hidden" name="community" value=(name); }
-            label { "Tool" input name="tool" value=(question.tool) list="tools" required; }
+            label.grow { "Tool" input name="tool" value=(question.tool) list="tools" required; }
             label.grow { "Arguments" input name="arguments" value=(question.arguments) placeholder="key=value, or JSON"; }
             label { "Person" input name="person" value=(question.person) placeholder="telegram:1001"; }
             label { "Roles" input name="roles" value=(question.roles) placeholder="admin,helper"; }
