@@ -110,7 +110,7 @@ mod tests {
 
     fn signed_in(keys: &Keys, now: Timestamp) -> HeaderMap {
         let cookies = format!("other=é; {}", keys.sign_in(now));
-        HeaderMap::from_iter([(COOKIE, cookies.try_into().unwrap())])
+        HeaderMap::from_iter([(COOKIE, cookies.as_bytes().try_into().unwrap())])
     }
 
     #[test]
