@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::render_cache::{Basis, RenderCache, Rendered};
 use crate::chat::Address;
+use crate::config::Config;
 use crate::context::compaction::head;
 use crate::context::{
     EntryId, Layers, Line, Message, Summary, Transcribed, captions_note, memory_block,
@@ -13,7 +14,7 @@ use crate::context::{
 use crate::domain::{Capacity, TranscriptId};
 use crate::services::Services;
 use crate::skills::SKILL_VIEW;
-use crate::store::{Db, Result, Store, Transcript};
+use crate::store::{Db, Result, Standing, Store, Transcript};
 
 /// A first turn with more entries than this is not kept as the head.
 const HEAD_ENTRIES: u32 = 8;
@@ -71,6 +72,31 @@ impl Prompts {
         })
     }
 
+    /// What the next turn is sent in the session whose newest transcript is `latest`, and why that
+    /// turn starts a clean transcript, if it does.
+    pub async fn preview(
+        &self,
+        services: &Services,
+        latest: &Transcript,
+    ) -> Result<(Layers, Option<&'static str>)> {
+        let session = latest.place.address;
+        let fresh_start = if latest.standing != Standing::Current {
+            Some("no transcript is open")
+        } else if latest.persona != services.config.at(session).persona.fingerprint() {
+            Some("the persona has changed")
+        } else {
+            None
+        };
+        let mut layers = self.layers(services, latest.id, &Capacity::Chat).await?;
+        if fresh_start.is_some() {
+            // The summary and the notes in the session context belong to the old transcript too.
+            layers.session = bare_session_context(&services.config, latest);
+            layers.transcript.clear();
+        }
+        layers.fit(services.model_for(session).room(latest.id.into()).prompt);
+        Ok((layers, fresh_start))
+    }
+
     /// Lets go of the transcripts that have had no turn for `idle`.
     pub fn drop_unused_for(&self, idle: Duration) {
         self.cache.drop_unused_for(idle);
@@ -98,8 +124,7 @@ impl Prompts {
             let notes = held.iter().filter(|(before, _)| *before == entry).map(|(_, note)| note);
             memory_block(&notes.collect::<Vec<_>>(), &config.masker)
         };
-        let mut session = session_context(&about.place, about.title.as_ref(), &about.opener);
-        session.push_str(&config.masker.mask(&captions_note(&about.place.captions)));
+        let mut session = bare_session_context(config, about);
         let mut kept = Vec::new();
         if let Some(notes) = notes_before(None) {
             session.extend(["\n\n", &notes]);
@@ -153,6 +178,12 @@ impl Prompts {
         }
         Ok(History::read(db, services, about.id)?.lines.iter().map(render).collect())
     }
+}
+
+/// Where the conversation is, without its notes or its summary.
+fn bare_session_context(config: &Config, about: &Transcript) -> String {
+    session_context(&about.place, about.title.as_ref(), &about.opener)
+        + &config.masker.mask(&captions_note(&about.place.captions))
 }
 
 /// The entries whose pictures are still stored, or none for a model that takes no pictures.

@@ -9,7 +9,6 @@ use crate::agent::Prompts;
 use crate::app::assemble;
 use crate::chat::Address;
 use crate::context::Layers;
-use crate::domain::Capacity;
 
 /// The subcommands of `doorkeep context`.
 #[derive(Subcommand)]
@@ -40,17 +39,13 @@ pub async fn run(Action::Show(options): Action) -> Result<(), Failure> {
         )));
     };
     let services = assemble(None, config, &store).map_err(Failure::mistake)?;
-    let mut layers =
-        Prompts::new(store.clone()).layers(&services, found.transcript, &Capacity::Chat).await?;
-    layers.fit(services.model_for(found.session).room(found.transcript.into()).prompt);
+    let latest = store.read(|db| db.transcripts().get(found.transcript))?;
+    let (layers, fresh_start) = Prompts::new(store).preview(&services, &latest).await?;
     for fault in services.tools.faults() {
         eprintln!("warning: some tools are missing: {}", services.config.masker.mask(&fault));
     }
-    if store.read(|db| db.transcripts().get(found.transcript))?.persona
-        != services.config.at(found.session).persona.fingerprint()
-    {
-        eprintln!("note: the persona has changed, so the next turn starts without the transcript");
-        layers.transcript.clear();
+    if let Some(cause) = fresh_start {
+        eprintln!("note: {cause}, so the next turn starts without the transcript");
     }
     print(if options.format.json { as_json(&layers) } else { harmless(&as_text(&layers)) });
     Ok(())

@@ -88,16 +88,15 @@ impl AuditIndex<'_> {
         let second = |at: Timestamp| at.strftime("%Y-%m-%dT%H:%M:%S").to_string();
         let just_before = |at: Timestamp| at.checked_sub(jiff::SignedDuration::from_nanos(1));
         let until = until.and_then(|at| just_before(at).ok());
-        let bound = |aggregate: &str| {
-            let sql = format!(
-                "SELECT {aggregate}(+id) FROM audit INDEXED BY audit_at WHERE {SECOND} BETWEEN ? AND ?"
-            );
-            let times = [since.map_or("0".into(), second), until.map_or(":".into(), second)];
-            self.db.one(&sql, times, |row| row.get::<_, Option<i64>>(0)).map(Option::flatten)
-        };
-        let first = if since.is_some() { bound("min")? } else { Some(i64::MIN) };
-        let last = if until.is_some() { bound("max")? } else { Some(i64::MAX) };
-        Ok(first.zip(last).map(|(first, last)| first..=last))
+        if since.is_none() && until.is_none() {
+            return Ok(Some(i64::MIN..=i64::MAX));
+        }
+        let sql = format!(
+            "SELECT min(+id), max(+id) FROM audit INDEXED BY audit_at WHERE {SECOND} BETWEEN ? AND ?"
+        );
+        let times = [since.map_or("0".into(), second), until.map_or(":".into(), second)];
+        let ends = self.db.one(&sql, times, |row| Ok(Option::zip(row.get(0)?, row.get(1)?)))?;
+        Ok(ends.flatten().map(|(first, last)| first..=last))
     }
 
     /// Each tool that a row names.

@@ -161,7 +161,7 @@ async fn the_prompt_is_that_of_the_next_turn(w: World) {
     w.start(&config("Quill")).await;
     let operator = visitor_with_a_dm(&w).await;
     let changed = operator.page(&path).await;
-    assert_has(&changed, "The persona has changed");
+    assert_has(&changed, "the persona has changed");
     assert_has(&changed, "Your name is Quill");
     assert_lacks(&changed, "riddle");
     w.say(ANN).answered().await;

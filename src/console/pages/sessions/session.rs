@@ -10,8 +10,6 @@ use crate::console::layout::{Page, Problem};
 use crate::console::paging::Pages;
 use crate::console::widgets::{facts, table};
 use crate::console::{Core, Shared};
-use crate::context::{captions_note, session_context};
-use crate::domain::Capacity;
 use crate::store::{Db, Listed, Result, Standing, Transcript};
 
 const SHOWN: usize = 10;
@@ -77,26 +75,11 @@ async fn next_prompt(core: &Core, latest: &Transcript) -> Result<Markup> {
     let session = latest.place.address;
     let settings = services.config.at(session);
     let model = services.model_for(session);
-    let fresh_start = if latest.standing != Standing::Current {
-        Some("No transcript is open")
-    } else if latest.persona != settings.persona.fingerprint() {
-        Some("The persona has changed")
-    } else {
-        None
-    };
-    let mut layers = core.prompts.layers(&services, latest.id, &Capacity::Chat).await?;
-    if fresh_start.is_some() {
-        // The summary and the notes in the session context belong to the old transcript too.
-        let place = &latest.place;
-        layers.session = session_context(place, latest.title.as_ref(), &latest.opener)
-            + &services.config.masker.mask(&captions_note(&place.captions));
-        layers.transcript.clear();
-    }
-    layers.fit(model.room(latest.id.into()).prompt);
+    let (layers, fresh_start) = core.prompts.preview(&services, latest).await?;
     Ok(html! {
         h2 { "The next turn's prompt" }
         @if let Some(cause) = fresh_start {
-            p.ask { (cause) ", so the next turn starts a clean transcript. It adds its own message, and the notes from memory that bear on it." }
+            p.ask { "The next turn starts a clean transcript, since " (cause) ". It adds its own message, and the notes from memory that bear on it." }
         }
         (facts([
             ("Community", html! { (settings.community().unwrap_or_default()) }),
