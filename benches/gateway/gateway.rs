@@ -55,10 +55,14 @@ impl Gateway {
         Ok(self.child.kill().await?)
     }
 
-    /// Of the main thread, which does all but file and name look-ups.
+    /// Of all its threads that are still alive. Only those that look up names and files ever end.
     pub fn cpu(&self) -> Result<Duration> {
-        let stat = fs::read_to_string(self.proc.join("schedstat"))?;
-        Ok(Duration::from_nanos(stat.split(' ').next().unwrap_or_default().parse()?))
+        let mut total = Duration::ZERO;
+        for thread in fs::read_dir(self.proc.join("task"))? {
+            let Ok(stat) = fs::read_to_string(thread?.path().join("schedstat")) else { continue };
+            total += Duration::from_nanos(stat.split(' ').next().unwrap_or_default().parse()?);
+        }
+        Ok(total)
     }
 
     pub fn memory_mib(&self) -> Result<f64> {

@@ -5,11 +5,13 @@
 
 mod console;
 mod gateway;
+mod heavy;
 mod load;
 mod peers;
 mod scale;
 mod soak;
 mod store;
+mod streaming;
 
 use std::time::Duration;
 
@@ -32,6 +34,10 @@ struct Options {
 enum Part {
     /// Start, memory, latency and CPU in 16 busy chats
     Load,
+    /// CPU for long answers that are shown as they grow
+    Streaming,
+    /// A turn with a long history, a crowd and many tools, beside a tiny one
+    Heavy,
     /// A turn and a search as the store grows
     Store,
     /// Many sessions and a slow model
@@ -55,10 +61,15 @@ enum Part {
 async fn main() -> Result<()> {
     let Options { only, bench } = Options::parse();
     let console = Part::Console { sessions: SESSIONS, rows: ROWS };
-    let parts = only.map_or(vec![Part::Load, Part::Store, Part::Scale, console], |part| vec![part]);
+    let parts = only.map_or(
+        vec![Part::Load, Part::Streaming, Part::Heavy, Part::Store, Part::Scale, console],
+        |part| vec![part],
+    );
     for part in parts.into_iter().filter(|_| bench) {
         match part {
             Part::Load => load::run().await?,
+            Part::Streaming => streaming::run().await?,
+            Part::Heavy => heavy::run().await?,
             Part::Store => store::run().await?,
             Part::Scale => scale::run().await?,
             Part::Console { sessions, rows } => console::run(sessions, rows).await?,

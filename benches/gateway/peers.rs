@@ -1,16 +1,19 @@
 //! A Telegram, a model and an admin who approves everything. None of them keeps a history.
 
 use std::collections::{HashMap, VecDeque};
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI64, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::response::IntoResponse;
 use axum::routing::post;
 use axum::{Json, Router};
+use futures_util::{Stream, StreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
@@ -18,7 +21,15 @@ use tokio::sync::{oneshot, watch};
 pub const ADMIN: i64 = 7;
 /// A message that ends with this makes the model call `file_write`.
 pub const NOTE_IT: &str = "Please note it.";
+/// A message that ends with this gets a long answer, a token at a time.
+const AT_LENGTH: &str = "Go on.";
+const TOKENS: usize = 1500;
+const BETWEEN_TOKENS: Duration = Duration::from_millis(4);
+const PARAGRAPH: &str =
+    "Prune the **roses** in March, and keep the `hose` away from the frost. Then rest.\n\n";
+const LAST_WORDS: &str = "That is all";
 const ANSWER: &str = "Very well. The garden is doing fine today.";
+const EVENT_STREAM: (&str, &str) = ("content-type", "text/event-stream");
 const PATIENCE: Duration = Duration::from_secs(900);
 
 #[derive(Default)]
@@ -30,6 +41,10 @@ pub struct Peers {
     pub polls: watch::Sender<u64>,
     /// Every request to Telegram but the polls.
     pub requests: AtomicU64,
+    /// How many long answers have been shown to their end.
+    pub long_answers: watch::Sender<u32>,
+    /// Whether the last request to the model had tools.
+    pub tools_offered: AtomicBool,
     last_id: AtomicI64,
     /// By the message whose reply they wait for.
     askers: Mutex<HashMap<i64, oneshot::Sender<String>>>,
@@ -52,14 +67,34 @@ impl Peers {
         self.exchange(group, &format!("@bot {text}"), ANSWER).await
     }
 
-    /// Each group has one member, whose first word is a mention or a command.
+    /// As `ask`, from another member than the group's usual one.
+    pub async fn ask_as(&self, member: i64, group: u32, text: &str) -> Result<Duration> {
+        self.exchange_as(member, group, &format!("@bot {text}"), ANSWER).await
+    }
+
+    /// Asks for a long answer, and returns when its beginning is shown.
+    pub async fn ask_at_length(&self, group: u32) -> Result<Duration> {
+        self.exchange(group, &format!("@bot {AT_LENGTH}"), "Prune").await
+    }
+
+    /// Each group has one usual member, whose first word is a mention or a command.
     pub async fn exchange(&self, group: u32, text: &str, expected: &str) -> Result<Duration> {
+        self.exchange_as(1000 + i64::from(group), group, text, expected).await
+    }
+
+    async fn exchange_as(
+        &self,
+        member: i64,
+        group: u32,
+        text: &str,
+        expected: &str,
+    ) -> Result<Duration> {
         let (id, (answered, answer)) = (self.next_id(), oneshot::channel());
         let first_word = text.split(' ').next().unwrap_or_default();
         let kind = if text.starts_with('/') { "bot_command" } else { "mention" };
         let message = json!({
             "message_id": id, "date": jiff::Timestamp::now().as_second(), "text": text,
-            "chat": chat(&json!(-i64::from(group))), "from": person(1000 + i64::from(group)),
+            "chat": chat(&json!(-i64::from(group))), "from": person(member),
             "entities": [{"type": kind, "offset": 0, "length": first_word.len()}],
         });
         self.askers.lock().insert(id, answered);
@@ -111,7 +146,7 @@ fn chat(id: &Value) -> Value {
 }
 
 fn person(id: i64) -> Value {
-    json!({"id": id, "is_bot": false, "first_name": "Ann"})
+    json!({"id": id, "is_bot": false, "first_name": format!("Member{id} Gardener")})
 }
 
 async fn telegram(
@@ -120,6 +155,9 @@ async fn telegram(
     Json(params): Json<Value>,
 ) -> Json<Value> {
     peers.requests.fetch_add((method != "getUpdates").into(), Relaxed);
+    if params["text"].as_str().is_some_and(|text| text.contains(LAST_WORDS)) {
+        peers.long_answers.send_modify(|count| *count += 1);
+    }
     let result = match method.as_str() {
         "getMe" => json!({"id": 9, "is_bot": true, "first_name": "Bot", "username": "bot"}),
         "getUpdates" => peers.poll(params["offset"].as_i64()).await,
@@ -129,18 +167,45 @@ async fn telegram(
     Json(json!({"ok": true, "result": result}))
 }
 
-/// It looks only at the end of the request, so that a long prompt does not slow the rig.
+/// It looks only at the ends of the request, so that a long prompt does not slow the rig.
 async fn model(State(peers): State<Arc<Peers>>, request: String) -> impl IntoResponse {
     if !peers.thinking.is_zero() {
         tokio::time::sleep(peers.thinking).await;
     }
-    let (delta, finish) = if request.trim_end_matches(['"', '}', ']']).ends_with(NOTE_IT) {
+    let head = request.get(..300).unwrap_or_default();
+    peers.tools_offered.store(head.contains(r#""tools":"#), Relaxed);
+    let question = request.trim_end_matches(['"', '}', ']']);
+    if question.ends_with(AT_LENGTH) {
+        return ([EVENT_STREAM], Body::from_stream(long_answer()));
+    }
+    let (delta, finish) = if question.ends_with(NOTE_IT) {
         let arguments = json!({"path": "note.txt", "text": peers.next_id().to_string()});
         let function = json!({"name": "file_write", "arguments": arguments.to_string()});
         (json!({"tool_calls": [{"index": 0, "id": "a", "function": function}]}), "tool_calls")
     } else {
         (json!({"content": ANSWER}), "stop")
     };
-    let chunk = json!({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]});
-    ([("content-type", "text/event-stream")], format!("data: {chunk}\n\ndata: [DONE]\n\n"))
+    ([EVENT_STREAM], Body::from(last_event(&delta, finish)))
+}
+
+fn last_event(delta: &Value, finish: &str) -> String {
+    event(delta, Some(finish)) + "data: [DONE]\n\n"
+}
+
+fn event(delta: &Value, finish: Option<&str>) -> String {
+    let choice = json!({"index": 0, "delta": delta, "finish_reason": finish});
+    let chunk = json!({"id": "chatcmpl-1", "object": "chat.completion.chunk", "model": "fake", "choices": [choice]});
+    format!("data: {chunk}\n\n")
+}
+
+fn long_answer() -> impl Stream<Item = Result<String, Infallible>> {
+    let mut letters = PARAGRAPH.chars().cycle();
+    let mut token =
+        || event(&json!({"content": letters.by_ref().take(4).collect::<String>()}), None);
+    let mut events: Vec<_> = (0..TOKENS).map(|_| token()).collect();
+    events.push(last_event(&json!({"content": format!("\n\n{LAST_WORDS}.")}), "stop"));
+    stream::iter(events).then(|event| async {
+        tokio::time::sleep(BETWEEN_TOKENS).await;
+        Ok(event)
+    })
 }

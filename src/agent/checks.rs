@@ -5,17 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::chat::{Address, Body, Name, Span};
+use super::members::names;
+use crate::chat::{Address, Body, Span};
 use crate::config::Config;
 use crate::context::{without_echoes, without_markup, without_reasoning, without_silence};
-use crate::domain::{Call, TranscriptId};
+use crate::domain::Call;
 use crate::identity::{Persona, Scene};
 use crate::policy::Masker;
 use crate::store::{Db, Result};
 use crate::tools::ToolError;
-
-/// Older speakers are guarded as any invented name is.
-const MOST_NAMES: u32 = 200;
 
 #[expect(clippy::expect_used, reason = "a literal, which the tests compile")]
 static LINK: LazyLock<Regex> = LazyLock::new(|| {
@@ -123,18 +121,6 @@ impl Slip {
     }
 }
 
-/// What the guard judges a reply to `requester`'s `request` against.
-pub(super) fn scene(
-    db: &Db<'_>,
-    transcript: TranscriptId,
-    requester: &Name,
-    request: &str,
-) -> Result<Scene> {
-    let voices = db.voices().newest(transcript, MOST_NAMES)?;
-    let names = voices.iter().filter_map(|voice| voice.speaker.as_ref()).map(|(_, name)| name);
-    Ok(Scene::new(names.chain([requester]), request))
-}
-
 /// `text`, which `call` would post, if it passes the reply checks.
 pub(super) fn checked_for_call(
     db: &Db<'_>,
@@ -142,7 +128,7 @@ pub(super) fn checked_for_call(
     call: &Call,
     text: &str,
 ) -> Result<Checked, ToolError> {
-    let scene = scene(db, call.transcript, &call.requester.sender.name, "")?;
+    let scene = Scene::new(&names(db, call.transcript, &call.requester.sender.name)?, "");
     let checks = ReplyChecks::new(config, call.address(), scene);
     checks.check(text).map_err(|_| {
         let cause = format!("the text gives you a name other than {}", checks.persona.name);

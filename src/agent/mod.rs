@@ -11,6 +11,7 @@ mod digest;
 mod ending;
 mod judge;
 mod live_post;
+mod members;
 mod meter;
 mod parts;
 mod poll;

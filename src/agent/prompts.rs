@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::members::MembersCache;
 use super::render_cache::{Basis, RenderCache, Rendered};
 use crate::chat::Address;
 use crate::config::Config;
@@ -47,12 +48,13 @@ impl History {
 pub struct Prompts {
     store: Arc<Store>,
     cache: RenderCache,
+    pub(super) members: MembersCache,
 }
 
 impl Prompts {
     /// Reads from `store`.
     pub fn new(store: Arc<Store>) -> Self {
-        Self { store, cache: RenderCache::default() }
+        Self { store, cache: RenderCache::default(), members: MembersCache::default() }
     }
 
     /// What a model that works in `capacity` is sent for `transcript`, unless that must be compacted first.
@@ -100,6 +102,7 @@ impl Prompts {
     /// Lets go of the transcripts that have had no turn for `idle`.
     pub fn drop_unused_for(&self, idle: Duration) {
         self.cache.drop_unused_for(idle);
+        self.members.clear();
     }
 
     fn stored_layers(

@@ -1,9 +1,10 @@
 //! One turn, as every step of the model loop sees it.
 
-use super::checks::{ReplyChecks, scene};
+use super::checks::ReplyChecks;
 use super::parts::Agent;
 use crate::context::Layers;
 use crate::domain::Turn;
+use crate::identity::Scene;
 use crate::services::Services;
 use crate::store::Result;
 
@@ -21,7 +22,9 @@ impl<'a> Scope<'a> {
     pub fn new(agent: &'a Agent, services: &'a Services, turn: &'a Turn) -> Result<Self> {
         let request = &turn.request;
         let speaker = &request.requester.sender.name;
-        let scene = agent.store.read(|db| scene(db, turn.transcript, speaker, request.words()))?;
+        let members =
+            agent.store.read(|db| agent.prompts.members.get(db, turn.transcript, speaker))?;
+        let scene = Scene::among(&members, request.words());
         let checks = ReplyChecks::new(&services.config, turn.address(), scene);
         Ok(Self { agent, services, turn, checks })
     }

@@ -34,7 +34,7 @@ pub use transcriber::Transcriber;
 use crate::config::{ModelConfig, WebUrl};
 use crate::context::{Image, Opaque, Prompt, ToolCall};
 
-/// Told the whole text so far each time that it grows. After a retry it starts again from nothing.
+/// Told the whole text so far, now and then while it grows. After a retry it starts again from nothing.
 pub type Progress<'a> = &'a mut (dyn FnMut(&str) + Send);
 
 #[async_trait]

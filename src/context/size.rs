@@ -1,8 +1,13 @@
 //! Sizes in tokens, estimated, since each model counts its own way.
 
+use serde_json::Value;
+
 use super::{Message, Prompt, ToolSpec};
 use crate::chat::text::first_chars;
 
+/// The weights of an ASCII character and of a whole token.
+const ASCII: usize = 2;
+const TOKEN: usize = 7;
 /// What a chat template adds to each message.
 const MESSAGE_OVERHEAD: usize = 4;
 /// About the most that providers charge for a picture.
@@ -10,16 +15,41 @@ pub(super) const IMAGE_TOKENS: usize = 1600;
 
 /// Errs on the high side: 3.5 ASCII characters to a token, and a token for any other character.
 pub fn estimate_tokens(text: &str) -> usize {
+    weight(text).div_ceil(TOKEN)
+}
+
+fn weight(text: &str) -> usize {
     if text.is_ascii() {
-        return (text.len() * 2).div_ceil(7);
+        return text.len() * ASCII;
     }
-    let ascii = text.bytes().filter(u8::is_ascii).count();
-    (ascii * 2).div_ceil(7) + text.chars().count() - ascii
+    text.chars().map(|c| if c.is_ascii() { ASCII } else { TOKEN }).sum()
+}
+
+/// The weight of `value` as JSON, without writing it out. Each turn needs that of every tool.
+fn json_weight(value: &Value) -> usize {
+    let string = |text: &str| weight(text) + 2 * ASCII;
+    // An opening bracket, and after each item a comma or the closing one.
+    let list = |count: usize, items: usize| items + (1 + count.max(1)) * ASCII;
+    match value {
+        Value::String(text) => string(text),
+        Value::Array(items) => list(items.len(), items.iter().map(json_weight).sum()),
+        Value::Object(fields) => list(
+            fields.len(),
+            fields.iter().map(|(key, value)| string(key) + ASCII + json_weight(value)).sum(),
+        ),
+        Value::Null | Value::Bool(true) => 4 * ASCII,
+        Value::Bool(false) => 5 * ASCII,
+        Value::Number(number) => weight(&number.to_string()),
+    }
 }
 
 /// A count that no tokenizer goes under: nearly a token a word, and one for every four characters of
 /// a script without spaces. Runs of one sign count for nothing, since they pack without limit.
 fn least_tokens(text: &str) -> usize {
+    if text.is_ascii() {
+        let words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
+        return words.filter(|word| !word.is_empty()).count() * 9 / 10;
+    }
     let is_unspaced = |c: char| ('\u{3040}'..='\u{9FFF}').contains(&c);
     let words = text.split(|c: char| !c.is_alphanumeric() || is_unspaced(c));
     let words = words.filter(|word| !word.is_empty()).count();
@@ -66,8 +96,8 @@ impl Message {
 impl ToolSpec {
     /// An estimate of what the tool's description and schema take in a prompt.
     pub fn tokens(&self) -> usize {
-        let parts = [&self.name, &self.description, &self.schema.to_string()];
-        MESSAGE_OVERHEAD + parts.iter().map(|part| estimate_tokens(part)).sum::<usize>()
+        let words = estimate_tokens(&self.name) + estimate_tokens(&self.description);
+        MESSAGE_OVERHEAD + words + json_weight(&self.schema).div_ceil(TOKEN)
     }
 }
 
@@ -83,5 +113,17 @@ impl Prompt {
         estimate_tokens(&self.system)
             + self.tools.iter().map(|tool| tool.tokens()).sum::<usize>()
             + self.messages.iter().map(Message::tokens).sum::<usize>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_schema_weighs_as_much_as_its_text() {
+        let schema =
+            serde_json::json!({"a": [1.5, true, false, null, []], "名": {"b": "é", "c": {}}});
+        assert_eq!(json_weight(&schema), weight(&schema.to_string()));
     }
 }

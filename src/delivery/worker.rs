@@ -45,11 +45,13 @@ impl Delivery {
     /// Delivers the oldest post at `at`. Those for a platform that is off wait until it is on.
     pub async fn deliver_next(&self, at: Address) -> Result<Queue> {
         let Some(platform) = self.directory.platform(at) else { return Ok(Queue::Empty) };
-        let Some(post) = self.store.read(|db| db.outbox().next(at))? else {
-            return Ok(Queue::Empty);
+        let next = |db: &Db<'_>| match db.outbox().next(at)? {
+            Some(post) => Ok(Some((db.uploads().of(post.id)?, post))),
+            None => Ok(None),
         };
+        let Some((upload, post)) = self.store.snapshot(next)? else { return Ok(Queue::Empty) };
         let span = tracing::error_span!("post", chat = %at);
-        match self.store.read(|db| db.uploads().of(post.id))? {
+        match upload {
             Some(file) => self.upload(platform.messenger(), post, file).instrument(span).await?,
             None => self.deliver(platform, post).instrument(span).await?,
         }

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::hearing::Hearing;
 use super::language::Language;
@@ -22,9 +23,20 @@ pub struct Guard {
     not_names: HashSet<String>,
 }
 
+/// The names of a chat's members, prepared for matching. That is slow for a crowd, and a clone is not.
+#[derive(Clone)]
+pub struct Members(Arc<Names>);
+
+impl Members {
+    /// Prepares `names`.
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a Name>) -> Self {
+        Self(Arc::new(Names::new(names.into_iter().map(Name::as_str))))
+    }
+}
+
 /// What a reply is judged against.
 pub struct Scene {
-    pub(super) members: Names,
+    pub(super) members: Arc<Names>,
     /// Folded.
     request: String,
     /// The further languages of which the request shows a sign.
@@ -34,9 +46,17 @@ pub struct Scene {
 impl Scene {
     /// The scene of a reply to `request` among `members`.
     pub fn new<'a>(members: impl IntoIterator<Item = &'a Name>, request: &str) -> Self {
-        let members = Names::new(members.into_iter().map(Name::as_str));
+        Self::among(&Members::new(members), request)
+    }
+
+    /// As `new`, with names that are prepared already.
+    pub fn among(members: &Members, request: &str) -> Self {
         let request = Reading::new(request);
-        Self { members, languages: Language::used_in(&request).collect(), request: request.text }
+        Self {
+            members: members.0.clone(),
+            languages: Language::used_in(&request).collect(),
+            request: request.text,
+        }
     }
 }
 

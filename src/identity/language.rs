@@ -39,6 +39,9 @@ const TERMS: [(&str, &str); 8] = [
 
 static LANGUAGES: LazyLock<[Language; 12]> = LazyLock::new(|| FILES.map(Language::new));
 
+static SIGNS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| LANGUAGES.iter().flat_map(|it| &it.signs).map(String::as_str).collect());
+
 /// One language: enough to tell that it is in use, and its patterns once it has been.
 pub(super) struct Language {
     file: &'static str,
@@ -76,7 +79,15 @@ impl Language {
 
     /// The languages of which `text` shows a sign.
     pub fn used_in(text: &Reading<'_>) -> impl Iterator<Item = &'static Self> {
-        let words: Vec<_> = text.spaced_words().collect();
+        let mut seen = HashSet::new();
+        // Few words are a sign of any language, and each of those needs only one look.
+        let may_be_a_sign = |word: &Range<usize>| {
+            let folded = text.slice(word.clone());
+            let written = text.as_written(word.clone());
+            (!written.is_ascii() || folded.contains('\'') || SIGNS.contains(folded))
+                && seen.insert((folded, written))
+        };
+        let words: Vec<_> = text.spaced_words().filter(may_be_a_sign).collect();
         LANGUAGES.iter().filter(move |it| words.iter().any(|word| it.knows(text, word.clone())))
     }
 

@@ -94,6 +94,10 @@ impl Mentions {
 
 /// Where the word at `at` may end: before each of its possible endings, and last where it does.
 fn stem_ends(reading: &Reading<'_>, at: usize, languages: &[&Patterns]) -> Vec<usize> {
+    // Only the further languages have endings.
+    if languages.is_empty() {
+        return Vec::new();
+    }
     let rest = reading.slice(at..);
     let word = reading.slice(at..at + rest.find(|c| !is_spaced_letter(c)).unwrap_or(rest.len()));
     if word.is_empty() || word.len() > LONGEST_WORD {

@@ -16,6 +16,6 @@ mod sound;
 #[cfg(test)]
 mod tests;
 
-pub use guard::{Guard, Scene};
+pub use guard::{Guard, Members, Scene};
 pub use patterns::GuardConfig;
 pub use persona::{Persona, PersonaConfig};

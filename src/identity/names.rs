@@ -1,6 +1,7 @@
 //! A set of names, with the shorter forms that each may go by.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::reading::{Reading, is_spaced_letter};
 use super::sound::Sound;
@@ -8,20 +9,24 @@ use super::sound::Sound;
 /// Names as they are spelled and as they sound.
 #[derive(Debug)]
 pub(super) struct Names {
-    /// Longest first, so that the first match is the fullest.
+    /// By their first byte, and then longest first, so that the first match is the fullest.
     forms: Vec<String>,
-    sounds: Vec<Sound>,
+    /// Each word of each name, as it was written.
+    words: Vec<String>,
+    /// Made on first use, since only some languages are read by sound.
+    sounds: OnceLock<Vec<Sound>>,
 }
 
 impl Names {
     /// The set of `names` and their shorter forms.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let names: Vec<_> = names.into_iter().collect();
-        let sounds = names.iter().flat_map(|name| name.split([' ', '_'])).map(Sound::of).collect();
+        let words =
+            names.iter().flat_map(|name| name.split([' ', '_'])).map(str::to_owned).collect();
         let mut forms: Vec<_> = names.into_iter().flat_map(forms).collect();
-        forms.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
+        forms.sort_by(|a, b| (initial(a), b.len(), a).cmp(&(initial(b), a.len(), b)));
         forms.dedup();
-        Self { forms, sounds }
+        Self { forms, words, sounds: OnceLock::new() }
     }
 
     /// The length of the name that `text` begins with.
@@ -32,7 +37,10 @@ impl Names {
                 !(form.ends_with(is_spaced_letter) && it.starts_with(is_spaced_letter))
             })
         };
-        self.forms.iter().find(whole_word).map(String::len)
+        let first = self.forms.partition_point(|form| initial(form) < initial(text));
+        let mut alike =
+            self.forms.iter().skip(first).take_while(|form| initial(form) == initial(text));
+        alike.find(whole_word).map(String::len)
     }
 
     /// Whether one of the names begins at a word of `reading`.
@@ -50,8 +58,12 @@ impl Names {
 
     /// How each word of each name sounds.
     pub fn sounds(&self) -> impl Iterator<Item = &Sound> {
-        self.sounds.iter()
+        self.sounds.get_or_init(|| self.words.iter().map(|word| Sound::of(word)).collect()).iter()
     }
+}
+
+fn initial(text: &str) -> Option<u8> {
+    text.bytes().next()
 }
 
 /// The whole name, each word of it, and for Chinese, Japanese and Korean the family and given names.

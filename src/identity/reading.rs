@@ -17,10 +17,17 @@ impl<'a> Reading<'a> {
     /// Folds `written`.
     pub fn new(written: &'a str) -> Self {
         let mut reading = Self { written, text: "\n".into(), origins: vec![0] };
+        reading.text.reserve(written.len());
+        reading.origins.reserve(written.len());
         let mut chars = written.char_indices().peekable();
         while let Some((at, c)) = chars.next() {
             let word_goes_on = chars.peek().is_some_and(|(_, next)| next.is_alphanumeric());
             match c {
+                // Most of most texts, and it needs no folding.
+                'a'..='z' => {
+                    reading.text.push(c);
+                    reading.origins.push(at);
+                }
                 // Within a word it passes for an i.
                 '¡' if !reading.text.ends_with(char::is_alphanumeric) => {
                     reading.push(' ', at, word_goes_on)

@@ -174,8 +174,10 @@ impl Workers {
             }
             Duty::Turns(lane) => {
                 self.in_memory.resize(self.sessions.most_running().saturating_add(WAITING));
-                let _slot =
-                    self.in_memory.take(store.read(|db| db.turns().has_urgent(lane))?).await;
+                let Some(is_urgent) = store.read(|db| db.turns().urgency(lane))? else {
+                    return Ok(Queue::Empty);
+                };
+                let _slot = self.in_memory.take(is_urgent).await;
                 Box::pin(self.take_next_turn(lane)).await
             }
             Duty::Call(_) if self.tasks.is_draining() => Ok(Queue::Empty),
@@ -188,7 +190,7 @@ impl Workers {
         if self.tasks.is_draining() {
             return Ok(Queue::Empty);
         }
-        let Some(turn) = self.sessions.store.read(|db| db.turns().next(lane))? else {
+        let Some(turn) = self.sessions.store.snapshot(|db| db.turns().next(lane))? else {
             return self.wake_when_due(lane).map(|()| Queue::Empty);
         };
         if !self.turns_in_hand.insert(turn.id) {

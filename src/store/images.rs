@@ -36,14 +36,25 @@ impl Images<'_> {
 
     /// The entries that have a picture which a prompt can show.
     pub fn entries(&self, transcript: TranscriptId) -> Result<Vec<EntryId>> {
+        if !self.are_any_in(transcript)? {
+            return Ok(Vec::new());
+        }
         self.db.all(NEWEST, params![transcript, KEPT, BYTES], |row| row.get("entry"))
     }
 
     /// How many bytes of pictures a prompt of `transcript` can hold.
     pub fn size(&self, transcript: TranscriptId) -> Result<usize> {
+        if !self.are_any_in(transcript)? {
+            return Ok(0);
+        }
         let sql = format!("SELECT coalesce(sum(size), 0) FROM ({NEWEST})");
         let size = self.db.count(&sql, params![transcript, KEPT, BYTES])?;
         Ok(usize::try_from(size).unwrap_or_default())
+    }
+
+    /// Most transcripts have none, and `NEWEST` is slow even then.
+    fn are_any_in(&self, transcript: TranscriptId) -> Result<bool> {
+        Ok(self.db.count("SELECT 1 FROM images WHERE transcript = ? LIMIT 1", [transcript])? > 0)
     }
 
     /// Drops one picture of `entry`.

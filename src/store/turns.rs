@@ -75,7 +75,9 @@ impl Turns<'_> {
         let sql = "SELECT id, transcript, started, request FROM inbox
                    WHERE lane = ? AND not_before <= ? ORDER BY started DESC, id LIMIT 1";
         let oldest = self.db.one(sql, params![lane, now()], turn)?;
-        if oldest.as_ref().is_none_or(|it| it.started || it.request.urgent) {
+        if oldest.as_ref().is_none_or(|it| it.started || it.request.urgent)
+            || self.urgency(lane)? != Some(true)
+        {
             return Ok(oldest);
         }
         let sql = "SELECT id, transcript, started, request FROM (
@@ -86,11 +88,12 @@ impl Turns<'_> {
         Ok(self.db.one(sql, params![lane, now(), CROWD], turn)?.or(oldest))
     }
 
-    /// Whether an urgent turn waits in `lane`.
-    pub fn has_urgent(&self, lane: &Lane) -> Result<bool> {
+    /// Whether an urgent turn waits in `lane`, or `None` if no turn at all does.
+    pub fn urgency(&self, lane: &Lane) -> Result<Option<bool>> {
         let sql =
-            "SELECT EXISTS (SELECT 1 FROM inbox INDEXED BY inbox_urgent WHERE lane = ? AND urgent)";
-        Ok(self.db.count(sql, [lane])? > 0)
+            "SELECT EXISTS (SELECT 1 FROM inbox INDEXED BY inbox_urgent WHERE lane = ?1 AND urgent)
+            FROM inbox WHERE lane = ?1 LIMIT 1";
+        self.db.one(sql, [lane], |row| row.get(0))
     }
 
     /// Puts `turn` back as one that has not begun, to be taken again at `due`.
@@ -238,10 +241,9 @@ impl Turns<'_> {
 
     /// Takes a turn off its queue, and takes down an open post that it leaves behind.
     pub fn end(&self, id: TurnId) -> Result<()> {
-        let post = self
-            .db
-            .one("DELETE FROM inbox WHERE id = ? RETURNING draft", [id], |row| row.get(0))?;
-        post.flatten().map_or(Ok(()), |post| self.db.outbox().finish(post, &Body::default()))
+        let post = self.live_post(id)?;
+        self.db.run("DELETE FROM inbox WHERE id = ?", [id])?;
+        post.map_or(Ok(()), |post| self.db.outbox().finish(post, &Body::default()))
     }
 
     /// As `end`, and notes the fate of the message that it was to answer.

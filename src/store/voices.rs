@@ -84,6 +84,13 @@ impl Voices<'_> {
         self.db.all(sql, params![transcript, most], |row| json(row, 0))
     }
 
+    /// As `newest`, in one unparsed text, which changes whenever they do.
+    pub fn newest_as_stored(&self, transcript: TranscriptId, most: u32) -> Result<String> {
+        let sql = "SELECT coalesce(group_concat(voice), '') FROM (
+            SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry DESC LIMIT ?)";
+        Ok(self.db.one(sql, params![transcript, most], |row| row.get(0))?.unwrap_or_default())
+    }
+
     /// The name under which `person` last spoke anywhere, if they have.
     pub fn last_name_of(&self, person: UserId) -> Result<Option<Name>> {
         let sql = "SELECT entry FROM entries WHERE requester = ? AND message IS NOT NULL ORDER BY id DESC LIMIT 1";

@@ -1,5 +1,6 @@
 //! What all model servers share: a connection with a key, streamed answers, and ways to fail.
 
+mod background;
 mod complaints;
 mod failure;
 mod response_limits;
@@ -7,10 +8,12 @@ mod stream;
 #[cfg(test)]
 pub mod tests;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use failure::{Advice, Failure};
 use futures_util::TryStreamExt;
+use parking_lot::Mutex;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, RequestBuilder, Response, redirect};
 pub use response_limits::{MOST_CALLS, ResponseLimits};
@@ -29,6 +32,8 @@ use crate::net;
 const ERROR_BYTES: usize = 16 * 1024;
 /// A server that keeps the line alive may be thinking, and gets this many times the `timeout`.
 const SILENCES: u32 = 3;
+/// How often the text so far is passed on. No platform is sent an edit more often than once a second.
+const PROGRESS_EVERY: Duration = Duration::from_millis(240);
 
 /// Where a server wants its key.
 #[derive(Clone, Copy)]
@@ -140,26 +145,48 @@ impl Endpoint {
         &self,
         fill: impl FnOnce(RequestBuilder) -> RequestBuilder,
     ) -> Result<Response, Failure> {
-        let request = self.client().await?.post(self.url.clone()).headers(self.headers.clone());
-        let response = fill(request).send().await?;
-        if response.status().is_success() { Ok(response) } else { Err(refusal(response).await) }
+        send(fill(self.request().await?)).await
+    }
+
+    async fn request(&self) -> Result<RequestBuilder, Failure> {
+        Ok(self.client().await?.post(self.url.clone()).headers(self.headers.clone()))
     }
 
     /// Posts `body`, and reads the streamed answer with `R`.
-    pub async fn ask<R: Reader>(
+    pub async fn ask<R: Reader + Send + 'static>(
         &self,
         body: &(impl Serialize + Sync),
         progress: Progress<'_>,
     ) -> Result<R, Failure> {
-        let response = if self.extra.is_empty() {
-            self.post(|request| request.json(body)).await?
+        let request = self.request().await?;
+        let request = if self.extra.is_empty() {
+            request.json(body)
         } else {
             let mut body = serde_json::to_value(body)?;
             merge(&mut body, &self.extra);
-            self.post(|request| request.json(&body)).await?
+            request.json(&body)
         };
-        read(response.bytes_stream().err_into(), self.silence.saturating_mul(SILENCES), progress)
-            .await
+        let patience = self.silence.saturating_mul(SILENCES);
+        let so_far = Arc::new(Mutex::new(String::new()));
+        let growing = so_far.clone();
+        let reading = background::spawn(async move {
+            let mut grow = |text: &str| {
+                let mut kept = growing.lock();
+                let known = kept.len();
+                kept.push_str(text.get(known..).unwrap_or_default());
+            };
+            read(send(request).await?.bytes_stream().err_into(), patience, &mut grow).await
+        });
+        let mut reading = reading.map_err(|error| Failure::NoClient(error.to_string()))?;
+        loop {
+            let ended = tokio::time::timeout(PROGRESS_EVERY, &mut reading).await;
+            match ended {
+                Ok(answer) => {
+                    return answer.unwrap_or_else(|panic| Err(Failure::Broken(panic.to_string())));
+                }
+                Err(_) => progress(&so_far.lock()),
+            }
+        }
     }
 
     /// The error for `failure`, with our secrets struck out.
@@ -203,6 +230,11 @@ fn merge(into: &mut Value, extra: &Map<String, Value>) {
             (slot, value) => *slot = value.clone(),
         }
     }
+}
+
+async fn send(request: RequestBuilder) -> Result<Response, Failure> {
+    let response = request.send().await?;
+    if response.status().is_success() { Ok(response) } else { Err(refusal(response).await) }
 }
 
 async fn refusal(response: Response) -> Failure {

@@ -175,7 +175,9 @@ impl Bridge {
         if let Some(session) = frame.session_begun() {
             self.sessions.lock().insert(session.shard.map_or(0, |[number, _]| number), session);
         }
-        frame.verbatim().unwrap_or(text)
+        let sessions = self.sessions.lock();
+        let bot = sessions.values().next().map_or("", |session| &session.user.id);
+        frame.verbatim(bot).unwrap_or(text)
     }
 
     async fn pass_close(&self, mut shard: Shard, code: u16) {

@@ -200,7 +200,7 @@ fn approving_role(id: i64, servers: &[Server]) -> Finding {
 fn judge(subject: &str, channels: &[(String, Permissions)]) -> Vec<Finding> {
     let visible = channels.iter().filter(|(_, held)| held.view_channel());
     let lacking = visible.clone().filter(|(_, held)| !held.contains(NEEDED)).map(|(name, held)| {
-        let lacks = NEEDED.difference(*held).get_permission_names().join(", ");
+        let lacks = names_of(NEEDED.difference(*held));
         Finding::new(
             subject,
             Health::Warning,
@@ -237,6 +237,16 @@ async fn server(rest: &Rest, guild: i64) -> Result<Server, CheckError> {
         })
         .collect();
     Ok(Server { roles, channels })
+}
+
+/// `permissions` as Discord's settings call them.
+fn names_of(permissions: Permissions) -> String {
+    let word = |word: &str| match word.split_at_checked(1) {
+        Some((initial, rest)) if word != "IN" => format!("{initial}{}", rest.to_lowercase()),
+        _ => word.to_lowercase(),
+    };
+    let name = |(name, _): (&str, _)| name.split('_').map(word).collect::<Vec<_>>().join(" ");
+    permissions.iter_names().map(name).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]

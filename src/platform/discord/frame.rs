@@ -1,6 +1,7 @@
 //! The little that the bridge reads of the gateway's frames. No I/O.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::json;
 use serde_json::value::RawValue;
 
 const RESUME: u8 = 6;
@@ -13,7 +14,7 @@ const SESSION_EVENTS: [&str; 2] = ["READY", "RESUMED"];
 pub const VERBATIM: &str = "VERBATIM_";
 
 /// One frame, with its payload left unparsed.
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 pub struct Frame<'a> {
     op: u8,
     s: Option<u64>,
@@ -29,6 +30,13 @@ pub struct Session {
     pub resume_gateway_url: String,
     /// This shard's number, and how many there are.
     pub shard: Option<[u32; 2]>,
+    pub user: Account,
+}
+
+/// A user, of whom only the id is read.
+#[derive(Deserialize)]
+pub struct Account {
+    pub id: String,
 }
 
 impl<'a> Frame<'a> {
@@ -64,8 +72,19 @@ impl<'a> Frame<'a> {
     }
 
     /// An event under its [`VERBATIM`] name, or `None` for a frame that serenity must read itself.
-    pub fn verbatim(self) -> Option<String> {
+    /// Its payload is one string, which serenity passes on without parsing it. Discord echoes what
+    /// `bot` sends and edits, and those events keep only their number.
+    pub fn verbatim(self, bot: &str) -> Option<String> {
         let name = self.t.as_deref().filter(|name| !SESSION_EVENTS.contains(name))?;
-        serde_json::to_string(&Self { t: Some(format!("{VERBATIM}{name}")), ..self }).ok()
+        let payload = self.d.map(RawValue::get).filter(|it| !is_written_by(it, bot));
+        Some(json!({ "op": self.op, "s": self.s, "t": format!("{VERBATIM}{name}"), "d": payload.unwrap_or_default() }).to_string())
     }
+}
+
+fn is_written_by(payload: &str, account: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Written {
+        author: Account,
+    }
+    serde_json::from_str(payload).is_ok_and(|it: Written| it.author.id == account)
 }

@@ -5,7 +5,7 @@
 //! events in order, since only dropping their runtime ends serenity's tasks.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -56,7 +56,7 @@ pub async fn on_own_thread(
     queue: Queue,
     signals: UnboundedSender<Signal>,
 ) -> Result<(), Stopped> {
-    let handler = Handler { queue, me: OnceLock::new() };
+    let handler = Handler { queue };
     let (mut report, outcome) = oneshot::channel();
     let work = move || {
         let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else {
@@ -122,8 +122,6 @@ async fn until_stuck(manager: &ShardManager, count: u32) {
 
 struct Handler {
     queue: Queue,
-    /// The bot's own id.
-    me: OnceLock<String>,
 }
 
 #[async_trait]
@@ -131,17 +129,18 @@ impl RawEventHandler for Handler {
     /// It must not wait before the push, or events would overtake each other.
     async fn raw_event(&self, _: Context, event: Event) {
         let (name, payload) = match event {
-            Event::Ready(it) => {
-                self.me.get_or_init(|| it.ready.user.id.to_string());
-                ("READY".to_owned(), serde_json::to_value(it).unwrap_or_default())
+            Event::Ready(it) => ("READY".to_owned(), serde_json::to_value(it).unwrap_or_default()),
+            Event::Unknown(it) => {
+                let payload = match it.value {
+                    Value::String(echo) if echo.is_empty() => return,
+                    Value::String(text) => serde_json::from_str(&text).unwrap_or_default(),
+                    // A READY that serenity's types do not fit.
+                    parsed => parsed,
+                };
+                (it.kind.trim_start_matches(VERBATIM).to_owned(), payload)
             }
-            Event::Unknown(it) => (it.kind.trim_start_matches(VERBATIM).to_owned(), it.value),
             _ => return,
         };
-        // Discord echoes every send and edit, and converting those would be wasted work.
-        if self.me.get().is_some_and(|me| payload["author"]["id"] == *me) {
-            return;
-        }
         let matters = matches!(&*name, "MESSAGE_CREATE" | "INTERACTION_CREATE");
         match wire::Event::read(Value::from_iter([("t", name.into()), ("d", payload)])) {
             Ok(event) => self.queue.push(event),

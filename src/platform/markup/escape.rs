@@ -42,6 +42,9 @@ pub fn inline_code(text: &str) -> String {
 
 /// Appends `text` so that no three backticks meet: Discord reads them as a fence anywhere.
 pub fn push_without_fences(out: &mut String, text: &str) {
+    if !text.contains('`') {
+        return out.push_str(text);
+    }
     for c in text.chars() {
         if c == '`' && out.ends_with("``") {
             out.push(ZERO_WIDTH_SPACE);
@@ -54,6 +57,9 @@ pub fn push_without_fences(out: &mut String, text: &str) {
 /// emoji and spoilers working. `underscores_pair` says that some underscore nearby ends a word,
 /// which lets Discord begin italics at one inside a word.
 pub fn prose(text: &str, underscores_pair: bool) -> String {
+    if !text.bytes().any(|byte| matches!(byte, b'*' | b'`' | b'_' | b'~' | b'\\' | b'>' | b'|')) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     let mut verbatim_until = 0;
     for (at, c) in text.char_indices() {

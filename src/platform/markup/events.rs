@@ -74,20 +74,21 @@ fn disguise(source: &str) -> String {
     for line in source.split_inclusive('\n') {
         let indent = line.len() - line.trim_start().len();
         for (at, c) in line.char_indices() {
-            let before = slice(line, 0..at);
-            let after = slice(line, at + c.len_utf8()..line.len());
+            let before = || slice(line, 0..at);
+            let after = || slice(line, at + c.len_utf8()..line.len());
             let hide = match c {
                 // HTML, inside which the parser finds no code and no lists.
-                '<' => !before.ends_with(['(', '\\']) && !opens_autolink(after),
+                '<' => !before().ends_with(['(', '\\']) && !opens_autolink(after()),
                 // `>5` and `>>> prompt` are no quotations.
-                '>' => at == indent && !after.starts_with(char::is_whitespace),
+                '>' => at == indent && !after().starts_with(char::is_whitespace),
                 // A line such as `[1]: source` would be a definition, which is never shown.
-                ':' => before.ends_with(']'),
+                ':' => before().ends_with(']'),
                 // A cron schedule is no list.
-                '*' => at == indent && (after.starts_with(" * ") || after.starts_with(" */")),
+                '*' => at == indent && (after().starts_with(" * ") || after().starts_with(" */")),
                 _ => false,
             };
-            let stand_in = HIDDEN.iter().zip('\u{1}'..).find(|(sign, _)| hide && **sign == c);
+            let stand_in =
+                hide.then(|| HIDDEN.iter().zip('\u{1}'..).find(|(sign, _)| **sign == c)).flatten();
             out.push(match stand_in {
                 Some((_, stand_in)) => stand_in,
                 None if hidden_by(c).is_some() => '\u{1A}',

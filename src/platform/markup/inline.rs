@@ -99,10 +99,15 @@ impl<'a> Inline<'a> {
     }
 
     fn end_prose(&mut self) {
-        let mut at = self.prose.start;
-        for word in slice(self.source, self.prose.clone()).split_inclusive(char::is_whitespace) {
-            self.word(at..at + word.len());
-            at += word.len();
+        let prose = slice(self.source, self.prose.clone());
+        if prose.bytes().any(|byte| matches!(byte, b'\\' | b'*' | b'_' | b'~')) {
+            let mut at = self.prose.start;
+            for word in prose.split_inclusive(char::is_whitespace) {
+                self.word(at..at + word.len());
+                at += word.len();
+            }
+        } else if !prose.is_empty() {
+            self.block.push((Event::Text(prose.into()), self.prose.clone()));
         }
         self.prose.start = self.prose.end;
     }
