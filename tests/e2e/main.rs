@@ -56,6 +56,7 @@ mod languages;
 mod lifecycle;
 mod limits;
 mod looking_back;
+mod manual;
 mod mcp;
 mod mcp_remote;
 mod memory;
