@@ -53,6 +53,7 @@ impl Janitor {
     }
 
     async fn tidy(&self, retention: Option<Duration>) -> Result<()> {
+        self.store.expire_upgrade_copies(retention);
         self.store.write(|db| db.upkeep().tidy())?;
         let limit = retention.and_then(|it| Timestamp::now().checked_sub(it).ok());
         self.store.write(|db| {

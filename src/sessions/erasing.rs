@@ -23,6 +23,7 @@ pub(super) async fn erase(store: &Store, config: &Config) -> Result<Queue> {
     for request in &requests {
         store.write_in_steps(|db| db.forgetting().erase_a_turn(request)).await?;
     }
+    store.remove_upgrade_copies()?;
     let journal = purge(store).await?;
     store.write(|db| {
         for request in &requests {

@@ -1,8 +1,10 @@
-//! Copying the database.
+//! Copying the database, and deleting the copies that upgrades have left.
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::{Result, Store};
+use super::opening::{FILE, MIGRATIONS};
+use super::{Result, Store, rollback};
 
 /// What was in flight will have gone on after the copy, so a restore must not do it again.
 const SETTLE: &str = "
@@ -24,11 +26,29 @@ const SETTLE: &str = "
 impl Store {
     /// Writes a consistent copy into `folder`, without holding up a gateway that is running.
     pub fn back_up(&self, folder: &Path) -> Result<()> {
-        let file = folder.join(super::opening::FILE);
+        let file = folder.join(FILE);
         self.read(|db| db.run("VACUUM INTO ?", [file.to_string_lossy()]))?;
         let (copy, _) = Self::open(folder)?;
         copy.write_synced(|db| {
             SETTLE.split_terminator(';').try_for_each(|sql| db.run(sql, []).map(drop))
         })
+    }
+
+    /// Deletes the copies from before upgrades, since they hold words that are being erased.
+    pub fn remove_upgrade_copies(&self) -> Result<()> {
+        self.remove_copies_older_than(Duration::ZERO)
+    }
+
+    /// Deletes the copies from before upgrades whose time is up. A failure is only logged, so that
+    /// it holds up no other tidying.
+    pub fn expire_upgrade_copies(&self, retention: Option<Duration>) {
+        let age = retention.unwrap_or(Duration::MAX).min(rollback::KEPT_FOR);
+        if let Err(error) = self.remove_copies_older_than(age) {
+            tracing::error!("{error}");
+        }
+    }
+
+    fn remove_copies_older_than(&self, age: Duration) -> Result<()> {
+        self.file().map_or(Ok(()), |file| rollback::remove_copies(&file, MIGRATIONS.len(), age))
     }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong with the database.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
 
@@ -12,10 +12,18 @@ pub enum StoreError {
     #[error("another doorkeep process is already running on {}; stop it, or give this one its own `data_dir`", .0.display())]
     InUse(PathBuf),
     #[error(
-        "{} was written by a newer release (format {found}; this one reads up to {known}); upgrade doorkeep, or restore a backup",
-        file.display()
+        "{} was written by a newer release (format {found}; this one reads up to {known}); upgrade doorkeep, or {}",
+        file.display(),
+        way_back(copy.as_deref())
     )]
-    Newer { file: PathBuf, found: u32, known: usize },
+    Newer { file: PathBuf, found: u32, known: usize, copy: Option<PathBuf> },
+    #[error(
+        "the database was not upgraded, because a copy of it could not be kept at {}: {source}; make room for a second database in that folder, check that doorkeep may write there, and start again. If the database is damaged, restore a backup",
+        copy.display()
+    )]
+    NoCopy { copy: PathBuf, source: std::io::Error },
+    #[error("cannot delete {}, the copy from before an upgrade: {source}; delete it by hand", copy.display())]
+    CopyStays { copy: PathBuf, source: std::io::Error },
     #[error("there is no database at {} yet; `doorkeep run` makes it", .0.display())]
     Missing(PathBuf),
     #[error("an older doorkeep is running on {}; restart it with this release first", .0.display())]
@@ -37,6 +45,21 @@ pub enum StoreError {
     Sql(rusqlite::Error),
     #[error("a query was cut off; the log has the cause")]
     Interrupted,
+}
+
+/// How to return to this release, given the `copy` that it can read.
+fn way_back(copy: Option<&Path>) -> String {
+    match copy {
+        Some(copy) => format!(
+            "go back: stop doorkeep, move doorkeep.db, doorkeep.db-wal and doorkeep.db-shm out of \
+             the data folder, and rename {} to doorkeep.db. That loses what has happened since the \
+             upgrade. You can also restore a backup",
+            copy.display()
+        ),
+        None => "restore a backup from before the upgrade to go back, since the data folder holds \
+                 no doorkeep-format-N.db that this release can read"
+            .to_owned(),
+    }
 }
 
 impl StoreError {

@@ -56,6 +56,7 @@ mod pins;
 mod prompt_notes;
 mod reminders;
 mod reports;
+mod rollback;
 mod room;
 mod saved_answers;
 mod saved_listing;

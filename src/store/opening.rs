@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 
-use super::{Result, StoreError};
+use super::{Result, StoreError, rollback};
 
 pub(super) const FILE: &str = "doorkeep.db";
 const LOCK: &str = "doorkeep.lock";
@@ -58,7 +58,7 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
     }
 }
 
-/// Opens `file`, and migrates it.
+/// Opens `file`, and migrates it once a copy of it is safe.
 pub(super) fn connect(file: &Path) -> Result<Connection> {
     let failed =
         |cause: &dyn ToString| StoreError::Open { file: file.to_owned(), cause: cause.to_string() };
@@ -67,7 +67,10 @@ pub(super) fn connect(file: &Path) -> Result<Connection> {
     connection.set_prepared_statement_cache_capacity(128);
     // Or a statement with `LIMIT ?` is compiled anew each time that it runs.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    format_of(&connection, file)?;
+    let format = format_of(&connection, file)?;
+    if (1..MIGRATIONS.len()).contains(&format) {
+        rollback::keep_copy(&connection, file, format)?;
+    }
     // The limit is just what a checkpoint lets the log reach, so one large commit leaves no mark.
     connection
         .execute_batch(
@@ -85,7 +88,13 @@ pub(super) fn format_of(connection: &Connection, file: &Path) -> Result<usize> {
     let file = file.to_owned();
     match connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)) {
         Ok(found) if found as usize > MIGRATIONS.len() => {
-            Err(StoreError::Newer { file, found, known: MIGRATIONS.len() })
+            let known = MIGRATIONS.len();
+            Err(StoreError::Newer {
+                copy: rollback::readable_copy(&file, known),
+                file,
+                found,
+                known,
+            })
         }
         Ok(found) => Ok(found as usize),
         Err(error) => Err(StoreError::Open { file, cause: error.to_string() }),
