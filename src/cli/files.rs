@@ -1,6 +1,6 @@
-//! Writing a new set of files without touching any that exist.
+//! Writing the operator's files, so that none that exists is lost.
 
-use std::fs::{DirBuilder, OpenOptions};
+use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -72,4 +72,25 @@ pub fn copy_tree(from: &Path, to: &Path) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(passed_over)
+}
+
+/// Replaces `file` whole or not at all, and through a link if it is one.
+pub fn replace(file: &Path, text: &str) -> io::Result<()> {
+    let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let folder = file.parent().unwrap_or(&file);
+    // Made as any file is, since the gateway may run as another user.
+    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(&file) {
+        // Only root may give a file away, and whoever else runs this most likely owns it already.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.write_all(text.as_bytes())?;
+    new.as_file().sync_all()?;
+    new.persist(&file)?;
+    Ok(())
 }

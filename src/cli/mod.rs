@@ -22,6 +22,7 @@ mod mcp_login;
 mod memory;
 mod output;
 mod policy;
+mod providers;
 mod rehearsal;
 mod run;
 mod runtime;
@@ -52,7 +53,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Ask a few questions, and write a config that runs
+    /// Ask a few questions, and write a config that runs, or add a platform to one
     Init(init::Options),
     /// Serve Discord and Telegram until SIGINT or SIGTERM
     Run(ConfigFile),

@@ -11,6 +11,9 @@ on_both!(
     doctor_passes_a_sound_set_up_and_names_each_remedy
 );
 on!([telegram] init_asks_again_after_a_wrong_answer);
+on!([telegram] init_asks_only_for_what_was_refused);
+on!([telegram] init_goes_back_and_knows_providers);
+on_both!(init_adds_a_platform_and_keeps_the_rest);
 on!([telegram] a_backup_taken_while_running_restores);
 
 fn api_url(w: &World) -> String {
@@ -71,7 +74,7 @@ async fn init_asks_again_after_a_wrong_answer(mut w: World) {
     let token = w.chat.token().1;
     let url = api_url(&w);
     let typed = format!(
-        "irc\nTelegram\n900:wrong\ntelegram\n {token} \r\nnowhere\nm\n\n{}\nm\n\n\"\nRowan\nmissing\n'{}' \n",
+        "irc\nTelegram\n900:wrong\ntelegram\n {token} \r\nnowhere\n{}\nm\n\n\"\nRowan\nmissing\n'{}' \n",
         w.model.url,
         w.install.path("persona").display()
     );
@@ -96,6 +99,74 @@ async fn init_asks_again_after_a_wrong_answer(mut w: World) {
             && cut_short.output.contains("--token")
             && !w.install.path("other").exists()
     );
+}
+
+async fn init_asks_only_for_what_was_refused(mut w: World) {
+    w.install.env.clear();
+    let token = w.chat.token().1;
+    let url = api_url(&w);
+    for (status, answers) in [(401, "right\nbad-key\ngood-key"), (404, "wrong\ngood-key\nright")] {
+        w.model.otherwise(Reply::Status(status));
+        let folder = status.to_string();
+        let typed = format!("telegram\n900:wrong\n{token}\n{}\n{answers}\n", w.model.url);
+        let done = w.install.run(&["init", &folder, "--api-url", &url], &typed).await;
+        let asked = |question| done.output.matches(question).count();
+        assert_eq!((asked("Platform, "), asked("server's address")), (1, 1), "{}", done.output);
+        let expected = if status == 401 { (1, 3) } else { (3, 1) };
+        assert_eq!((asked("The model's name"), asked("Its key")), expected, "{}", done.output);
+        assert_lacks(&done.output, "good-key");
+        assert!(!w.install.path(&folder).exists());
+    }
+}
+
+async fn init_goes_back_and_knows_providers(mut w: World) {
+    w.install.env.clear();
+    let token = w.chat.token().1;
+    let typed = format!(
+        "back\ntelegram\n{token}\nGroq\nm\ngroq-key\nback\nback\nback\nAnthropic\n\n\nRowan\nback\n\n"
+    );
+    let done = w.install.run(&["init", "new", "--offline"], &typed).await;
+    assert_eq!(done.code, Some(0), "{}", done.output);
+    let config = read(&w, "new/config/doorkeep.toml");
+    assert_has(
+        &config,
+        "api = \"anthropic\"\nurl = \"https://api.anthropic.com/v1\"\nname = \"m\"",
+    );
+    assert_has(&config, "Rowan");
+    assert_lacks(&read(&w, "new/config/.env"), "groq-key");
+}
+
+async fn init_adds_a_platform_and_keeps_the_rest(mut w: World) {
+    w.install.env.clear();
+    let (variable, token) = w.chat.token();
+    let first = if w.chat.network() == "telegram" { "discord" } else { "telegram" };
+    let config = format!(
+        "# Mine.\r\n[persona]\r\nname = 'Rowan'\r\n[model]\r\nurl = '{}'\r\nname = 'm'\r\n[{first}] # too",
+        w.model.url
+    );
+    let env = format!("# Secrets.\n{}_BOT_TOKEN=1:first\n{variable}=another", first.to_uppercase());
+    w.install.write(Install::CONFIG, &config);
+    w.install.write("config/.env", &env);
+    let private = std::fs::Permissions::from_mode(0o600);
+    std::fs::set_permissions(w.install.path("config/.env"), private).unwrap();
+    let url = api_url(&w);
+    let flags = ["init", "--api-url", &url];
+
+    assert_eq!(w.install.run(&flags, "\n900:wrong\n").await.code, Some(2));
+    assert_eq!((read(&w, Install::CONFIG), read(&w, "config/.env")), (config.clone(), env.clone()));
+
+    let done = w.install.run(&flags, &format!("\n{token}\n")).await;
+    assert_eq!(done.code, Some(0), "{}", done.output);
+    assert_has(&done.output, "/whoami");
+    assert!(read(&w, Install::CONFIG).starts_with(&config));
+    assert_has(&read(&w, Install::CONFIG), &format!("token_env = \"{variable}_2\"\r\n"));
+    assert_eq!(read(&w, "config/.env"), format!("{env}\n{variable}_2={token}\n"));
+    assert_eq!(
+        w.install.path("config/.env").metadata().unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+    assert_eq!(w.install.check().await.code, Some(0));
+    assert_has(&w.install.run(&flags, "").await.output, "both platforms");
 }
 
 async fn doctor_passes_a_sound_set_up_and_names_each_remedy(mut w: World) {

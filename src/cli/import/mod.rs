@@ -7,7 +7,6 @@ mod name;
 mod placeholder;
 mod plan;
 mod platforms;
-mod providers;
 mod sensitive;
 mod skills;
 mod tools;

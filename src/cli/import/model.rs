@@ -5,7 +5,7 @@ use url::Url;
 
 use super::home::{Home, is_true, scalar};
 use super::plan::Plan;
-use super::providers::{self, Provider};
+use crate::cli::providers::{self, Provider};
 use crate::config::WebUrl;
 
 const LOCAL: &str = "http://127.0.0.1:8080/v1";

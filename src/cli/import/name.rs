@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::plan::Plan;
 use crate::cli::Failure;
-use crate::cli::init::Questions;
+use crate::cli::init::Prompt;
 
 const USUAL: &str = "Hermes";
 const OPENINGS: [&str; 4] = ["Your name is ", "你叫", "You are ", "你是"];
@@ -17,7 +17,7 @@ pub fn find(persona: &str, plan: &mut Plan) -> Result<String, Failure> {
         return Ok(name);
     }
     if io::stdin().is_terminal() {
-        return Questions::default().ask("--name", None, "The agent's name", Some(USUAL));
+        return Prompt::new("--name", "The agent's name").or(USUAL).ask();
     }
     plan.leave(format!(
         "persona: no name was found in SOUL.md, so the agent is called {USUAL}; set `name` under \

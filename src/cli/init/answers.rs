@@ -1,5 +1,6 @@
 //! The answers so far, as the files that they would make.
 
+use crate::cli::providers;
 use std::io;
 use std::path::PathBuf;
 
@@ -10,8 +11,6 @@ use crate::cli::Failure;
 use crate::cli::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA, env_line};
 use crate::config::{Config, ConfigError, Purpose};
 use crate::token;
-
-pub(super) const USUAL_MODEL_URL: &str = "http://127.0.0.1:8080/v1";
 
 /// The platform that the bot is set up for.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -26,6 +25,7 @@ pub const MODEL_KEY: &str = "MODEL_API_KEY";
 const CLAIM_CODE: &str = "DOORKEEP_CLAIM_CODE";
 
 /// The answers to `doorkeep init`.
+#[derive(Clone)]
 pub struct Answers {
     pub service: Service,
     pub token: String,
@@ -58,17 +58,33 @@ pub fn table(service: Service) -> &'static str {
     }
 }
 
+/// The key of that table which lists the groups or servers that are served.
+pub fn list(service: Service) -> &'static str {
+    match service {
+        Service::Telegram => "chats",
+        Service::Discord => "guilds",
+    }
+}
+
+fn line(key: &str, value: &str) -> String {
+    format!("{key} = {}\n", Value::from(value))
+}
+
+fn or<'a>(answer: &'a str, stand_in: &'a str) -> &'a str {
+    if answer.is_empty() { stand_in } else { answer }
+}
+
 impl Answers {
-    /// The answers before any question. What has not been asked yet holds a value that is valid, so
-    /// that each answer is judged alone.
+    /// The answers before any question. In the config, a valid value stands in for each that is
+    /// still empty, so that each answer is judged alone.
     pub fn new(api_url: Option<String>) -> Self {
         Self {
             service: Service::Telegram,
             token: String::new(),
-            model_url: USUAL_MODEL_URL.into(),
-            model: "model".into(),
+            model_url: providers::LLAMA_CPP_URL.into(),
+            model: String::new(),
             model_key: String::new(),
-            name: "Agent".into(),
+            name: String::new(),
             claim_code: token::random(16),
             documents: None,
             moderates: false,
@@ -92,25 +108,34 @@ impl Answers {
         lines.concat()
     }
 
+    /// The platform's table, with `token_env` if the token is not in the usual variable.
+    pub fn platform_table(&self, token_env: Option<&str>) -> String {
+        format!(
+            "[{}]\n{}{}{} = []    # mention the bot somewhere that is not listed, and the log gives its id\n",
+            table(self.service),
+            token_env.map(|name| line("token_env", name)).unwrap_or_default(),
+            self.api_url.as_ref().map(|url| line("api_url", url)).unwrap_or_default(),
+            list(self.service),
+        )
+    }
+
     /// The text of the config file.
     pub fn config(&self) -> String {
-        let line = |key: &str, value: &str| format!("{key} = {}\n", Value::from(value));
-        let is_anthropic = url::Url::parse(&self.model_url)
-            .is_ok_and(|it| it.host_str() == Some("api.anthropic.com"));
+        let is_anthropic =
+            url::Url::parse(&self.model_url).is_ok_and(|it| providers::speaks_anthropic(&it));
         let model = [
             is_anthropic.then(|| line("api", "anthropic")),
-            Some(line("url", &self.model_url) + &line("name", &self.model)),
+            Some(line("url", &self.model_url) + &line("name", or(&self.model, "model"))),
             (!self.model_key.is_empty()).then(|| line("key_env", MODEL_KEY)),
         ];
         let documents =
             self.documents.clone().unwrap_or_else(|| PathBuf::from("..").join(DOCUMENTS));
         format!(
             include_str!("doorkeep.toml.in"),
-            name = Value::from(self.name.as_str()),
+            name = Value::from(or(&self.name, "Agent")),
             model = model.into_iter().flatten().collect::<String>(),
             platform = table(self.service),
-            api_url = self.api_url.as_ref().map(|url| line("api_url", url)).unwrap_or_default(),
-            list = if self.service == Service::Telegram { "chats" } else { "guilds" },
+            platform_table = self.platform_table(None),
             claim = CLAIM_CODE,
             moderation = if self.moderates { include_str!("moderation.toml") } else { "" },
             timezone = Value::from(jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC")),

@@ -1,8 +1,8 @@
 //! The subcommands that change a skill. A text is in the database before its file is replaced.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use crate::cli::files::replace;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::diff::show_change;
 use super::{Failure, SkillFolder};
@@ -112,21 +112,6 @@ impl SkillFolder {
         fs::create_dir_all(&folder).map_err(cannot_write(&folder))?;
         Ok(folder)
     }
-}
-
-/// Replaces `file` whole or not at all, and through a link if it is one.
-fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let folder = file.parent().unwrap_or(&file);
-    // Made as any file is, since the gateway may run as another user.
-    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&file) {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.write_all(text.as_bytes())?;
-    new.as_file().sync_all()?;
-    new.persist(&file)?;
-    Ok(())
 }
 
 fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Failure {
