@@ -107,10 +107,10 @@ async fn destination(
     let platform = context.platforms.get(to.chat.network).ok_or_else(unknown)?;
     let place = match (context.store.read(|db| db.transcripts().place_of(to))?, platform.places()) {
         (Some(place), _) => Some(place),
-        (None, Some(places)) => places
-            .place(to)
-            .await
-            .map_err(|error| ToolError::new("find", error, "try later").retry(Retry::MayHelp))?,
+        (None, Some(places)) => places.place(to).await.map_err(|error| {
+            ToolError::new("find", crate::i18n::plain_network_cause(&error), "try later")
+                .retry(Retry::MayHelp)
+        })?,
         (None, None) => context.config.lists_chat(to.chat).then(|| Place::untitled(to)),
     };
     let place = place.filter(|it| context.config.serves(it)).ok_or_else(unknown)?;

@@ -4,6 +4,7 @@ use super::Invocation;
 use super::undo::may_moderate;
 use crate::chat::{Answer, Body, CommandName};
 use crate::config::PlaceSettings;
+use crate::i18n::join_distinct;
 use crate::i18n::{Language, Phrase};
 use crate::policy::Action;
 
@@ -27,7 +28,7 @@ fn condition(invocation: &Invocation<'_>, name: CommandName) -> String {
     let lacks_them = name == CommandName::New
         && !invocation.command.place.is_dm()
         && !invocation.caller.roles.has_any(&roles);
-    if lacks_them { format!(" ({})", roles.join(" / ")) } else { String::new() }
+    if lacks_them { format!(" ({})", join_distinct(&roles, " / ")) } else { String::new() }
 }
 
 fn may_use(

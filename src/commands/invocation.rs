@@ -1,5 +1,6 @@
 //! What a command is given to work with.
 
+use crate::i18n::join_distinct;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -83,7 +84,7 @@ impl Invocation<'_> {
     /// The answer to a caller who may not.
     pub fn needs_role(&self) -> Answer {
         let name = self.command.name;
-        let roles = self.settings.command_roles(name).join(" / ");
+        let roles = join_distinct(&self.settings.command_roles(name), " / ");
         Answer::Private(Body::text(
             self.settings.language.say(Phrase::NeedsRole { command: name.as_str(), roles: &roles }),
         ))

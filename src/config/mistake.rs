@@ -105,7 +105,7 @@ pub(super) fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
     let likeness = |name: &str| strsim::jaro_winkler(&written.to_lowercase(), name);
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(best) if likeness(best) > 0.8 => format!("did you mean `{best}`?"),
-        Some(_) => format!("use one of: {}", known.join(", ")),
+        Some(_) => format!("use one of: {}", crate::i18n::join_distinct(&known, ", ")),
         None => "remove it".to_owned(),
     }
 }

@@ -3,6 +3,7 @@
 use super::jobs::DEFAULT_RUBRIC;
 use super::mistake::{Mistake, suggest};
 use super::validate::Inspection;
+use super::validate_skills::missing_skill_remedy;
 use super::{JobConfig, Settings};
 use crate::policy;
 use crate::skills::Skills;
@@ -92,7 +93,7 @@ pub(super) fn missing_skills(settings: &Settings, skills: &Skills) -> Vec<Mistak
     let missing = settings.jobs.iter().enumerate().filter_map(|(index, job)| {
         let name = job.skill.as_ref().filter(|name| skills.get(name).is_none())?;
         let cause = format!("there is no skill `{name}` in {}", skills.folder.display());
-        let remedy = suggest(name, skills.iter().map(|it| it.name.as_str()));
+        let remedy = missing_skill_remedy(skills, name);
         Some(Mistake::at(&["jobs", &index.to_string(), "skill"], cause, remedy))
     });
     missing.collect()

@@ -39,7 +39,7 @@ pub(super) async fn report_lost_post(
     let news = config.at(job.chat).language.say(Phrase::JobUndelivered {
         job: &job.name,
         chat: &job.chat.to_string(),
-        why: &error.to_string(),
+        why: &crate::i18n::plain_network_cause(&error),
     });
     store.write(|db| {
         let mut record = db.jobs().get(&job.name)?;

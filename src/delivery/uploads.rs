@@ -45,7 +45,9 @@ impl Delivery {
                 tracing::error!(%error, "cannot deliver a file");
                 Some(match error {
                     SendError::Unknown(_) => language.say(Phrase::FileUnconfirmed),
-                    _ => language.say(Phrase::FileNotSent { why: &error.to_string() }),
+                    _ => language.say(Phrase::FileNotSent {
+                        why: &crate::i18n::plain_network_cause(&error),
+                    }),
                 })
             }
         };

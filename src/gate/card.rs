@@ -3,6 +3,7 @@
 //! A card is sealed, so nothing masks it later. It holds no secret, since the gate refuses arguments
 //! that do, and names are masked when they are looked up.
 
+use crate::i18n::join_distinct;
 use std::collections::BTreeSet;
 
 use super::buttons;
@@ -212,8 +213,24 @@ impl<'a> CardText<'a> {
 
 /// Who may approve, in words.
 pub(super) fn approvers(language: Language, needs: &[Need]) -> String {
-    let needs: Vec<_> = needs.iter().map(|need| describe(language, need)).collect();
+    let mut shown: Vec<&Need> = Vec::new();
+    for need in needs {
+        if !shown.iter().any(|earlier| covers(earlier, need)) {
+            shown.retain(|earlier| !covers(need, earlier));
+            shown.push(need);
+        }
+    }
+    let needs: Vec<_> = shown.iter().map(|need| describe(language, need)).collect();
     needs.join(&language.say(Phrase::CardAndAlso))
+}
+
+/// Whether the approvals that meet `strict` always meet `loose` too, so that it goes without saying.
+fn covers(strict: &Need, loose: &Need) -> bool {
+    let same_people = match (&strict.approvers, &loose.approvers) {
+        (Approvers::Roles(few), Approvers::Roles(many)) => few.iter().all(|it| many.contains(it)),
+        (one, other) => one == other,
+    };
+    same_people && strict.quorum >= loose.quorum && (loose.self_approve || !strict.self_approve)
 }
 
 /// The names and ids of `people`.
@@ -236,7 +253,7 @@ fn excerpt(text: &Untrusted) -> String {
 
 fn describe(language: Language, need: &Need) -> String {
     let mut text = match &need.approvers {
-        Approvers::Roles(roles) => roles.join(" / "),
+        Approvers::Roles(roles) => join_distinct(roles, " / "),
         Approvers::Requester => language.say(Phrase::CardRequesterConfirms),
     };
     if need.quorum > 1 {

@@ -59,7 +59,9 @@ pub async fn findings(
                 let command = crate::child::command(program, arguments, folder);
                 match tokio::time::timeout(*timeout, objection(command, input)).await {
                     Ok(Ok(objection)) => objection,
-                    Ok(Err(error)) => Some(format!("it cannot be run: {error}")),
+                    Ok(Err(error)) => {
+                        Some(format!("it cannot be run: {}", crate::i18n::plain_io_cause(&error)))
+                    }
                     Err(_) => Some(format!("it gave no verdict within {timeout:?}")),
                 }
             }

@@ -144,6 +144,10 @@ phrases! {
     "error-no-file" ErrorNoFile { path };
     "error-is-folder" ErrorIsFolder { path };
     "error-not-text" ErrorNotText { path };
+    "error-not-folder" ErrorNotFolder { path };
+    "error-disk-full" ErrorDiskFull;
+    "error-own-machine" ErrorOwnMachine;
+    "error-bad-value" ErrorBadValue;
     "error-empty-file" ErrorEmptyFile { path };
     "error-large-file" ErrorLargeFile { path, count };
     "error-not-id" ErrorNotId;

@@ -1,6 +1,7 @@
 //! A tool of our own declares itself: one struct gives its schema, its normal form, and what both
 //! the gate and the tool read.
 
+use crate::i18n::Phrase;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -114,8 +115,10 @@ impl<T: BuiltIn> Tool for Typed<T> {
 }
 
 fn read<A: DeserializeOwned>(arguments: &Arguments) -> Result<A, ToolError> {
-    serde_json::from_value(Value::Object(arguments.clone()))
-        .map_err(|error| ToolError::new("check", error, "give the arguments as the schema says"))
+    serde_json::from_value(Value::Object(arguments.clone())).map_err(|error| {
+        ToolError::new("check", error, "give the arguments as the schema says")
+            .phrased(Phrase::ErrorBadValue)
+    })
 }
 
 /// Without what only Rust cares about. An argument that may be left out is not thereby nullable.

@@ -1,5 +1,6 @@
 //! `file_read`, `file_write` and `file_list`.
 
+use crate::i18n::plain_io_cause;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
@@ -166,12 +167,12 @@ pub(super) async fn in_workspace<T: Send + 'static>(
     let path = inside(path)?;
     let done = tokio::task::spawn_blocking(move || {
         let workspace = workspaces.open(audience).map_err(|error| {
-            ToolError::new("open", error, "the operator must check the data folder")
+            ToolError::of_machine("open", error, "the operator must check the data folder")
         })?;
         work(&workspace, &path)
     });
     done.await.map_err(|stopped| {
-        ToolError::new("run", stopped, "look at the file first").retry(Retry::OutcomeUnknown)
+        ToolError::of_machine("run", stopped, "look at the file first").retry(Retry::OutcomeUnknown)
     })?
 }
 
@@ -228,15 +229,23 @@ pub(super) fn failed(step: &'static str, path: &WorkspacePath, error: &io::Error
     let hint = match error.kind() {
         ErrorKind::NotFound => "file_list shows what there is",
         ErrorKind::IsADirectory => "name a file, not a folder",
-        ErrorKind::NotADirectory => "a file stands where the path needs a folder",
+        ErrorKind::NotADirectory => "file_list shows which names are folders",
         ErrorKind::StorageFull | ErrorKind::PermissionDenied => "tell the operator",
         _ => "choose another path",
     };
-    let failure = ToolError::new(step, format!("{path}: {error}"), hint);
+    let failure = ToolError::new(step, format!("{path}: {}", plain_io_cause(error)), hint);
     let path = &path.to_string();
     match error.kind() {
         ErrorKind::NotFound => failure.phrased(Phrase::ErrorNoFile { path }),
         ErrorKind::IsADirectory => failure.phrased(Phrase::ErrorIsFolder { path }),
+        ErrorKind::NotADirectory => failure.phrased(Phrase::ErrorNotFolder { path }),
+        ErrorKind::InvalidFilename => failure.phrased(Phrase::ErrorPathOdd),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            failure.phrased(Phrase::ErrorDiskFull)
+        }
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+            failure.phrased(Phrase::ErrorOwnMachine)
+        }
         _ => failure,
     }
 }

@@ -141,6 +141,18 @@ impl ToolError {
         Self { step, cause, hint, retry: Retry::Useless, outside: false, phrase: None }
     }
 
+    /// A fault of the gateway's own machine, which only the operator can mend. The log gets `error`,
+    /// and neither the model nor a member does.
+    pub(super) fn of_machine(
+        step: &'static str,
+        error: impl std::fmt::Display,
+        hint: &'static str,
+    ) -> Self {
+        tracing::error!(step, %error, "a tool failed on this machine; {hint}");
+        Self::new(step, "the gateway's own machine failed; its log has the cause", hint)
+            .phrased(Phrase::ErrorOwnMachine)
+    }
+
     /// The same failure with other advice on trying again.
     #[must_use]
     pub fn retry(self, retry: Retry) -> Self {

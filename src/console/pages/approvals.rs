@@ -74,6 +74,8 @@ fn named(sender: &Sender) -> Markup {
 fn needed(need: &Need) -> String {
     match &need.approvers {
         Approvers::Requester => "the requester".to_owned(),
-        Approvers::Roles(roles) => format!("{} of {}", need.quorum, roles.join(" or ")),
+        Approvers::Roles(roles) => {
+            format!("{} of {}", need.quorum, crate::i18n::join_distinct(roles, " or "))
+        }
     }
 }

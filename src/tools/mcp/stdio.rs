@@ -1,5 +1,6 @@
 //! A server that is a child process, and speaks on its standard input and output.
 
+use crate::i18n::plain_io_cause;
 use std::io;
 use std::path::Path;
 use std::pin::Pin;
@@ -37,7 +38,7 @@ pub fn spawn(endpoint: &Arc<Endpoint>) -> Result<(Pipes, DropGuard), Fault> {
     };
     let failed = |error: io::Error| Fault::CannotStart {
         program: program.clone(),
-        cause: error.to_string(),
+        cause: plain_io_cause(&error),
     };
     let folder = std::path::absolute(Path::new(".").join(&endpoint.folder)).map_err(failed)?;
     let mut command = child::command(program, arguments, &folder);

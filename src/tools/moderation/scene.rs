@@ -1,5 +1,6 @@
 //! What every platform action shares: looking up what it names, the limit on it, and taking it.
 
+use crate::i18n::plain_network_cause;
 use jiff::Timestamp;
 
 use super::arguments;
@@ -161,9 +162,12 @@ impl<'a> Scene<'a> {
             Err(error) => {
                 context.store.write(|db| db.actions().take_back(call))?;
                 let retry = if error.may_pass() { Retry::MayHelp } else { Retry::Useless };
-                return Err(
-                    ToolError::new("act", error, "tell them what the platform said").retry(retry)
-                );
+                return Err(ToolError::new(
+                    "act",
+                    plain_network_cause(&error),
+                    "tell them what the platform said",
+                )
+                .retry(retry));
             }
         }
         // Not every platform tells the bot of a deletion.
@@ -217,5 +221,5 @@ pub(super) fn nobody() -> ToolError {
 }
 
 fn unanswered(error: LookupFailed) -> ToolError {
-    ToolError::new("find", error, "try later").retry(Retry::MayHelp)
+    ToolError::new("find", plain_network_cause(&error), "try later").retry(Retry::MayHelp)
 }

@@ -73,7 +73,7 @@ impl BuiltIn for Shell {
         _: &ToolContext<'_>,
     ) -> Result<Output, ToolError> {
         let workspace = self.workspaces.create(call.place.audience()).map_err(|error| {
-            ToolError::new("open", error, "the operator must check the data folder")
+            ToolError::of_machine("open", error, "the operator must check the data folder")
         })?;
         let command = self.sandbox.command(&workspace, &arguments.command);
         run::to_the_end(command, self.sandbox.limits()).await

@@ -1,5 +1,6 @@
 //! Runs a sandboxed command under the caps on time and output.
 
+use crate::i18n::plain_io_cause;
 use std::io;
 use std::process::ExitStatus;
 
@@ -48,7 +49,8 @@ pub(super) async fn to_the_end(
     limits: &ShellConfig,
 ) -> Result<Output, ToolError> {
     let mut child = Command::from(command).kill_on_drop(true).spawn().map_err(|error| {
-        ToolError::new("start", error, "the operator must check the sandbox").retry(Retry::MayHelp)
+        ToolError::of_machine("start", error, "the operator must check the sandbox")
+            .retry(Retry::MayHelp)
     })?;
     let mut printed = Printed::default();
     let cap = u64::from(limits.output_kib.get()) << 10;
@@ -58,8 +60,10 @@ pub(super) async fn to_the_end(
             return Ok(Output::new(printed.under(&status.to_string()), true));
         }
         Ok(Ok(Ended::Flooded)) => ("stopped for printing too much".into(), "make it print less"),
-        Ok(Ok(Ended::Complained(words))) => (words, "the operator must check the sandbox"),
-        Ok(Err(error)) => (error.to_string(), "look at what it did before trying again"),
+        Ok(Ok(Ended::Complained(words))) => {
+            return Err(ToolError::of_machine("run", words, "the operator must check the sandbox"));
+        }
+        Ok(Err(error)) => (plain_io_cause(&error), "look at what it did before trying again"),
         Err(_) => (format!("timed out after {:?}", limits.timeout), "do less in one command"),
     };
     Err(ToolError { outside: true, ..ToolError::new("run", printed.under(&cause), hint) })

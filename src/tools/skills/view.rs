@@ -1,5 +1,6 @@
 //! `skill_view`: a skill's instructions, or one of its files.
 
+use crate::i18n::plain_io_cause;
 use std::collections::VecDeque;
 use std::io;
 
@@ -63,7 +64,8 @@ impl BuiltIn for SkillView {
             Some(path) => read(&skill, &path),
             None => Ok(instructions(&skill)),
         });
-        let text = work.await.map_err(|stopped| ToolError::new("read", stopped, "try later"))??;
+        let text =
+            work.await.map_err(|stopped| ToolError::of_machine("read", stopped, "try later"))??;
         // The operator put it there, so it brings no voice.
         let output = Output::own(text.chars().skip(skip).collect::<String>());
         if !is_load {
@@ -91,7 +93,7 @@ fn instructions(skill: &Skill) -> String {
     let files = match files {
         Ok(files) if files.is_empty() => String::new(),
         Ok(files) => format!("\nIts files: {files}"),
-        Err(error) => format!("\nIts files cannot be listed: {error}"),
+        Err(error) => format!("\nIts files cannot be listed: {}", plain_io_cause(&error)),
     };
     format!("Skill: {}{files}\n\n{}", skill.name, skill.body)
 }
@@ -101,14 +103,14 @@ fn read(skill: &Skill, path: &WorkspacePath) -> Result<String, ToolError> {
         let cause = format!("{path}: {}", cause.to_string());
         ToolError::new("read", cause, "choose a text file that the skill lists")
     };
-    let folder = Workspace::at(&skill.folder).map_err(|it| failed(&it))?;
+    let folder = Workspace::at(&skill.folder).map_err(|it| failed(&plain_io_cause(&it)))?;
     match folder.read(path, FILE_BYTES) {
         Ok((_, size)) if size > FILE_BYTES => Err(failed(&"it is larger than 1 MiB")),
         Ok((bytes, _)) => text_file::decode(&bytes).map_err(|_| failed(&"it is not Unicode text")),
         Err(error) if error.kind() == io::ErrorKind::IsADirectory => {
-            list(&folder, &format!("{path}/")).map_err(|it| failed(&it))
+            list(&folder, &format!("{path}/")).map_err(|it| failed(&plain_io_cause(&it)))
         }
-        Err(error) => Err(failed(&error)),
+        Err(error) => Err(failed(&plain_io_cause(&error))),
     }
 }
 

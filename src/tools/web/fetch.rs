@@ -1,5 +1,6 @@
 //! One request, sent only to addresses that were checked.
 
+use crate::i18n::plain_network_cause;
 use std::io;
 use std::net::SocketAddr;
 
@@ -77,7 +78,11 @@ fn not_pinned(error: PinError) -> ToolError {
             "try https; if the proxy takes only names, the operator can set trust_proxy under [web]"
         }
         _ => {
-            return ToolError::new("connect", error, "the site or the proxy may be down")
+            let cause = match error {
+                PinError::Refused(_) => error.to_string(),
+                _ => format!("through the proxy, {}", plain_network_cause(&error)),
+            };
+            return ToolError::new("connect", cause, "the site or the proxy may be down")
                 .retry(Retry::MayHelp);
         }
     };
@@ -91,7 +96,8 @@ fn header(response: &Response, name: HeaderName) -> Option<String> {
 /// A TLS error quotes the names in the server's certificate.
 fn failed(step: &'static str) -> impl Fn(reqwest::Error) -> ToolError {
     move |error| {
-        from_server(step, net::describe(error), "the site may be down").retry(Retry::MayHelp)
+        from_server(step, plain_network_cause(&net::describe(error)), "the site may be down")
+            .retry(Retry::MayHelp)
     }
 }
 

@@ -35,7 +35,10 @@ pub(super) fn choose(
         Ok(addresses) if !addresses.is_empty() => addresses,
         _ if may_leave_it && looks_public(host) => return Ok(Route::LeftToProxy),
         unknown => {
-            let cause = unknown.map_or_else(|it| it.to_string(), |_| "it has no address".into());
+            let cause = match unknown {
+                Ok(_) => "the host has no address",
+                Err(_) => "the host's name could not be looked up",
+            };
             let hint = match proxy {
                 Some(_) if !config.trust_proxy => {
                     "check the host's spelling; if only the proxy can look names up, the operator \

@@ -1,5 +1,6 @@
 //! Asks a provider in its own way, and says what its refusals mean.
 
+use crate::i18n::plain_network_cause;
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde_json::{Value, json};
@@ -21,7 +22,7 @@ pub(super) async fn search(
 ) -> Result<Vec<Hit>, ToolError> {
     let unreachable = |error: reqwest::Error| match error.is_timeout() {
         true => passing(format!("timed out after {:?}", config.timeout)),
-        false => passing(net::describe(error)),
+        false => passing(plain_network_cause(&net::describe(error))),
     };
     // A redirect would take the key along, and a SearXNG query can ask for one to anywhere.
     let builder = net::client_for(config.url.as_url()).redirect(Policy::none());
