@@ -39,7 +39,7 @@ async fn a_role_is_named_once(w: World) {
     .await;
     assert_eq!(w.command(BOB, HALL, "/pause").await.text().matches("admin").count(), 1);
     let card = w.say(ANN).model([unlock("front")]).card().await;
-    assert_has(card.text(), "Approval needed from: admin\n");
+    assert_has(card.text(), "Approval needed from: admin 1101");
 
     w.configure("commands.pause = ['xyz']");
     let report = w.install.check().await.output;
