@@ -130,7 +130,7 @@ async fn only_the_author_or_an_admin_changes_a_note(w: World) {
 
     // Bob's words are in the prompt now, and may be what asks for the change.
     let card = w.say(ANN).model([call("memory_replace", rename("Skua"))]).card().await;
-    assert_has(card.text(), "not every voice");
+    assert_has(card.text(), "not everyone who has spoken");
     w.press(ANN, &card, "Approve").await;
     w.prompted("was approved and ran").await;
     let history = cli(&w, &["history", "1"]).await;
