@@ -4,8 +4,7 @@ use super::Invocation;
 use super::undo::may_moderate;
 use crate::chat::{Answer, Body, CommandName};
 use crate::config::PlaceSettings;
-use crate::i18n::join_distinct;
-use crate::i18n::{Language, Phrase};
+use crate::i18n::{Language, Phrase, join_distinct};
 use crate::policy::Action;
 
 /// Lists the commands that the caller may use here.

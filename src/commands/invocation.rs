@@ -1,6 +1,5 @@
 //! What a command is given to work with.
 
-use crate::i18n::join_distinct;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,7 +9,7 @@ use crate::chat::{Address, Answer, Body, Command, SenderKind, Span};
 use crate::config::{Config, PlaceSettings};
 use crate::domain::NewPost;
 use crate::gate::{Directory, Gate};
-use crate::i18n::Phrase;
+use crate::i18n::{Phrase, join_distinct};
 use crate::policy::Member;
 use crate::services::{NoticeLimiter, Services};
 use crate::sessions::Activities;

@@ -3,8 +3,7 @@
 use super::Settings;
 use super::mistake::{Mistake, suggest};
 use crate::policy::{Action, Rule};
-use crate::skills::Skill;
-use crate::skills::{Broken, SKILL_VIEW, Skills};
+use crate::skills::{Broken, SKILL_VIEW, Skill, Skills};
 
 /// The mistakes in the use of `skills`. A broken skill is a mistake only if a rule or a job cannot
 /// do without it.

@@ -3,6 +3,8 @@
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::chat::{Address, Incoming, MessageId, UserId};
+
 /// Why a message was or was not answered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -50,7 +52,7 @@ impl Fate {
                 "Mention the bot, or reply to it. `follow_up` and `answer` under [chats] make it need fewer mentions."
             }
             Self::NotListed => {
-                "Add the chat under [telegram] or [discord], and see that it does not have `enabled = false`."
+                "Add the chat to the list in its platform's table, and see that it does not have `enabled = false`."
             }
             Self::FromBot => {
                 "To let a bot speak, add it to `access.bots`. It gets five turns in a row."
@@ -75,5 +77,28 @@ impl Fate {
             | Self::Stopped
             | Self::Answered => return None,
         })
+    }
+}
+
+/// A fate that is not written yet.
+pub struct FateNote {
+    pub session: Address,
+    pub message: MessageId,
+    /// `None` for the refusal of a reply, which only amends what is known.
+    pub sender: Option<UserId>,
+    pub fate: Fate,
+    pub detail: Option<String>,
+}
+
+impl FateNote {
+    /// `message` has met `fate`.
+    pub fn of(message: &Incoming, fate: Fate) -> Self {
+        Self {
+            session: message.place.address,
+            message: message.id,
+            sender: Some(message.sender.id),
+            fate,
+            detail: None,
+        }
     }
 }

@@ -21,7 +21,7 @@ pub use arrival::Arrival;
 pub use call::{Call, CallState, Card, Caution, Detail, Origin};
 pub use capacity::Capacity;
 pub use effects::{Effect, Effects};
-pub use fate::Fate;
+pub use fate::{Fate, FateNote};
 pub use grant::Grant;
 pub use ids::{PostId, TranscriptId, TurnId};
 pub use job::{JobRecord, JobState, Run, RunOutcome, RunRow, Stage};

@@ -3,7 +3,6 @@
 //! A card is sealed, so nothing masks it later. It holds no secret, since the gate refuses arguments
 //! that do, and names are masked when they are looked up.
 
-use crate::i18n::join_distinct;
 use std::collections::BTreeSet;
 
 use super::buttons;
@@ -13,7 +12,7 @@ use crate::chat::text::{one_line, shorten, spell_out};
 use crate::chat::{Address, Body, Mention, Name, PlaceKind, Sealed, Span, Untrusted};
 use crate::config::Config;
 use crate::domain::{Call, Card, Caution, Detail};
-use crate::i18n::{Language, Phrase};
+use crate::i18n::{Language, Phrase, join_distinct};
 use crate::policy::{Approvers, Member, Need, Voice};
 
 const NAMED_VOICES: usize = 5;

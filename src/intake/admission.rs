@@ -12,12 +12,12 @@ use super::settling::Settling;
 use crate::chat::{Incoming, MessageId, SenderKind, UserId};
 use crate::config::{Config, PlaceSettings};
 use crate::context::{Attention, Author, Enclosure, Entry, Quoted, Said, Stamp};
-use crate::domain::{Fate, Lane, NewPost, Request, Work};
+use crate::domain::{Fate, FateNote, Lane, NewPost, Request, Work};
 use crate::i18n::Phrase;
 use crate::policy::{Member, Voice};
 use crate::services::{Bucket, FollowUps, Services, Topic};
 use crate::sessions::is_stale;
-use crate::store::{Db, FateNote, Result, Store};
+use crate::store::{Db, Result, Store};
 use crate::time::from_now;
 
 /// Admits messages, within the limits on rates and queues.

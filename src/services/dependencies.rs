@@ -18,7 +18,7 @@ pub enum DependencyKind {
 /// A platform, a model or an MCP server.
 pub struct Dependency {
     pub kind: DependencyKind,
-    /// The name of its table in the config, such as `discord` or `mcp.home`.
+    /// The name of its table in the config, such as `model` or `mcp.home`.
     pub table: String,
     pub monitor: Monitor,
 }

@@ -10,9 +10,9 @@ use rusqlite::{Connection, OptionalExtension, Params, Row};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::opening::{FILE, MIGRATIONS, connect, format_of, lock, refuse_if_emptied};
-use super::{FateNote, Result, StoreError};
+use super::{Result, StoreError};
 use crate::chat::Address;
-use crate::domain::Lane;
+use crate::domain::{FateNote, Lane};
 
 /// How long the gateway's one thread waits for a lock that another program holds.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);

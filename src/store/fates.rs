@@ -12,37 +12,14 @@ use serde::Serialize;
 
 use super::json::{now, time};
 use super::{Result, Store, Wake};
-use crate::chat::{Address, Incoming, MessageId, UserId};
-use crate::domain::{Fate, NewPost, Request, Work};
+use crate::chat::{Address, MessageId, UserId};
+use crate::domain::{Fate, FateNote, NewPost, Request, Work};
 use crate::time::ago;
 
 const KEPT: Duration = Duration::from_secs(3 * 24 * 3600);
 const MOST_ROWS: i64 = 100_000;
 /// How many unwritten notes are searched for one that a new note replaces.
 const LOOKED_BACK: usize = 64;
-
-/// A fate that is not written yet.
-pub struct FateNote {
-    session: Address,
-    message: MessageId,
-    /// `None` for the refusal of a reply, which only amends what is known.
-    sender: Option<UserId>,
-    fate: Fate,
-    detail: Option<String>,
-}
-
-impl FateNote {
-    /// `message` has met `fate`.
-    pub fn of(message: &Incoming, fate: Fate) -> Self {
-        Self {
-            session: message.place.address,
-            message: message.id,
-            sender: Some(message.sender.id),
-            fate,
-            detail: None,
-        }
-    }
-}
 
 /// One message, and what became of it.
 #[derive(Serialize)]

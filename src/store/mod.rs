@@ -88,7 +88,7 @@ pub use costs::{Expense, Grouping, Share};
 pub use database::{AFTER_FAILURE, Db, Store, Wake};
 pub use entries::Speakers;
 pub use error::StoreError;
-pub use fates::{FateFilter, FateNote, FateRecord};
+pub use fates::{FateFilter, FateRecord};
 pub use forgetting::ForgetRequest;
 pub use long_work::{Journal, Remaining};
 pub use newcomers::Newcomer;

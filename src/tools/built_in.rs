@@ -1,7 +1,6 @@
 //! A tool of our own declares itself: one struct gives its schema, its normal form, and what both
 //! the gate and the tool read.
 
-use crate::i18n::Phrase;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -17,6 +16,7 @@ use crate::config::Config;
 use crate::context::ToolSpec;
 use crate::domain::{Call, Detail, Effects};
 use crate::gate::{Arguments, Permit, Target};
+use crate::i18n::Phrase;
 
 /// A tool with typed arguments.
 pub trait BuiltIn: Send + Sync + Sized + 'static {

@@ -1,6 +1,5 @@
 //! `file_read`, `file_write` and `file_list`.
 
-use crate::i18n::plain_io_cause;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use super::workspace::{BadPath, Workspace, WorkspacePath, Workspaces};
 use super::{BuiltIn, Output, Retry, Tool, ToolContext, ToolError};
 use crate::config::Config;
 use crate::domain::{Call, Detail, Effect, Effects};
-use crate::i18n::Phrase;
+use crate::i18n::{Phrase, plain_io_cause};
 
 const READ_BYTES: u64 = 32 * 1024;
 const WRITE_BYTES: usize = 1 << 20;

@@ -1,14 +1,13 @@
 //! The answers so far, as the files that they would make.
 
-use crate::cli::providers;
 use std::io;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use toml::Value;
 
-use crate::cli::Failure;
 use crate::cli::files::{self, CONFIG, DEFAULT_PERSONA, ENV, PERSONA, env_line};
+use crate::cli::{Failure, providers};
 use crate::config::{Config, ConfigError, Purpose};
 use crate::token;
 

@@ -1,11 +1,11 @@
 //! The subcommands that change a skill. A text is in the database before its file is replaced.
 
-use crate::cli::files::replace;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::diff::show_change;
 use super::{Failure, SkillFolder};
+use crate::cli::files::replace;
 use crate::cli::output::print;
 use crate::skills::{Skill, SkillText};
 

@@ -1,6 +1,5 @@
 //! A server that is a child process, and speaks on its standard input and output.
 
-use crate::i18n::plain_io_cause;
 use std::io;
 use std::path::Path;
 use std::pin::Pin;
@@ -21,6 +20,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::endpoint::{Endpoint, MESSAGE_BYTES};
 use super::fault::Fault;
 use crate::child::{self, Group};
+use crate::i18n::plain_io_cause;
 
 /// How much of a line is read before deciding what it is.
 const PIECE_BYTES: usize = 16 * 1024;

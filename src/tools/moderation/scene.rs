@@ -1,6 +1,5 @@
 //! What every platform action shares: looking up what it names, the limit on it, and taking it.
 
-use crate::i18n::plain_network_cause;
 use jiff::Timestamp;
 
 use super::arguments;
@@ -9,7 +8,7 @@ use crate::chat::{
 };
 use crate::config::PlaceSettings;
 use crate::domain::{Call, Detail};
-use crate::i18n::Phrase;
+use crate::i18n::{Phrase, plain_network_cause};
 use crate::room::amend;
 use crate::store::Db;
 use crate::tools::{Output, Retry, ToolContext, ToolError};

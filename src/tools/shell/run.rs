@@ -1,6 +1,5 @@
 //! Runs a sandboxed command under the caps on time and output.
 
-use crate::i18n::plain_io_cause;
 use std::io;
 use std::process::ExitStatus;
 
@@ -8,6 +7,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
 
 use crate::config::ShellConfig;
+use crate::i18n::plain_io_cause;
 use crate::tools::{Output, Retry, ToolError};
 
 /// Output past the cap is thrown away, so that a chatty command can finish, but not without end.

@@ -1,6 +1,5 @@
 //! `skill_view`: a skill's instructions, or one of its files.
 
-use crate::i18n::plain_io_cause;
 use std::collections::VecDeque;
 use std::io;
 
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::domain::{Call, Effects};
+use crate::i18n::plain_io_cause;
 use crate::skills::{SKILL_VIEW, Skill};
 use crate::text_file;
 use crate::tools::workspace::{Workspace, WorkspacePath};

@@ -1,6 +1,5 @@
 //! One request, sent only to addresses that were checked.
 
-use crate::i18n::plain_network_cause;
 use std::io;
 use std::net::SocketAddr;
 
@@ -14,6 +13,7 @@ use super::page::Page;
 use super::route::{self, Route};
 use super::{encoding, link};
 use crate::config::WebConfig;
+use crate::i18n::plain_network_cause;
 use crate::net::{self, PinError};
 use crate::tools::{Retry, ToolError};
 

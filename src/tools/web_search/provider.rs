@@ -1,6 +1,5 @@
 //! Asks a provider in its own way, and says what its refusals mean.
 
-use crate::i18n::plain_network_cause;
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use url::Url;
 
 use super::hits::{self, Hit};
 use crate::config::{SearchConfig, SearchProvider};
+use crate::i18n::plain_network_cause;
 use crate::net;
 use crate::tools::tool::{Retry, ToolError};
 
