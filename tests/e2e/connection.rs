@@ -100,6 +100,12 @@ async fn a_session_resumes_at_its_own_address(w: World) {
     }
     w.say(ANN).answered().await;
     assert_eq!(logins(&w).len(), 1);
+    // READY and the two servers are the first three events, and each round adds a message.
+    let resumed_after = w.chat.ledger().lock().resumed_after.clone();
+    assert!(
+        matches!(resumed_after[..], [first, second] if 3 < first && first < second),
+        "{resumed_after:?}"
+    );
 }
 
 async fn a_loop_of_resumes_is_broken(w: World) {

@@ -4,6 +4,9 @@
 //! So it is given a loopback address, and each connection that it makes there is joined to a
 //! [`Socket`]. The address ends in a secret that never leaves this process, and a connection
 //! without it is turned away before anything is dialled.
+//!
+//! Events go from here straight to the queue. serenity's types would drop what they do not know, such
+//! as the text in a message's components.
 
 use std::collections::HashMap;
 use std::io;
@@ -24,6 +27,7 @@ use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
 use super::closes::{self, Signal};
 use super::frame::{Frame, Session};
+use super::queue::Queue;
 use super::socket::{REMEDY, Socket, SocketError};
 use crate::token;
 
@@ -46,17 +50,22 @@ pub struct Bridge {
     path_digest: String,
     /// The latest of each shard.
     sessions: Mutex<HashMap<u32, Session>>,
+    queue: Queue,
     signals: UnboundedSender<Signal>,
 }
 
 impl Bridge {
     /// Returns the address for serenity. The bridge lasts as long as the current runtime.
-    pub async fn start(gateway: String, signals: UnboundedSender<Signal>) -> io::Result<String> {
+    pub async fn start(
+        gateway: String,
+        queue: Queue,
+        signals: UnboundedSender<Signal>,
+    ) -> io::Result<String> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let path = format!("/{}", token::random(SECRET_CHARS));
         let address = format!("ws://{}{path}", listener.local_addr()?);
         let path_digest = token::digest(&[&path]);
-        let bridge = Self { gateway, path_digest, sessions: Mutex::default(), signals };
+        let bridge = Self { gateway, path_digest, sessions: Mutex::default(), queue, signals };
         tokio::spawn(Arc::new(bridge).listen(listener));
         Ok(address)
     }
@@ -146,8 +155,10 @@ impl Bridge {
         hello: String,
         first_word: Option<String>,
     ) -> Result<(), SocketError> {
+        // The id of the session that this connection carries, once that is known.
+        let mut session = None;
         if let Some(text) = first_word {
-            socket.send(Message::Text(text)).await?;
+            socket.send(self.for_discord(Message::Text(text), &mut session)).await?;
         }
         let mut for_shard = Some(hello);
         loop {
@@ -157,27 +168,45 @@ impl Bridge {
                 return Ok(());
             }
             tokio::select! {
-                received = socket.receive() => for_shard = Some(self.inspect(received?)),
+                received = socket.receive() => for_shard = self.take(received?, &mut session),
                 said = shard.next() => match said {
-                    Some(Ok(message)) => socket.send(message).await?,
+                    Some(Ok(message)) => socket.send(self.for_discord(message, &mut session)).await?,
                     None | Some(Err(_)) => return Ok(()),
                 },
             }
         }
     }
 
-    /// Notes a new session, and returns the frame as serenity is to get it.
-    fn inspect(&self, text: String) -> String {
-        let Some(frame) = Frame::read(&text) else { return text };
+    /// Queues the event in one of Discord's frames. Returns the frame if serenity is to get it.
+    fn take(&self, text: String, session_id: &mut Option<String>) -> Option<String> {
+        let Some(frame) = Frame::read(&text) else { return Some(text) };
         if frame.makes_live() {
             self.signal(Signal::Live);
         }
+        let mut sessions = self.sessions.lock();
         if let Some(session) = frame.session_begun() {
-            self.sessions.lock().insert(session.shard.map_or(0, |[number, _]| number), session);
+            *session_id = Some(session.session_id.clone());
+            sessions.insert(session.shard.map_or(0, |[number, _]| number), session);
         }
+        let mut session =
+            sessions.values_mut().find(|it| Some(&it.session_id) == session_id.as_ref());
+        if let Some((session, number)) = session.as_mut().zip(frame.s) {
+            session.last_event = number;
+        }
+        if let Some(event) = frame.event(session.map_or("", |it| &it.user.id)) {
+            self.queue.push(event);
+        }
+        frame.concerns_the_session().then_some(text)
+    }
+
+    /// One of serenity's frames as Discord is to get it.
+    fn for_discord(&self, message: Message, session_id: &mut Option<String>) -> Message {
+        let Message::Text(text) = &message else { return message };
+        let Some(frame) = Frame::read(text) else { return message };
+        *session_id = frame.session_resumed().or(session_id.take());
         let sessions = self.sessions.lock();
-        let bot = sessions.values().next().map_or("", |session| &session.user.id);
-        frame.verbatim(bot).unwrap_or(text)
+        let session = sessions.values().find(|it| Some(&it.session_id) == session_id.as_ref());
+        session.and_then(|it| frame.renumbered(it.last_event)).map_or(message, Message::Text)
     }
 
     async fn pass_close(&self, mut shard: Shard, code: u16) {
@@ -204,6 +233,7 @@ mod tests {
     use futures_util::FutureExt;
     use tokio_tungstenite::tungstenite::Error;
 
+    use super::super::queue;
     use super::*;
 
     async fn connect(address: &str) -> Result<Shard, Error> {
@@ -217,7 +247,7 @@ mod tests {
         let gateway = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (signals, _signalled) = tokio::sync::mpsc::unbounded_channel();
         let target = format!("ws://{}", gateway.local_addr().unwrap());
-        let address = Bridge::start(target, signals).await.unwrap();
+        let address = Bridge::start(target, queue::tests::unconnected().0, signals).await.unwrap();
         let (root, _secret) = address.rsplit_once('/').unwrap();
         for guess in [format!("{root}/"), format!("{address}a")] {
             let Err(Error::Http(refusal)) = connect(&guess).await else { panic!("let in") };

@@ -1,23 +1,23 @@
 //! The little that the bridge reads of the gateway's frames. No I/O.
 
 use serde::Deserialize;
-use serde_json::json;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
+use super::wire::Event;
+
+const HEARTBEAT: u8 = 1;
 const RESUME: u8 = 6;
 const HELLO: u8 = 10;
 /// The events that serenity needs to keep a session.
 const SESSION_EVENTS: [&str; 2] = ["READY", "RESUMED"];
-/// serenity's types drop what they do not know, such as the text in a message's components and a
-/// channel's newer flags. It hands on whole any event whose name it does not know, so this is put
-/// before the names.
-pub const VERBATIM: &str = "VERBATIM_";
 
 /// One frame, with its payload left unparsed.
 #[derive(Deserialize)]
 pub struct Frame<'a> {
     op: u8,
-    s: Option<u64>,
+    /// The number of an event in its session.
+    pub s: Option<u64>,
     t: Option<String>,
     #[serde(borrow)]
     d: Option<&'a RawValue>,
@@ -31,6 +31,9 @@ pub struct Session {
     /// This shard's number, and how many there are.
     pub shard: Option<[u32; 2]>,
     pub user: Account,
+    /// The number of the last event that has arrived in it.
+    #[serde(skip)]
+    pub last_event: u64,
 }
 
 /// A user, of whom only the id is read.
@@ -71,13 +74,34 @@ impl<'a> Frame<'a> {
         serde_json::from_str(payload.get()).ok().map(|it: Resume| it.session_id)
     }
 
-    /// An event under its [`VERBATIM`] name, or `None` for a frame that serenity must read itself.
-    /// Its payload is one string, which serenity passes on without parsing it. Discord echoes what
-    /// `bot` sends and edits, and those events keep only their number.
-    pub fn verbatim(self, bot: &str) -> Option<String> {
-        let name = self.t.as_deref().filter(|name| !SESSION_EVENTS.contains(name))?;
-        let payload = self.d.map(RawValue::get).filter(|it| !is_written_by(it, bot));
-        Some(json!({ "op": self.op, "s": self.s, "t": format!("{VERBATIM}{name}"), "d": payload.unwrap_or_default() }).to_string())
+    /// Whether serenity needs it to keep its session. It gets no other event.
+    pub fn concerns_the_session(&self) -> bool {
+        self.t.is_none() || self.makes_live()
+    }
+
+    /// Its event, if that is one that doorkeep reads. Discord's echoes of what `bot` writes are not.
+    pub fn event(&self, bot: &str) -> Option<Event> {
+        let name = self.t.as_deref()?;
+        let payload = self.d.map(RawValue::get).filter(|it| !is_written_by(it, bot))?;
+        let read = |payload| Event::read(Value::from_iter([("t", name.into()), ("d", payload)]));
+        let event = serde_json::from_str::<Value>(payload).and_then(read).ok();
+        if event.is_none() && matches!(name, "MESSAGE_CREATE" | "INTERACTION_CREATE") {
+            tracing::warn!("skipped an unreadable Discord message");
+        }
+        event
+    }
+
+    /// A heartbeat or a Resume with `last_event` for its number, since serenity sees too few events
+    /// to know that. `None` for any other frame, and where serenity has set its count back to 0.
+    pub fn renumbered(&self, last_event: u64) -> Option<String> {
+        let mut payload: Value = serde_json::from_str(self.d?.get()).ok()?;
+        let number = match self.op {
+            HEARTBEAT => &mut payload,
+            RESUME => payload.get_mut("seq")?,
+            _ => return None,
+        };
+        *Some(number).filter(|it| **it != 0)? = last_event.into();
+        Some(json!({"op": self.op, "d": payload}).to_string())
     }
 }
 
@@ -87,4 +111,22 @@ fn is_written_by(payload: &str, account: &str) -> bool {
         author: Account,
     }
     serde_json::from_str(payload).is_ok_and(|it: Written| it.author.id == account)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heartbeats_and_resumes_carry_the_number_of_the_last_event() {
+        let check = |op: u8, said: Value, sent: Option<Value>| {
+            let frame = |payload| json!({"op": op, "d": payload}).to_string();
+            assert_eq!(Frame::read(&frame(said)).unwrap().renumbered(40), sent.map(frame));
+        };
+        let resume = |number: u64| json!({"session_id": "a", "token": "b", "seq": number});
+        check(HEARTBEAT, json!(1), Some(json!(40)));
+        check(RESUME, resume(1), Some(resume(40)));
+        check(RESUME, resume(0), None);
+        check(2, json!({"token": "b"}), None);
+    }
 }

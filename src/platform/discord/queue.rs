@@ -66,17 +66,21 @@ impl Queue {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use futures_util::FutureExt;
 
     use super::super::wire::Id;
     use super::*;
 
-    #[tokio::test]
-    async fn an_overflow_is_told_and_room_is_awaited() {
+    pub fn unconnected() -> (Queue, mpsc::Receiver<Queued>) {
         let rest =
             Rest::new(&toml::from_str("api_url = 'http://127.0.0.1:1'").unwrap(), "a".into());
-        let (queue, mut events) = open(Arc::new(rest.unwrap()), Language::English);
+        open(Arc::new(rest.unwrap()), Language::English)
+    }
+
+    #[tokio::test]
+    async fn an_overflow_is_told_and_room_is_awaited() {
+        let (queue, mut events) = unconnected();
         let push = || queue.push(Event::GuildRoleDelete { role_id: Id(1) });
         let mut overflowed = Box::pin(queue.overflowed());
         (0..CAPACITY).for_each(|_| push());

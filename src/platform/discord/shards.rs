@@ -1,27 +1,22 @@
-//! The gateway's sessions. serenity identifies, beats, resumes and dispatches, over the bridge.
+//! The gateway's sessions. serenity identifies, beats and resumes, over the bridge.
 //!
 //! Its `Client` turns to the real host when the address cannot be fetched, so the shards are
-//! started directly. They get a thread of their own, with a single-threaded runtime that keeps
-//! events in order, since only dropping their runtime ends serenity's tasks.
+//! started directly. They get a thread of their own, since only dropping their runtime ends
+//! serenity's tasks.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::Value;
-use serenity::client::{Context, RawEventHandler};
 use serenity::gateway::{ShardManager, ShardManagerOptions};
 use serenity::http::HttpBuilder;
-use serenity::model::event::Event;
 use serenity::model::gateway::GatewayIntents;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{Mutex, oneshot};
 
 use super::bridge::Bridge;
 use super::closes::Signal;
-use super::frame::VERBATIM;
 use super::queue::Queue;
 use super::wire;
 use crate::chat::Stopped;
@@ -56,7 +51,6 @@ pub async fn on_own_thread(
     queue: Queue,
     signals: UnboundedSender<Signal>,
 ) -> Result<(), Stopped> {
-    let handler = Handler { queue };
     let (mut report, outcome) = oneshot::channel();
     let work = move || {
         let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else {
@@ -64,7 +58,7 @@ pub async fn on_own_thread(
         };
         runtime.block_on(async {
             tokio::select! {
-                ended = shards(login, handler, signals) => drop(report.send(ended)),
+                ended = shards(login, queue, signals) => drop(report.send(ended)),
                 () = report.closed() => {}
             }
         });
@@ -78,17 +72,17 @@ pub async fn on_own_thread(
 
 async fn shards(
     Login { gateway, token, intents }: Login,
-    handler: Handler,
+    queue: Queue,
     signals: UnboundedSender<Signal>,
 ) -> Result<(), Stopped> {
     let count = gateway.shards.max(1);
-    let bridge = Bridge::start(gateway.url, signals).await.map_err(|error| {
+    let bridge = Bridge::start(gateway.url, queue, signals).await.map_err(|error| {
         Stopped(format!("cannot listen on 127.0.0.1, which Discord's connection needs: {error}"))
     })?;
     let (manager, _fatal) = ShardManager::new(ShardManagerOptions {
         data: Arc::default(),
         event_handlers: Vec::new(),
-        raw_event_handlers: vec![Arc::new(handler)],
+        raw_event_handlers: Vec::new(),
         shard_index: 0,
         shard_init: count,
         shard_total: count,
@@ -117,35 +111,5 @@ async fn until_stuck(manager: &ShardManager, count: u32) {
             return;
         }
         before = now;
-    }
-}
-
-struct Handler {
-    queue: Queue,
-}
-
-#[async_trait]
-impl RawEventHandler for Handler {
-    /// It must not wait before the push, or events would overtake each other.
-    async fn raw_event(&self, _: Context, event: Event) {
-        let (name, payload) = match event {
-            Event::Ready(it) => ("READY".to_owned(), serde_json::to_value(it).unwrap_or_default()),
-            Event::Unknown(it) => {
-                let payload = match it.value {
-                    Value::String(echo) if echo.is_empty() => return,
-                    Value::String(text) => serde_json::from_str(&text).unwrap_or_default(),
-                    // A READY that serenity's types do not fit.
-                    parsed => parsed,
-                };
-                (it.kind.trim_start_matches(VERBATIM).to_owned(), payload)
-            }
-            _ => return,
-        };
-        let matters = matches!(&*name, "MESSAGE_CREATE" | "INTERACTION_CREATE");
-        match wire::Event::read(Value::from_iter([("t", name.into()), ("d", payload)])) {
-            Ok(event) => self.queue.push(event),
-            Err(_) if matters => tracing::warn!("skipped an unreadable Discord message"),
-            Err(_) => {}
-        }
     }
 }

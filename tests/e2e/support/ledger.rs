@@ -47,6 +47,8 @@ pub struct Ledger {
     pub shards: Option<u64>,
     /// On Discord: the `shard` of each Identify.
     pub logins: Vec<Value>,
+    /// On Discord: the number of the last event that each Resume had seen.
+    pub resumed_after: Vec<u64>,
     /// Set by the tests of moderation.
     pub house: Option<super::house::House>,
 }

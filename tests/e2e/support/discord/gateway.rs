@@ -139,6 +139,7 @@ fn receive(fake: &Discord, frame: &Value, out: &UnboundedSender<Outgoing>) {
     drop(gateway);
     let mut ledger = fake.ledger.lock();
     ledger.logins.extend(data.get("shard").cloned());
+    ledger.resumed_after.extend(data["seq"].as_u64());
     if frame["op"] == 2 {
         let name = format!("IDENTIFY with intents {}", data["intents"]);
         ledger.calls.push(Call { op: Op::Other, name, room: None, params: Value::Null });
