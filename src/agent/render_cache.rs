@@ -33,7 +33,8 @@ impl Rendered {
     }
 
     fn bytes(&self) -> usize {
-        size_of::<Self>() + self.message.tokens() * 4
+        // Its words are kept twice, since they are also kept as JSON.
+        size_of::<Self>() + self.message.tokens() * 8
     }
 }
 
@@ -96,7 +97,7 @@ mod tests {
     use crate::context::Entry;
 
     fn put(cache: &RenderCache, id: u8) -> TranscriptId {
-        let line = Line { id: EntryId(1), entry: Entry::note("a".repeat(MOST_BYTES / 3)) };
+        let line = Line { id: EntryId(1), entry: Entry::note("a".repeat(MOST_BYTES / 6)) };
         let id = serde_json::from_value(id.into()).unwrap();
         cache.put_back(id, Basis::default(), vec![Rendered::of(&line, true)]);
         id

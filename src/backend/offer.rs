@@ -107,8 +107,10 @@ impl Offer {
         }
         self.left_out.remove(&tool.name);
         let sent = match self.fitted_schema(tool) {
-            Ok(schema) if schema == tool.schema => Some(tool.clone()),
-            Ok(schema) => Some(Arc::new(ToolSpec { schema, ..ToolSpec::clone(tool) })),
+            Ok(schema) if schema == *tool.schema => Some(tool.clone()),
+            Ok(schema) => {
+                Some(Arc::new(ToolSpec { schema: schema.into(), ..ToolSpec::clone(tool) }))
+            }
             Err(unfit) => {
                 self.leave_out(&tool.name, unfit.to_string());
                 None
@@ -161,7 +163,7 @@ pub fn plain_tool() -> Arc<ToolSpec> {
     Arc::new(ToolSpec {
         name: "get_time".into(),
         description: "Tells the current time.".into(),
-        schema: json!({"type": "object", "properties": {}}),
+        schema: json!({"type": "object", "properties": {}}).into(),
     })
 }
 
@@ -170,7 +172,7 @@ mod tests {
     use super::*;
 
     fn tool(name: &str, schema: Value) -> Arc<ToolSpec> {
-        Arc::new(ToolSpec { name: name.into(), description: String::new(), schema })
+        Arc::new(ToolSpec { name: name.into(), description: String::new(), schema: schema.into() })
     }
 
     fn names(tools: &[Arc<ToolSpec>]) -> Vec<&str> {

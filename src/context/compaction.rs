@@ -154,7 +154,7 @@ pub fn batch<'a>(
         if taken > 0 && estimate_tokens(&text) + estimate_tokens(&minutes) > window.batch() {
             break;
         }
-        text.push_str(&super::size::cut(&minutes, window.batch()));
+        text.push_str(&super::cut(&minutes, window.batch()));
         taken += turn.len();
     }
     let words = window.summary() / 2;

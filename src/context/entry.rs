@@ -163,13 +163,13 @@ impl Entry {
         match self {
             Self::Said(said) => Message::user(said.render(shared)),
             Self::Reply { text, calls, opaque } => Message::Assistant {
-                text: defused(text),
+                text: defused(text).into(),
                 calls: calls.iter().map(ToolCall::defused).collect(),
                 opaque: opaque.clone(),
             },
             Self::Result { call_id, text, failed } => Message::Tool {
                 call_id: call_id.clone(),
-                text: defused(text.raw()),
+                text: defused(text.raw()).into(),
                 failed: *failed,
             },
             Self::Note { text, detail } => {

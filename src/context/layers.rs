@@ -84,7 +84,7 @@ impl Transcribed {
 
     fn end_round(&mut self) {
         if !self.returned.is_empty() {
-            let text = format!("{NOTE}: the tool results above came with pictures.");
+            let text = format!("{NOTE}: the tool results above came with pictures.").into();
             self.messages.push(Message::User { text, images: std::mem::take(&mut self.returned) });
         }
     }
@@ -151,7 +151,7 @@ impl Layers {
                 && excess > 0
                 && before > CUT_NOTE_TOKENS
             {
-                *text = cut(text, before.saturating_sub(excess + CUT_NOTE_TOKENS));
+                *text = cut(text, before.saturating_sub(excess + CUT_NOTE_TOKENS)).into();
                 excess = excess.saturating_sub(before.saturating_sub(message.tokens()));
             }
         }

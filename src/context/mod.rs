@@ -19,6 +19,8 @@ mod replay_tests;
 mod size;
 mod stamp;
 mod suspects;
+mod tokens;
+mod written;
 
 pub use echo::{may_become_a_label, without_echoes};
 pub use enclosure::{Content, Enclosure, Image};
@@ -32,6 +34,7 @@ pub use prompt::{Message, Opaque, Prompt, ToolCall, ToolSpec};
 pub use reasoning::{begins_in_reasoning, without_reasoning};
 pub use recall::recall_message;
 pub use replay::{Matched, Sieve, Traced};
-pub use size::{cut, estimate_tokens};
 pub use stamp::Stamp;
 pub use suspects::{Suspect, Suspects};
+pub use tokens::{cut, estimate_tokens};
+pub use written::{Schema, Text};

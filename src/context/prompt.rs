@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Image;
 use super::escape::{NOTE, defused, defused_json};
+use super::{Image, Schema, Text};
 
 /// User messages are never adjacent, and each tool call is followed by its result.
 #[derive(Clone, Debug, Default)]
@@ -70,7 +70,7 @@ impl Prompt {
                 Message::User { text: more, images: others },
             ) => {
                 images.extend(others);
-                text.extend(["\n\n", &more]);
+                text.add_paragraph(&more);
             }
             // A card may be settled while a job's other calls still run, and its note must wait.
             (Some(Message::User { .. }), result @ Message::Tool { .. }) if last > 0 => {
@@ -85,15 +85,15 @@ impl Prompt {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
 pub enum Message {
-    User { text: String, images: Vec<Image> },
-    Assistant { text: String, calls: Vec<ToolCall>, opaque: Option<Opaque> },
-    Tool { call_id: String, text: String, failed: bool },
+    User { text: Text, images: Vec<Image> },
+    Assistant { text: Text, calls: Vec<ToolCall>, opaque: Option<Opaque> },
+    Tool { call_id: String, text: Text, failed: bool },
 }
 
 impl Message {
     /// A message on the user's side, with no pictures.
     pub fn user(text: String) -> Self {
-        Self::User { text, images: Vec::new() }
+        Self::User { text: text.into(), images: Vec::new() }
     }
 
     /// The model is told, or it would make up what the pictures show.
@@ -101,7 +101,7 @@ impl Message {
         if let Self::User { text, images } = self
             && !std::mem::take(images).is_empty()
         {
-            *text = format!("{NOTE}: you cannot see the pictures named below.\n\n{text}");
+            *text = format!("{NOTE}: you cannot see the pictures named below.\n\n{text}").into();
         }
     }
 }
@@ -113,7 +113,7 @@ pub struct ToolSpec {
     pub name: String,
     pub description: String,
     /// A JSON Schema for an object.
-    pub schema: Value,
+    pub schema: Schema,
 }
 
 /// A call as a model wrote it.

@@ -172,7 +172,7 @@ impl Transcript {
         let tools = [Arc::new(ToolSpec {
             name: TOOL.into(),
             description: String::new(),
-            schema: serde_json::json!({}),
+            schema: serde_json::json!({}).into(),
         })];
         let sieve = Sieve {
             kept: &voices(kept),

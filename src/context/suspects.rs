@@ -64,9 +64,9 @@ impl<'a> Suspects<'a> {
 
 fn blank(mut message: Message) -> Message {
     match &mut message {
-        Message::User { text, .. } | Message::Tool { text, .. } => BLANK.clone_into(text),
+        Message::User { text, .. } | Message::Tool { text, .. } => *text = BLANK.into(),
         Message::Assistant { text, calls, opaque } => {
-            BLANK.clone_into(text);
+            *text = BLANK.into();
             calls.iter_mut().for_each(|call| call.arguments = "{}".into());
             *opaque = None;
         }
@@ -93,9 +93,9 @@ impl Suspect<'_> {
             (Entry::Result { text, .. } | Entry::Note { detail: Some(text), .. }, None) => {
                 *text = Untrusted::new(WITHHELD);
             }
-            (Entry::Note { text, detail: None }, _) => BLANK.clone_into(text),
+            (Entry::Note { text, detail: None }, _) => *text = BLANK.into(),
             (Entry::Reply { text, calls, opaque }, _) => {
-                BLANK.clone_into(text);
+                *text = BLANK.into();
                 calls.iter_mut().for_each(|call| call.arguments = "{}".into());
                 *opaque = None;
             }

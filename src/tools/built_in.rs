@@ -66,7 +66,7 @@ pub trait BuiltIn: Send + Sync + Sized + 'static {
         let spec = ToolSpec {
             name: Self::NAME.into(),
             description: self.description(),
-            schema: schema_of::<Self::Arguments>(),
+            schema: schema_of::<Self::Arguments>().into(),
         };
         Arc::new(Typed { spec: Arc::new(spec), tool: self })
     }

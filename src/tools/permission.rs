@@ -43,7 +43,7 @@ pub fn permission_tools() -> impl Iterator<Item = Arc<dyn Tool>> {
         let spec = ToolSpec {
             name: permission_tool(Some(kind)),
             description,
-            schema: json!({"type": "object"}),
+            schema: json!({"type": "object"}).into(),
         };
         Arc::new(Permission(Arc::new(spec)))
     })

@@ -160,7 +160,7 @@ fn replay(prompt: &Prompt) -> String {
         |what, text: &str| format!("Gateway note: {what}:\n{}", quoted(&Untrusted::new(text)));
     let messages =
         prompt.messages.iter().filter(|it| !it.text().is_empty()).map(|message| match message {
-            Message::User { text, .. } => text.clone(),
+            Message::User { text, .. } => text.to_string(),
             Message::Assistant { text, .. } => past("you answered", text),
             Message::Tool { text, .. } => past("a call of yours returned", text),
         });

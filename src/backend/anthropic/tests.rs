@@ -150,8 +150,11 @@ fn what_is_past_a_limit_is_refused_early() {
 #[test]
 fn a_request_has_the_shape_that_the_api_demands() {
     let garbled = ToolCall { id: "i".into(), name: "no such".into(), arguments: "{".into() };
-    let spec =
-        ToolSpec { name: "a".into(), description: "d".into(), schema: json!({"type": "object"}) };
+    let spec = ToolSpec {
+        name: "a".into(),
+        description: "d".into(),
+        schema: json!({"type": "object"}).into(),
+    };
     let image = Image { media_type: "image/png", bytes: Arc::new(*b"abc") };
     let messages = vec![
         user("one"),
@@ -188,7 +191,7 @@ fn thinking_goes_back_only_to_its_origin_and_after_the_same_prefix() {
     let Completion { text, calls, mut opaque, .. } = one_call("tool_use").unwrap();
     let digest = Request::new(&settings(ORIGIN), &prompt, attempt()).digest;
     opaque.as_mut().unwrap().fields.insert(BOUND_TO.into(), digest.into());
-    prompt.messages.extend([Message::Assistant { text, calls, opaque }, user("two")]);
+    prompt.messages.extend([Message::Assistant { text: text.into(), calls, opaque }, user("two")]);
     let sent = |origin, prompt: &Prompt| {
         let request = json!(Request::new(&settings(origin), prompt, attempt()));
         request["messages"][1]["content"].as_array().unwrap().clone()

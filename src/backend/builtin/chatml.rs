@@ -38,7 +38,7 @@ fn system_text(Prompt { system, tools, .. }: &Prompt) -> String {
         let description = json!(tool.description);
         format!(
             r#"{{"name": "{name}", "description": {description}, "parameters": {}}}"#,
-            tool.schema
+            *tool.schema
         )
     });
     format!(
@@ -52,7 +52,7 @@ fn system_text(Prompt { system, tools, .. }: &Prompt) -> String {
 
 fn turn(message: &Message) -> Turn {
     match message {
-        Message::User { text, .. } => Turn { role: "user", text: text.clone() },
+        Message::User { text, .. } => Turn { role: "user", text: text.to_string() },
         Message::Tool { text, .. } => {
             Turn { role: "user", text: format!("<tool_response>\n{text}\n</tool_response>") }
         }

@@ -127,7 +127,7 @@ fn each_servers_overflow_is_recognised() {
 #[test]
 fn a_model_without_vision_is_told_from_a_bad_picture() {
     let images = vec![Image { media_type: "image/png", bytes: [1].into() }];
-    let messages = vec![Message::User { text: String::new(), images }];
+    let messages = vec![Message::User { text: "".into(), images }];
     let prompt = Prompt { messages, ..Prompt::default() };
     let fault = |status, words| {
         let failure = refused(status, json!({"message": words}));
@@ -175,7 +175,7 @@ fn a_400_is_blamed_on_a_message_only_if_it_has_a_filters_mark() {
 
 #[test]
 fn a_limit_on_tools_is_read_from_the_complaint() {
-    let spec = ToolSpec { name: "a".into(), description: String::new(), schema: json!({}) };
+    let spec = ToolSpec { name: "a".into(), description: String::new(), schema: json!({}).into() };
     let prompt = Prompt { tools: vec![spec.into(); 300], ..Prompt::default() };
     for words in [
         "Invalid 'tools': array too long. Expected an array with maximum length 128, but got an array with length 300 instead.",

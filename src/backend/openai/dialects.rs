@@ -30,7 +30,7 @@ async fn assert_adapts(status: u16, complaint: &'static str, right: fn(&Value) -
     let backend = OpenAi::new(&config, &Secrets::default()).unwrap();
     let calls = vec![ToolCall { id: "i".into(), name: "a".into(), arguments: "{}".into() }];
     let messages = vec![
-        Message::Assistant { text: String::new(), calls, opaque: None },
+        Message::Assistant { text: "".into(), calls, opaque: None },
         Message::Tool { call_id: "i".into(), text: "waiting".into(), failed: false },
         Message::User { text: "approved".into(), images: Vec::new() },
     ];

@@ -1,6 +1,7 @@
 //! A prompt on the wire. It borrows, so a long transcript is copied only into the body.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
@@ -11,10 +12,10 @@ use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::data_url;
 use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
-use crate::context::{Image, Message, Prompt, ToolCall, ToolSpec};
+use crate::context::{Image, Message, Prompt, Schema, Text, ToolCall, ToolSpec};
 
 /// Said for the model where a server lets no user follow a tool's result.
-const BRIDGE: &str = "Understood.";
+static BRIDGE: LazyLock<Text> = LazyLock::new(|| "Understood.".into());
 /// What Gemini takes in place of a signature.
 const UNSIGNED: &str = "skip_thought_signature_validator";
 const REASONING: &str = "reasoning_content";
@@ -102,7 +103,7 @@ impl<'a> Request<'a> {
             Some(mark) => Content::Parts(vec![
                 json!({"type": "text", "text": prompt.system, "cache_control": mark}),
             ]),
-            None => Content::Text(&prompt.system),
+            None => Content::System(&prompt.system),
         };
         let mut messages =
             Vec::from_iter((!prompt.system.is_empty()).then_some(Turn::System { content }));
@@ -110,7 +111,7 @@ impl<'a> Request<'a> {
             if quirks.has(Quirk::AnswerAfterTools)
                 && let (Some(Turn::Tool { .. }), Message::User { .. }) = (messages.last(), message)
             {
-                messages.push(Turn::assistant(BRIDGE, &[], None, quirks));
+                messages.push(Turn::assistant(&BRIDGE, &[], None, quirks));
             }
             messages.push(Turn::new(message, &settings.origin, quirks));
         }
@@ -140,7 +141,7 @@ impl<'a> Request<'a> {
 #[serde(tag = "type", content = "function")]
 enum Offer<'a> {
     #[serde(rename = "function")]
-    Function { name: &'a str, description: &'a str, parameters: &'a Value },
+    Function { name: &'a str, description: &'a str, parameters: &'a Schema },
 }
 
 impl<'a> Offer<'a> {
@@ -159,7 +160,7 @@ enum Turn<'a> {
         content: Content<'a>,
     },
     Assistant {
-        content: Option<&'a str>,
+        content: Option<&'a Text>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tool_calls: Vec<Call<'a>>,
         #[serde(flatten)]
@@ -167,7 +168,7 @@ enum Turn<'a> {
     },
     Tool {
         tool_call_id: &'a str,
-        content: &'a str,
+        content: &'a Text,
     },
 }
 
@@ -186,7 +187,7 @@ impl<'a> Turn<'a> {
     }
 
     fn assistant(
-        text: &'a str,
+        text: &'a Text,
         calls: &'a [ToolCall],
         own: Option<&'a Map<String, Value>>,
         quirks: Quirks,
@@ -212,12 +213,13 @@ impl<'a> Turn<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Content<'a> {
-    Text(&'a str),
+    System(&'a str),
+    Text(&'a Text),
     Parts(Vec<Value>),
 }
 
 impl<'a> Content<'a> {
-    fn new(text: &'a str, images: &[Image]) -> Self {
+    fn new(text: &'a Text, images: &[Image]) -> Self {
         if images.is_empty() {
             return Self::Text(text);
         }

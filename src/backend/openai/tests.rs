@@ -152,7 +152,7 @@ fn reasoning_and_signatures_go_back_only_to_their_origin() {
     let deltas = [json!({"reasoning_content": "h"}), json!({"reasoning_content": "m"}), signed];
     let Completion { text, calls, opaque, .. } = parse(&events(&deltas, Some("stop"))).unwrap();
     let id = calls[0].id.clone();
-    let messages = vec![Message::Assistant { text, calls, opaque }];
+    let messages = vec![Message::Assistant { text: text.into(), calls, opaque }];
     let prompt = Prompt { messages, ..Prompt::default() };
     let sent_to = |name| request(name, &prompt)["messages"][0].take();
 
@@ -167,7 +167,7 @@ fn reasoning_and_signatures_go_back_only_to_their_origin() {
 #[test]
 fn a_garbled_call_in_the_history_is_sent_well_formed() {
     let garbled = ToolCall { id: "i".into(), name: "no such".into(), arguments: "{".into() };
-    let spec = ToolSpec { name: "a".into(), description: "d".into(), schema: json!({}) };
+    let spec = ToolSpec { name: "a".into(), description: "d".into(), schema: json!({}).into() };
     let messages = vec![
         Message::Assistant { text: "t".into(), calls: vec![garbled], opaque: None },
         Message::Tool { call_id: "i".into(), text: "no".into(), failed: true },

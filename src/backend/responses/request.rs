@@ -8,7 +8,7 @@ use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::data_url;
 use crate::backend::quirks::{Quirk, Quirks};
 use crate::config::ModelConfig;
-use crate::context::{Message, Prompt, ToolCall};
+use crate::context::{Message, Prompt, Schema, Text, ToolCall};
 
 /// What is the same in every request to one model.
 pub struct Settings {
@@ -105,7 +105,7 @@ impl<'a> Request<'a> {
 struct Function<'a> {
     name: &'a str,
     description: &'a str,
-    parameters: &'a Value,
+    parameters: &'a Schema,
     /// MCP schemas seldom meet the rules of strict mode, which is the default.
     strict: bool,
 }
@@ -126,7 +126,7 @@ enum Item<'a> {
     },
     FunctionCallOutput {
         call_id: &'a str,
-        output: &'a str,
+        output: &'a Text,
     },
     #[serde(untagged)]
     Reasoning(&'a Value),
@@ -135,9 +135,9 @@ enum Item<'a> {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Part<'a> {
-    InputText { text: &'a str },
+    InputText { text: &'a Text },
     InputImage { image_url: String, detail: &'static str },
-    OutputText { text: &'a str },
+    OutputText { text: &'a Text },
 }
 
 fn items<'a>(message: &'a Message, origin: &str, reasoning: Reasoning) -> Vec<Item<'a>> {
@@ -161,7 +161,7 @@ fn items<'a>(message: &'a Message, origin: &str, reasoning: Reasoning) -> Vec<It
 
 /// Each reasoning item goes back in front of what it led to.
 fn assistant_items<'a>(
-    text: &'a str,
+    text: &'a Text,
     calls: &'a [ToolCall],
     own: Option<&'a Map<String, Value>>,
     reasoning: Reasoning,

@@ -49,7 +49,7 @@ fn request(origin: &str, reasoning: Reasoning, prompt: &Prompt) -> Value {
 
 #[test]
 fn a_request_has_the_shape_that_the_api_demands() {
-    let spec = ToolSpec { name: "a".into(), description: "d".into(), schema: json!({}) };
+    let spec = ToolSpec { name: "a".into(), description: "d".into(), schema: json!({}).into() };
     let images = vec![Image { media_type: "image/png", bytes: b"abc".as_slice().into() }];
     let messages = vec![
         Message::User { text: "look".into(), images },
@@ -92,8 +92,10 @@ fn reasoning_and_phase_go_back_in_order_and_only_to_their_origin() {
     ];
     let all = [items.map(done).as_slice(), &[end("completed", json!({}))]].concat();
     let Completion { text, calls, opaque, .. } = parse(&all).unwrap();
-    let prompt =
-        Prompt { messages: vec![Message::Assistant { text, calls, opaque }], ..Prompt::default() };
+    let prompt = Prompt {
+        messages: vec![Message::Assistant { text: text.into(), calls, opaque }],
+        ..Prompt::default()
+    };
     let sent = |origin, reasoning| {
         let input = request(origin, reasoning, &prompt)["input"].take();
         let label = |item: &Value| {

@@ -33,7 +33,7 @@ pub async fn run(options: &Options) -> Result<(), Failure> {
         policy: here.map_or(&config.rules, |it| it.rules),
         roster: here.map_or(&config.roles, |it| it.roles),
         blocked: &here.map_or(&config.access, |it| it.access).blocked,
-        tools: tools.iter().map(|it| (it.spec().name.as_str(), &it.spec().schema)).collect(),
+        tools: tools.iter().map(|it| (it.spec().name.as_str(), &*it.spec().schema)).collect(),
         chat: options.chat,
     };
     let coverage = survey.coverage();

@@ -141,7 +141,8 @@ pub fn recorders(oracle: &Arc<Mutex<Oracle>>) -> Vec<Arc<dyn Tool>> {
         "required": ["door"], "additionalProperties": false,
     });
     let recorder = |name: &str| -> Arc<dyn Tool> {
-        let spec = ToolSpec { name: name.into(), description: name.into(), schema: schema.clone() };
+        let spec =
+            ToolSpec { name: name.into(), description: name.into(), schema: schema.clone().into() };
         Arc::new(Recorder { spec: spec.into(), oracle: oracle.clone() })
     };
     TOOLS.map(recorder).into()

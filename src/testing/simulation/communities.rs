@@ -123,7 +123,7 @@ async fn play(seed: u64) -> usize {
     let spec = ToolSpec {
         name: "unlock".into(),
         description: "unlock".into(),
-        schema: json!({"type": "object"}),
+        schema: json!({"type": "object"}).into(),
     };
     let witness = Witness { spec: spec.into(), prompts: Arc::default(), runs: Arc::default() };
     let (local, mut screen) = Local::new();

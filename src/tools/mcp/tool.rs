@@ -35,7 +35,7 @@ impl McpTool {
         // Providers refuse the whole request if one schema lacks these.
         schema.entry("type").or_insert_with(|| json!("object"));
         schema.entry("properties").or_insert_with(|| json!({}));
-        let spec = Arc::new(ToolSpec { name, description, schema: Value::Object(schema) });
+        let spec = Arc::new(ToolSpec { name, description, schema: Value::Object(schema).into() });
         Self { spec, own_name: listed.name.into_owned(), only_reads, caller }
     }
 }

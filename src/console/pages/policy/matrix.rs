@@ -20,7 +20,7 @@ pub(super) fn tables(
     chat: Option<Address>,
 ) -> Markup {
     let coverage = tools.map(|tools| {
-        let tools = tools.iter().map(|it| (it.spec().name.as_str(), &it.spec().schema)).collect();
+        let tools = tools.iter().map(|it| (it.spec().name.as_str(), &*it.spec().schema)).collect();
         Survey { policy: policy.rules, roster: policy.roles, blocked: policy.blocked, tools, chat }
             .coverage()
     });
