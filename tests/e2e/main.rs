@@ -55,6 +55,7 @@ mod knowledge;
 mod languages;
 mod lifecycle;
 mod limits;
+mod link_order;
 mod looking_back;
 mod manual;
 mod mcp;
