@@ -14,8 +14,10 @@ const RULES: &str = "rules = [{ tools = ['file_write'], action = 'ask', approver
 const VISITS: u32 = 5;
 const PAUSE: Duration = Duration::from_millis(10);
 /// Each page, with words that show that it has found what it should.
-const PAGES: [(&str, &str); 27] = [
+const PAGES: [(&str, &str); 31] = [
     ("/", "Status"),
+    ("/why", "Older"),
+    ("/why?fate=model_down", "None."),
     ("/sessions", "Older"),
     ("/sessions?page=150", "Newer"),
     ("/sessions?chat=support", "Older"),
@@ -40,6 +42,8 @@ const PAGES: [(&str, &str); 27] = [
     ("/audit/call42", "says note 42"),
     ("/policy", "file_write"),
     ("/jobs", "Jobs"),
+    ("/knowledge", "Knowledge"),
+    ("/moderation", "Moderation"),
     ("/approvals", "Approvals"),
     ("/metrics", "doorkeep_"),
 ];

@@ -29,6 +29,10 @@ SELECT transcript,
     min(id), 1
 FROM entries WHERE transcript > 1000 GROUP BY transcript, requester;
 
+INSERT INTO fates (chat, message, session, sender, at, fate)
+SELECT t.audience, e.message, t.session, e.requester, unixepoch() * 1000, 'answered'
+FROM entries e JOIN transcripts t ON t.id = e.transcript WHERE t.id > 1000;
+
 -- Calls of three rows, half a minute apart from the start of 2025. Half of them are one member's, who
 -- never uses the tool of the other half: two long lists with nothing in common.
 WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < $ROWS - 1),

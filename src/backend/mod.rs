@@ -17,6 +17,7 @@ mod openai;
 mod quirks;
 mod reasoning_detection;
 mod responses;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod transcriber;

@@ -51,9 +51,8 @@ impl Store {
     pub fn open(folder: &Path) -> Result<(Self, UnboundedReceiver<Wake>)> {
         refuse_if_emptied(folder)?;
         let lock = lock(folder)?;
-        let connection = Mutex::new(connect(&folder.join(FILE))?);
         let (wakes, woken) = unbounded_channel();
-        let store = Self { connection, wakes, lock: Some(lock), fate_notes: Mutex::default() };
+        let store = Self { wakes, lock: Some(lock), ..Self::on(&folder.join(FILE))? };
         store.write(|db| db.search_index().catch_up())?;
         Ok((store, woken))
     }
@@ -72,19 +71,18 @@ impl Store {
                 StoreError::InUse(folder) => StoreError::Older(folder),
                 other => other,
             })?;
-        Ok(Self {
-            connection: Mutex::new(connect(&file)?),
-            wakes: unbounded_channel().0,
-            lock: None,
-            fate_notes: Mutex::default(),
-        })
+        Self::on(&file)
     }
 
     /// An empty one in memory, for a subcommand that needs no data.
     pub fn blank() -> Result<Self> {
-        let connection = Mutex::new(connect(Path::new(":memory:"))?);
+        Self::on(Path::new(":memory:"))
+    }
+
+    /// One that holds no lock, and wakes nobody.
+    fn on(file: &Path) -> Result<Self> {
         Ok(Self {
-            connection,
+            connection: Mutex::new(connect(file)?),
             wakes: unbounded_channel().0,
             lock: None,
             fate_notes: Mutex::default(),

@@ -13,9 +13,10 @@ use async_trait::async_trait;
 
 pub(super) use self::answer::Answer;
 use self::opaque::BOUND_TO;
-use self::request::{Attempt, Request, Settings, Thinking};
+use self::request::{Attempt, Request, Thinking};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};
 use super::quirks::{Complaints, Dialect, Quirk, Quirks};
+use super::settings::Settings;
 use super::{Backend, Completion, Miss, ModelError, Progress};
 use crate::config::{ModelConfig, Secrets, WebUrl};
 use crate::context::Prompt;

@@ -6,29 +6,9 @@ use serde_json::{Value, json};
 use super::opaque::{BOUND_TO, THINKING};
 use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::quirks::{Quirk, Quirks};
-use crate::config::ModelConfig;
+use crate::backend::settings::Settings;
 use crate::context::{Message, Opaque, Prompt, ToolSpec};
 use crate::token::digest;
-
-/// What the config says about every request.
-pub struct Settings {
-    pub origin: String,
-    model: String,
-    temperature: Option<f64>,
-    effort: Option<String>,
-}
-
-impl Settings {
-    /// The settings of `config`. `origin` marks the opaque fields that are this model's.
-    pub fn new(config: &ModelConfig, origin: String) -> Self {
-        Self {
-            origin,
-            model: config.name.clone(),
-            temperature: config.temperature,
-            effort: config.reasoning_effort.clone(),
-        }
-    }
-}
 
 /// What may differ between two requests for one prompt.
 #[derive(Clone, Copy)]

@@ -9,9 +9,10 @@ mod tests;
 use async_trait::async_trait;
 
 pub(super) use self::answer::Answer;
-use self::request::{Reasoning, Request, Settings};
+use self::request::{Reasoning, Request};
 use super::http::{Endpoint, Failure, KeyStyle, Reader};
 use super::quirks::{Complaints, Dialect, Quirk, Quirks};
+use super::settings::Settings;
 use super::{Backend, Completion, Miss, ModelError, Progress, base_url};
 use crate::config::{ModelConfig, Secrets};
 use crate::context::Prompt;

@@ -7,30 +7,8 @@ use super::opaque::{PHASE, REASONING};
 use crate::backend::calls::{valid_arguments, valid_name};
 use crate::backend::data_url;
 use crate::backend::quirks::{Quirk, Quirks};
-use crate::config::ModelConfig;
+use crate::backend::settings::Settings;
 use crate::context::{Message, Prompt, Schema, Text, ToolCall};
-
-/// What is the same in every request to one model.
-pub struct Settings {
-    pub origin: String,
-    model: String,
-    cap: Option<u32>,
-    temperature: Option<f64>,
-    effort: Option<String>,
-}
-
-impl Settings {
-    /// The settings of `config`. `origin` marks the opaque fields that are this model's.
-    pub fn new(config: &ModelConfig, origin: String) -> Self {
-        Self {
-            origin,
-            model: config.name.clone(),
-            cap: config.output_cap(),
-            temperature: config.temperature,
-            effort: config.reasoning_effort.clone(),
-        }
-    }
-}
 
 /// What becomes of the reasoning items that came with earlier calls.
 #[derive(Clone, Copy, PartialEq)]
