@@ -15,8 +15,8 @@ const CROWD: usize = 8;
 const TRANSCRIPTS: usize = 32;
 
 struct Kept {
-    /// The stored voices that they were made from.
-    voices: String,
+    /// The extent of the voices that they were made from.
+    voices: (i64, i64),
     names: Vec<Name>,
     members: Members,
 }
@@ -34,7 +34,7 @@ impl MembersCache {
     /// The newest speakers of `transcript`, and `requester`.
     pub fn get(&self, db: &Db<'_>, transcript: TranscriptId, requester: &Name) -> Result<Members> {
         let mut cache = self.0.lock();
-        let stored = || db.voices().newest_as_stored(transcript, MOST_NAMES);
+        let stored = || db.voices().extent(transcript);
         if let Some(kept) = cache.get(&transcript)
             && kept.names.contains(requester)
             && kept.voices == stored()?

@@ -84,11 +84,10 @@ impl Voices<'_> {
         self.db.all(sql, params![transcript, most], |row| json(row, 0))
     }
 
-    /// As `newest`, in one unparsed text, which changes whenever they do.
-    pub fn newest_as_stored(&self, transcript: TranscriptId, most: u32) -> Result<String> {
-        let sql = "SELECT coalesce(group_concat(voice), '') FROM (
-            SELECT voice FROM voices WHERE transcript = ? ORDER BY first_entry DESC LIMIT ?)";
-        Ok(self.db.one(sql, params![transcript, most], |row| row.get(0))?.unwrap_or_default())
+    /// How many voices have ever joined, and with which entry the last did. It changes when one joins.
+    pub fn extent(&self, transcript: TranscriptId) -> Result<(i64, i64)> {
+        let sql = "SELECT count(*), coalesce(max(first_entry), 0) FROM voices WHERE transcript = ?";
+        Ok(self.db.one(sql, [transcript], |row| row.try_into())?.unwrap_or_default())
     }
 
     /// The name under which `person` last spoke anywhere, if they have.

@@ -11,7 +11,7 @@ use regex::Regex;
 use crate::support::*;
 
 /// So much of a name tells most functions apart, and seldom changes.
-const NAME_CHARS: usize = 32;
+const NAME_CHARS: usize = 48;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Load {
@@ -25,11 +25,12 @@ async fn record() {
     let idle = functions_run(Load::Idle).await;
     let busy = &functions_run(Load::Busy).await - &idle;
     assert!(idle.len() > 1000, "DOORKEEP must name a release binary that has its symbols");
+    // A star anywhere but at the end of a pattern keeps GNU ld busy for many minutes.
     let [idle, busy] = [idle, busy]
-        .map(|names| names.iter().map(|name| format!(".text*.{name}*\n")).collect::<String>());
+        .map(|names| names.iter().map(|name| format!(".text.{name}*\n")).collect::<String>());
     let script = format!(
         "/* Written by tests/e2e/link_order.rs: what an idle gateway has run, then what a busy one adds. */\n\
-         SECTIONS {{ .text.hot : {{\n*(\n{idle})\n*(\n{busy})\n}} }} INSERT BEFORE .text;\n"
+         SECTIONS {{ .text.hot : {{\n*(\n.text.unlikely.*\n{idle})\n*(\n{busy})\n}} }} INSERT BEFORE .text;\n"
     );
     fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("link-order.ld"), script).unwrap();
 }
@@ -67,7 +68,8 @@ async fn chat(w: &World) {
 /// library's names have theirs at the front, so `_R` stands for them all.
 fn beginnings(profile: &str, binary: &str) -> Vec<String> {
     let hash = Regex::new(r"(^_R).*|17h[0-9a-f]{16}E.*|'\d+$").unwrap();
-    let own = profile.split("\nob=").filter(|part| part.starts_with(binary));
+    // valgrind cannot tell which file the ordered functions are from.
+    let own = profile.split("\nob=").filter(|it| it.starts_with(binary) || it.starts_with("???"));
     let names = own.flat_map(str::lines).filter_map(|line| line.strip_prefix("fn="));
     let names = names.filter(|name| !name.starts_with(['0', '(']));
     names.map(|name| hash.replace(name, "$1").chars().take(NAME_CHARS).collect()).collect()

@@ -9,12 +9,14 @@ mod stream;
 pub mod tests;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub use failure::{Advice, Failure};
 use futures_util::TryStreamExt;
 use parking_lot::Mutex;
-use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, RequestBuilder, Response, redirect};
 pub use response_limits::{MOST_CALLS, ResponseLimits};
 use secrecy::{ExposeSecret, SecretString};
@@ -30,6 +32,7 @@ use crate::context::Prompt;
 use crate::net;
 
 const ERROR_BYTES: usize = 16 * 1024;
+const MOST_RESERVED_BYTES: usize = 256 * 1024;
 /// A server that keeps the line alive may be thinking, and gets this many times the `timeout`.
 const SILENCES: u32 = 3;
 /// How often the text so far is passed on. No platform is sent an edit more often than once a second.
@@ -50,6 +53,8 @@ pub struct Endpoint {
     headers: HeaderMap,
     extra: Map<String, Value>,
     silence: Duration,
+    /// The next body gets about as much room, since growing it would copy the prompt many times.
+    last_body_bytes: AtomicUsize,
     /// Made on first use, since loading certificates would slow every start.
     client: OnceCell<Client>,
 }
@@ -63,6 +68,7 @@ impl Endpoint {
             headers: HeaderMap::new(),
             extra: Map::new(),
             silence,
+            last_body_bytes: AtomicUsize::new(0),
             client: OnceCell::new(),
         }
     }
@@ -158,13 +164,11 @@ impl Endpoint {
         body: &(impl Serialize + Sync),
         progress: Progress<'_>,
     ) -> Result<R, Failure> {
-        let request = self.request().await?;
-        let request = if self.extra.is_empty() {
-            request.json(body)
+        let request = self.request().await?.body(self.written(body)?);
+        let request = if self.headers.contains_key(CONTENT_TYPE) {
+            request
         } else {
-            let mut body = serde_json::to_value(body)?;
-            merge(&mut body, &self.extra);
-            request.json(&body)
+            request.header(CONTENT_TYPE, "application/json")
         };
         let patience = self.silence.saturating_mul(SILENCES);
         let so_far = Arc::new(Mutex::new(String::new()));
@@ -187,6 +191,20 @@ impl Endpoint {
                 Err(_) => progress(&so_far.lock()),
             }
         }
+    }
+
+    /// `body` as JSON, with the operator's `extra` in it.
+    fn written(&self, body: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+        let mut json = Vec::with_capacity(self.last_body_bytes.load(Relaxed) / 8 * 9);
+        if self.extra.is_empty() {
+            serde_json::to_writer(&mut json, body)?;
+        } else {
+            let mut body = serde_json::to_value(body)?;
+            merge(&mut body, &self.extra);
+            serde_json::to_writer(&mut json, &body)?;
+        }
+        self.last_body_bytes.store(json.len().min(MOST_RESERVED_BYTES), Relaxed);
+        Ok(json)
     }
 
     /// The error for `failure`, with our secrets struck out.
