@@ -60,7 +60,7 @@ fn turn(message: &Message) -> Turn {
             let tags = calls.iter().map(|ToolCall { name, arguments, .. }| {
                 format!(r#"{OPEN}[{{"name": {}, "arguments": {arguments}}}]{CLOSE}"#, json!(name))
             });
-            Turn { role: "assistant", text: std::iter::once(text.clone()).chain(tags).collect() }
+            Turn { role: "assistant", text: format!("{text}{}", tags.collect::<String>()) }
         }
     }
 }
