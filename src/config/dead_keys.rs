@@ -5,7 +5,7 @@ use super::chats::ChatKey;
 use super::mistake::suggest;
 use super::settings::Settings;
 use crate::chat::{Address, ChatId, Network};
-use crate::policy::Glob;
+use crate::policy::{Glob, SHELL_TOOL};
 
 impl Settings {
     /// Each chat that a key is about, with that key.
@@ -65,6 +65,9 @@ impl Settings {
             let guess = match &*glob.to_string() {
                 "web_search" => "add a [search] table".into(),
                 "knowledge_search" => "add a [knowledge.NAME] table".into(),
+                SHELL_TOOL => "it needs a rule that permits it, and a working bubblewrap; \
+                    `doorkeep doctor` tests that"
+                    .into(),
                 pattern => suggest(pattern, tools.iter().copied()),
             };
             format!("`{glob}` in rule {number} matches no tool that is loaded; {guess}")

@@ -159,4 +159,5 @@ async fn without_a_sandbox_the_tool_is_off(mut w: World) {
     assert!(!w.request(&question).tools().contains(&"shell".into()));
     assert_has(&w.request(&question).text(), "no such tool");
     assert_eq!(w.install.log().matches("install bubblewrap").count(), 1);
+    assert_has(&w.install.check().await.output, "a working bubblewrap");
 }

@@ -65,9 +65,14 @@ async fn complaint(example: &str) -> Option<String> {
     (checked.code != Some(0) || checked.output.contains("warning:")).then_some(checked.output)
 }
 
-#[tokio::test]
-async fn every_toml_example_passes_check() {
-    let examples: Vec<_> = Page::all().into_iter().flat_map(|page| page.examples).collect();
+/// The shell tool is loaded only where its sandbox works.
+fn uses_the_shell(example: &str) -> bool {
+    example.contains("\"shell\"")
+}
+
+async fn assert_examples_pass(chosen: fn(&str) -> bool) {
+    let all = Page::all().into_iter().flat_map(|page| page.examples);
+    let examples: Vec<_> = all.filter(|it| chosen(&it.text)).collect();
     assert!(!examples.is_empty());
     let mut faults = Vec::new();
     for example in examples {
@@ -76,6 +81,17 @@ async fn every_toml_example_passes_check() {
         }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[tokio::test]
+async fn every_toml_example_without_the_shell_passes_check() {
+    assert_examples_pass(|example| !uses_the_shell(example)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs bubblewrap"]
+async fn every_toml_example_with_the_shell_passes_check() {
+    assert_examples_pass(uses_the_shell).await;
 }
 
 #[tokio::test]
