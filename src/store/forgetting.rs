@@ -5,9 +5,9 @@ use rusqlite::params;
 use super::json::Json;
 use super::voices::without_name;
 use super::{Remaining, Result, Wake};
-use crate::chat::{Address, MessageId, UserId};
+use crate::chat::{Address, ChatId, MessageId, UserId};
 use crate::context::Entry;
-use crate::domain::NewPost;
+use crate::domain::{NewPost, Work};
 
 /// One `/forget` that is not finished.
 pub struct ForgetRequest {
@@ -92,6 +92,31 @@ impl Forgetting<'_> {
     /// Records that nothing of `request` is left on the disk.
     pub fn finish(&self, request: &ForgetRequest) -> Result<()> {
         self.db.run("DELETE FROM erasures WHERE id = ?", [request.id]).map(drop)
+    }
+
+    /// Makes earlier quotes of `answer` go when `person` is forgotten. A reply can arrive before the
+    /// platform has told the bot its own message's id, and then nothing says whom that answered.
+    pub(super) fn claim_quotes(
+        &self,
+        person: UserId,
+        chat: ChatId,
+        answer: MessageId,
+    ) -> Result<()> {
+        let stored = "UPDATE entries INDEXED BY entries_quoted_message SET quoted_author = ?1
+                      WHERE quoted_message = ?2 AND quoted_author IS NULL AND EXISTS (
+                          SELECT 1 FROM transcripts t WHERE t.id = entries.transcript
+                          AND (t.session = ?3 OR t.session GLOB ?3 || '/*'))";
+        self.db.run(stored, params![person, answer, chat.to_string()])?;
+        for mut turn in self.db.turns().quoting(chat, answer)? {
+            if let Work::Answer(Entry::Said(said)) | Work::Record(Entry::Said(said)) =
+                &mut turn.request.work
+                && let Some(quote) = &mut said.quote
+            {
+                quote.answers = Some(person);
+                self.db.turns().update(&turn)?;
+            }
+        }
+        Ok(())
     }
 
     fn unname(&self, person: UserId) -> Result<()> {

@@ -49,9 +49,12 @@ impl Seen<'_> {
                    VALUES (?, ?, ?, ?, ?, ?)";
         let NewPost { to, transcript, requester, .. } = post.head;
         let is_card = matches!(post.wording, Wording::Card(_));
-        self.db
-            .run(sql, params![channel(to), message, now(), transcript, requester, is_card])
-            .map(drop)
+        let values = params![channel(to), message, now(), transcript, requester, is_card];
+        let is_new = self.db.run(sql, values)? > 0;
+        match requester {
+            Some(person) if is_new => self.db.forgetting().claim_quotes(person, to.chat, message),
+            _ => Ok(()),
+        }
     }
 
     /// Whether one of the bot's own messages is a card, which shows names that others chose.

@@ -16,6 +16,7 @@ on!([telegram] arguments_open_no_forged_turn);
 on!([telegram] a_link_does_not_carry_a_name_past_the_guard);
 on!([telegram] no_part_of_a_secret_is_streamed);
 on_both!(forget_reaches_quotes_of_answers_and_queued_quotes);
+on!([discord] forget_reaches_a_quote_that_came_before_the_answers_id);
 
 fn for_admins(tools: &str) -> String {
     format!("[[rules]]\ntools = ['home__*', {tools}]\naction = 'allow'\nroles = ['admin']\n")
@@ -123,6 +124,17 @@ async fn no_part_of_a_secret_is_streamed(mut w: World) {
     w.say(ANN).model([Reply::Slowly(reply.into(), Duration::from_millis(900))]).send();
     w.shown("[secret] then").await;
     assert_lacks(&w.ever_shown(), "opening");
+}
+
+async fn forget_reaches_a_quote_that_came_before_the_answers_id(w: World) {
+    w.start("").await;
+    w.fail(Op::Send, Fault::EffectThenStatus(502));
+    let asked = w.say(ANN).answered().await;
+    let quoting = w.say(BOB).replying_to(&w.answer(&asked).await).answered().await;
+    assert_eq!(w.request(&quoting).text().matches(&asked.answer).count(), 2);
+    w.command(ANN, HALL, "/forget").await;
+    let later = w.say(BOB).answered().await;
+    assert_lacks(&w.request(&later).text(), &asked.answer);
 }
 
 async fn forget_reaches_quotes_of_answers_and_queued_quotes(w: World) {
